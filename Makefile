@@ -1,0 +1,122 @@
+# GNU make. Everything built goes under $(BUILD), and runs from there.
+VERSION = 0.1.0
+BUILD = build
+
+ifeq ($(filter clean distclean dist,$(MAKECMDGOALS)),)
+include config.mk
+endif
+
+BINDIR = $(PREFIX)/bin
+LIBDIR = $(PREFIX)/lib
+INCLUDEDIR = $(PREFIX)/include
+MANDIR = $(PREFIX)/share/man
+VOICEDIR = $(PREFIX)/share/tts/voices
+
+# Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(CPPFLAGS)
+WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
+        -fno-semantic-interposition -pthread $(WARNINGS) $(CFLAGS) $(EXTRA_FLAGS)
+AVX2_FLAGS = -mavx2 -mfma
+AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
+
+# These three are loaded only by a run that uses them.
+soname = $(if $(filter Darwin,$(SYSTEM)),lib$(1).$(2).dylib,lib$(1).so.$(2))
+SNDFILE_LIBRARY = $(call soname,sndfile,1)
+SOXR_LIBRARY = $(call soname,soxr,0)
+CUBEB_LIBRARY = $(call soname,cubeb,0)
+
+objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+LIB_SOURCES = $(wildcard lib/*/*.c) $(if $(filter yes,$(X86)),$(wildcard lib/kernel/x86/*.c))
+PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
+VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
+PAGES = $(wildcard man/*.[1357])
+LIBTTS = $(BUILD)/lib/libtts.a
+LIBCMD = $(BUILD)/obj/libcmd.a
+LINK = $(CC) $(FLAGS) $(LDFLAGS) -o $@ $< $(LIBCMD) $(LIBTTS) $(PHONEMES) $(UTF8PROC_LIBS) $(SYSTEM_LIBS)
+
+all: $(PROGRAMS) $(VOICES) $(LIBTTS) $(BUILD)/lib/pkgconfig/tts.pc
+
+config.mk:
+	./configure
+
+$(BUILD)/config.h: config.mk Makefile
+	@mkdir -p $(@D)
+	printf '#define TTS_%s "%s"\n' VERSION $(VERSION) VOICE_FOLDER '$(VOICEDIR)' \
+	    SNDFILE_LIBRARY $(SNDFILE_LIBRARY) SOXR_LIBRARY $(SOXR_LIBRARY) CUBEB_LIBRARY $(CUBEB_LIBRARY) >$@
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/config.h
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(FLAGS) $(ISA_FLAGS) -MMD -MP -c -o $@ $<
+$(BUILD)/obj/lib/kernel/x86/avx2.o: ISA_FLAGS = $(AVX2_FLAGS)
+$(BUILD)/obj/lib/kernel/x86/avx512.o: ISA_FLAGS = $(AVX512_FLAGS)
+
+$(LIBTTS): $(call objects,$(LIB_SOURCES))
+$(LIBCMD): $(call objects,$(wildcard cmd/common/*.c))
+$(LIBTTS) $(LIBCMD):
+	@mkdir -p $(@D)
+	rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
+	@mkdir -p $(@D)
+	$(LINK)
+$(BUILD)/bin/tts-g2p $(BUILD)/bin/tts-say $(BUILD)/test/%: PHONEMES = $(ESPEAK_LIBS) $(LIBCMD)
+
+# A voice is its card, NULs up to a multiple of 64 bytes, and its networks.
+define JOIN_VOICE
+@mkdir -p $(@D)
+{ cat $< && dd if=/dev/zero bs=$$((64 - $$(wc -c <$<) % 64)) count=1 2>/dev/null && \
+    cat $(sort $(filter %.net,$^)); } >$@.part
+mv $@.part $@
+endef
+
+.SECONDEXPANSION:
+$(BUILD)/share/tts/voices/%.voice: voices/%/card $$(wildcard voices/$$*/*.net)
+	$(JOIN_VOICE)
+
+$(BUILD)/lib/pkgconfig/tts.pc: config.mk Makefile
+	@mkdir -p $(@D)
+	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: tts' \
+	    'Description: Offline speech synthesis' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
+	    'Libs: -L$${libdir} -ltts -lespeak-ng -lutf8proc $(SYSTEM_LIBS)' >$@
+
+install: all
+	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(DESTDIR)$(INCLUDEDIR)' \
+	    '$(DESTDIR)$(VOICEDIR)'
+	install -m 755 $(PROGRAMS) '$(DESTDIR)$(BINDIR)'
+	install -m 644 $(LIBTTS) '$(DESTDIR)$(LIBDIR)'
+	install -m 644 $(BUILD)/lib/pkgconfig/tts.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'
+	install -m 644 lib/tts.h '$(DESTDIR)$(INCLUDEDIR)'
+	install -m 644 $(VOICES) '$(DESTDIR)$(VOICEDIR)'
+	for page in $(PAGES); do \
+	    folder='$(DESTDIR)$(MANDIR)'/man$${page##*.}; \
+	    install -d "$$folder" && install -m 644 $$page "$$folder" || exit; \
+	done
+
+uninstall:
+	rm -f $(foreach file,$(notdir $(PROGRAMS)),'$(DESTDIR)$(BINDIR)/$(file)') \
+	    $(foreach file,$(notdir $(VOICES)),'$(DESTDIR)$(VOICEDIR)/$(file)') \
+	    $(foreach page,$(notdir $(PAGES)),'$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(page)') \
+	    '$(DESTDIR)$(LIBDIR)/libtts.a' '$(DESTDIR)$(LIBDIR)/pkgconfig/tts.pc' '$(DESTDIR)$(INCLUDEDIR)/tts.h'
+	rmdir '$(DESTDIR)$(VOICEDIR)' '$(DESTDIR)$(dir $(VOICEDIR))' 2>/dev/null || true
+
+DIST = tts-$(VERSION)
+DIST_FILES = .ci .clang-format .clang-tidy CHANGELOG LICENSE Makefile README.md cmd configure lib man \
+             pyproject.toml test voices
+dist:
+	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
+	cp -R $(DIST_FILES) $(BUILD)/$(DIST)
+	tar -C $(BUILD) --exclude __pycache__ -czf $(BUILD)/$(DIST).tar.gz $(DIST)
+	rm -rf $(BUILD)/$(DIST)
+
+clean:
+	rm -rf $(BUILD)
+distclean: clean
+	rm -f config.mk
+
+include test/test.mk
+-include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
+
+.PHONY: all install uninstall dist clean distclean
+.SECONDARY:
+.DELETE_ON_ERROR:

@@ -1,0 +1,59 @@
+/* What the programs share: one table of options, and one loop that reads, works and writes. */
+#ifndef TTS_CMD_COMMAND_H
+#define TTS_CMD_COMMAND_H
+
+#include "stream/stage.h"
+
+enum { EXIT_USAGE = 2 };
+
+/* Who takes an option. */
+enum user {
+    FOR_NORMALIZE = 1 << 0,
+    FOR_G2P = 1 << 1,
+    FOR_ACOUSTIC = 1 << 2,
+    FOR_VOCODE = 1 << 3,
+    FOR_PLAY = 1 << 4,
+    FOR_SAY = 1 << 5,
+    FOR_DUMP = 1 << 6,
+    FOR_VOICE = 1 << 7
+};
+
+struct command {
+    const char *name, *operands, *summary;
+    enum user user;
+
+    /* Set by command_parse. */
+    struct tts_setup setup;
+    const char *input, *output, *format, *timings, *device;
+    bool stats, list_devices, raw;
+    unsigned words_per_minute;
+    char **arguments;
+    int narguments;
+    struct tts_profile profile;
+    double began_s;
+
+    /* Set by the program, for command_run. Each sink is pushed all that the stage gives. */
+    struct tts_stage *stage, *sinks[2];
+    bool plays;       /* sinks[0] is a player */
+    const char *text; /* read in place of the input, unless it is NULL */
+    struct tts_error error;
+};
+
+/* Exits on a fault of usage, and after --help or --version. Unless the program takes operands of
+ * its own, one is allowed, and is its input. */
+void command_parse(struct command *command, int argc, char **argv);
+_Noreturn void command_misused(const struct command *command, const char *format, ...)
+    TTS_PRINTF(2, 3);
+
+/* Makes the stage from `makers` in a row, and a sink, and then does as command_run. */
+int command_filter(struct command *command, tts_stage_maker *const *makers, tts_stage_maker *sink);
+/* `opened` says how making the stage and sinks went. Frees them, and returns the exit status. */
+int command_run(struct command *command, enum tts_status opened);
+/* Reports a failure, or one in writing standard output, and returns the exit status. */
+int command_end(struct command *command, enum tts_status status);
+
+/* Makes the sinks that -o, --format, --raw and --timings ask for. May settle the sample rate, so
+ * it comes before the stage is made. Without a path, leaves sinks[0] to the program. */
+enum tts_status command_open_files(struct command *command, const char *path);
+
+#endif

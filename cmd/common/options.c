@@ -1,0 +1,209 @@
+/* Every option of every program, described once. */
+#include <getopt.h>
+#include <math.h>
+#include <signal.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "command.h"
+
+enum type { FLAG, STRING, REAL, COUNT, SEED, PRECISION, NOISE, HELP, VERSION };
+
+#define TEXT (FOR_NORMALIZE | FOR_SAY)
+#define FRAMES (FOR_ACOUSTIC | FOR_SAY)
+#define SOUND (FOR_VOCODE | FOR_SAY)
+#define DEVICE (FOR_PLAY | FOR_SAY)
+#define AT(field) offsetof(struct command, field)
+#define OPTION(field) AT(setup.options.field)
+
+static const struct spec {
+    const char *name;
+    char letter;
+    enum type type;
+    size_t offset;
+    unsigned users;
+    const char *value, *help;
+} specs[] = {
+    // clang-format off
+    {"file", 'f', STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
+    {"voice", 'v', STRING, OPTION(voice), TEXT | FOR_G2P | FRAMES | SOUND, "VOICE",
+     "a voice's name, or its file"},
+    {"language", 0, STRING, OPTION(language), TEXT | FOR_G2P, "TAG",
+     "such as en-GB, in place of the voice's"},
+    {"encoding", 0, STRING, OPTION(encoding), TEXT, "NAME", "of the text, if it is not UTF-8"},
+    {"lines", 0, FLAG, OPTION(lines), TEXT, NULL, "take each line as one utterance"},
+    {"plain", 0, FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, NULL,
+     "write no notes after the text"},
+    {"model", 0, STRING, OPTION(model), FRAMES, "NAME", "the acoustic model (fastspeech)"},
+    {"speaker", 0, STRING, OPTION(speaker), FRAMES, "NAME", "one of the voice's speakers (0)"},
+    {"speed", 0, REAL, OPTION(speed), FRAMES, "FACTOR", "0.25 to 6 (1)"},
+    {"rate", 'r', COUNT, AT(words_per_minute), FRAMES, "WPM", "the speed, in words a minute"},
+    {"pitch", 0, REAL, OPTION(pitch_semitones), FRAMES, "SEMITONES", "-12 to 12 (0)"},
+    {"noise", 0, NOISE, 0, FRAMES, "SCALE", "variety of sound, for models that sample"},
+    {"duration-noise", 0, NOISE, 0, FRAMES, "SCALE", "variety of rhythm, for models that sample"},
+    {"vocoder", 0, STRING, OPTION(vocoder), SOUND, "NAME", "the vocoder (source-filter)"},
+    {"output", 'o', STRING, AT(output), SOUND, "FILE", "write FILE; - is standard output"},
+    {"format", 0, STRING, AT(format), SOUND, "NAME",
+     "wav, rf64, raw, flac, ogg, opus or mp3 (by extension)"},
+    {"raw", 0, FLAG, AT(raw), SOUND, NULL, "write bare mono s16le samples"},
+    {"sample-rate", 0, COUNT, OPTION(rate_hz), SOUND, "HZ", "8000 to 192000 (the voice's)"},
+    {"volume", 0, REAL, OPTION(volume), SOUND, "FACTOR", "0 to 10 (1)"},
+    {"sentence-pause", 0, REAL, OPTION(sentence_pause_s), SOUND, "SECONDS", "0 to 60 (0.3)"},
+    {"timings", 0, STRING, AT(timings), SOUND, "FILE", "write each word's times, as JSON lines"},
+    {"seed", 0, SEED, OPTION(seed), FRAMES | SOUND, "N", "of the noise (0)"},
+    {"threads", 0, COUNT, OPTION(threads), FRAMES | SOUND, "N", "1 to 256 (one for each CPU)"},
+    {"precision", 0, PRECISION, OPTION(precision), FRAMES | SOUND, "NAME", "int8 or float (int8)"},
+    {"device", 0, STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
+    {"list-devices", 0, FLAG, AT(list_devices), DEVICE, NULL, "list the devices, and exit"},
+    {"stats", 0, FLAG, AT(stats), ~(unsigned)FOR_VOICE, NULL,
+     "print times and memory as JSON, on standard error"},
+    {"help", 'h', HELP, 0, ~0u, NULL, "print this, and exit"},
+    {"version", 0, VERSION, 0, ~0u, NULL, "print the version, and exit"},
+    // clang-format on
+};
+
+/* getopt_long's value for an option is its letter, or this plus its place in specs. */
+enum { FIRST_LONG = 256 };
+
+static int key_of(const struct spec *spec)
+{
+    return spec->letter ? spec->letter : FIRST_LONG + (int)(spec - specs);
+}
+
+void command_misused(const struct command *command, const char *format, ...)
+{
+    struct tts_error cause;
+    va_list args;
+    va_start(args, format);
+    vsnprintf(cause.message, sizeof cause.message, format, args);
+    va_end(args);
+    tts_error_set(&cause, "%s", cause.message);
+    fprintf(stderr, "%s: %s (see --help)\n", command->name, cause.message);
+    exit(EXIT_USAGE);
+}
+
+static void print_help(const struct command *command)
+{
+    printf("Usage: %s [OPTION]... %s\n%s\n\n", command->name, command->operands, command->summary);
+    for (const struct spec *spec = specs; spec < specs + TTS_COUNT(specs); spec++) {
+        if (!(spec->users & command->user))
+            continue;
+        char letter[] = {'-', spec->letter, ',', '\0'};
+        int width = printf("  %3s --%s %s", spec->letter ? letter : "", spec->name,
+                           spec->value ? spec->value : "");
+        printf("%*s%s\n", 32 - width, "", spec->help);
+    }
+    printf("\nSee %s(1).\n", command->name);
+}
+
+static double number(const struct command *command, const struct spec *spec, const char *text)
+{
+    char *end;
+    double value = strtod(text, &end);
+    if (end == text || *end || !isfinite(value))
+        command_misused(command, "--%s takes a number, not '%s'", spec->name, text);
+    int least = spec->type == COUNT;
+    if (spec->type == NOISE && value < 0)
+        command_misused(command, "--%s cannot be below 0", spec->name);
+    if ((spec->type == COUNT || spec->type == SEED) &&
+        (value != floor(value) || value < least || value > UINT32_MAX))
+        command_misused(command, "--%s takes a whole number from %d, not '%s'", spec->name, least,
+                        text);
+    return value;
+}
+
+static void apply(struct command *command, const struct spec *spec, const char *text)
+{
+    void *field = (char *)command + spec->offset;
+    switch (spec->type) {
+    case FLAG:
+        *(bool *)field = true;
+        break;
+    case STRING:
+        if (!*text)
+            command_misused(command, "--%s is empty", spec->name);
+        *(const char **)field = text;
+        break;
+    case REAL:
+        *(double *)field = number(command, spec, text);
+        break;
+    case COUNT:
+    case SEED:
+        *(uint32_t *)field = (uint32_t)number(command, spec, text);
+        break;
+    case NOISE: /* FastSpeech draws none */
+        number(command, spec, text);
+        break;
+    case PRECISION:
+        if (strcmp(text, "int8") != 0 && strcmp(text, "float") != 0)
+            command_misused(command, "--precision is int8 or float, not '%s'", text);
+        *(enum tts_precision *)field = *text == 'f' ? TTS_PRECISION_FLOAT : TTS_PRECISION_INT8;
+        break;
+    case HELP:
+        print_help(command);
+        exit(command_end(command, TTS_OK));
+    case VERSION:
+        printf("%s %s\n", command->name, tts_version());
+        exit(command_end(command, TTS_OK));
+    }
+}
+
+static void read_options(struct command *command, int argc, char **argv)
+{
+    struct option longs[TTS_COUNT(specs) + 1] = {0}, *next_long = longs;
+    char shorts[2 * TTS_COUNT(specs) + 2] = ":", *next_short = shorts + 1;
+    for (const struct spec *spec = specs; spec < specs + TTS_COUNT(specs); spec++) {
+        if (!(spec->users & command->user))
+            continue;
+        *next_long++ = (struct option){spec->name, spec->value ? required_argument : no_argument,
+                                       NULL, key_of(spec)};
+        if (spec->letter)
+            *next_short++ = spec->letter;
+        if (spec->letter && spec->value)
+            *next_short++ = ':';
+    }
+    for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
+        if (key == ':')
+            command_misused(command, "%s needs a value", argv[optind - 1]);
+        if (key == '?' && optopt && optopt < FIRST_LONG)
+            command_misused(command, "there is no option -%c", optopt);
+        if (key == '?')
+            command_misused(command, "there is no option %s", argv[optind - 1]);
+        const struct spec *spec = specs;
+        while (key_of(spec) != key)
+            spec++;
+        apply(command, spec, optarg);
+    }
+}
+
+void command_parse(struct command *command, int argc, char **argv)
+{
+    struct tts_options *options = &command->setup.options;
+    command->began_s = tts_now_s();
+    *options = tts_options_default();
+    /* A closed reader ends us quietly even if our parent ignores it; a limit on size is an error.
+     */
+    signal(SIGPIPE, SIG_DFL);
+    signal(SIGXFSZ, SIG_IGN);
+
+    read_options(command, argc, argv);
+    command->arguments = argv + optind;
+    command->narguments = argc - optind;
+    if (!(command->user & (FOR_SAY | FOR_VOICE))) {
+        if (command->narguments > 1)
+            command_misused(command, "it reads one file, and was given %d", command->narguments);
+        command->input = command->arguments[0];
+    }
+    options->words_per_minute = command->words_per_minute;
+    if (options->words_per_minute != 0 && options->speed != 1)
+        command_misused(command, "give --speed or --rate, not both");
+    if (tts_options_check(options, &command->error) != TTS_OK)
+        command_misused(command, "%s", command->error.message);
+    if (command->stats) {
+        pthread_mutex_init(&command->profile.lock, NULL);
+        command->setup.profile = &command->profile;
+    }
+}

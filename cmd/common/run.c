@@ -1,0 +1,207 @@
+/* The loop of every program: read, push, pull, and hand to the sinks. */
+#include <errno.h>
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/system.h"
+#include "command.h"
+#include "kernel/kernel.h"
+
+enum {
+    LULL_MS = 200,
+    /* A stage does all that it can with one read, so text comes in small ones. */
+    TEXT_READ = 2048,
+    BINARY_READ = 1 << 17
+};
+
+struct run {
+    struct command *command;
+    int fd;
+    size_t read_size;
+    double blocked_s, first_output_s, audio_s, seconds_per_byte;
+};
+
+/* Time on the clock that this thread did not spend working. Only its changes mean anything. */
+static double idle_s(const struct run *run)
+{
+    return run->command->stats ? tts_now_s() - tts_thread_cpu_s() : 0;
+}
+
+static void measure(struct run *run, const struct tts_packet *packet)
+{
+    if (packet->kind == TTS_PACKET_HEADER) {
+        const struct tts_frames_header *header = packet->data;
+        run->seconds_per_byte =
+            (double)header->hop / header->rate_hz / header->width / sizeof(float);
+    } else if (packet->kind == TTS_PACKET_FORMAT) {
+        const struct tts_audio_format *format = packet->data;
+        run->seconds_per_byte = 1.0 / format->rate_hz / format->nchannels / sizeof(int16_t);
+    } else if (packet->kind != TTS_PACKET_WORD && packet->kind != TTS_PACKET_PAUSE) {
+        run->audio_s += (double)packet->size * run->seconds_per_byte;
+        if (run->first_output_s == 0)
+            run->first_output_s = tts_now_s() - run->command->began_s;
+    }
+}
+
+/* Pushes the packet to each sink, or with NULL finishes them. */
+static enum tts_status deliver(struct run *run, const struct tts_packet *packet)
+{
+    struct command *command = run->command;
+    if (packet)
+        measure(run, packet);
+    double before_s = idle_s(run);
+    for (size_t i = 0; i < TTS_COUNT(command->sinks); i++) {
+        struct tts_stage *sink = command->sinks[i];
+        if (sink && (packet ? tts_stage_push(sink, packet) : tts_stage_finish(sink)) != TTS_OK) {
+            command->error = sink->error;
+            return TTS_FAILED;
+        }
+    }
+    run->blocked_s += idle_s(run) - before_s;
+    return TTS_OK;
+}
+
+static bool readable(struct run *run, int timeout_ms)
+{
+    double before_s = idle_s(run);
+    int count = poll(&(struct pollfd){.fd = run->fd, .events = POLLIN}, 1, timeout_ms);
+    run->blocked_s += idle_s(run) - before_s;
+    return count != 0;
+}
+
+/* Delivers what the stage has. It waits for the stage's threads only while no input is waiting. */
+static enum tts_status drain(struct run *run)
+{
+    struct command *command = run->command;
+    for (enum tts_patience patience = TTS_IMPATIENT;;) {
+        const struct tts_packet *packet;
+        enum tts_status status = tts_stage_pull(command->stage, &packet, patience);
+        if (status == TTS_OK) {
+            TTS_TRY(deliver(run, packet));
+            patience = TTS_IMPATIENT;
+        } else if (status == TTS_FAILED) {
+            command->error = command->stage->error;
+            return status;
+        } else if (status != TTS_AGAIN || patience == TTS_PATIENT || command->text ||
+                   readable(run, 0)) {
+            return status == TTS_AGAIN ? TTS_OK : status;
+        } else {
+            patience = TTS_PATIENT;
+        }
+    }
+}
+
+static enum tts_status read_input(struct run *run, char *bytes, size_t *size)
+{
+    struct command *command = run->command;
+    if (command->text) {
+        *size = strnlen(command->text, run->read_size);
+        memcpy(bytes, command->text, *size);
+        command->text += *size;
+        return TTS_OK;
+    }
+    /* A regular file is always readable, so its reading never depends on the clock. */
+    if (command->user & (FOR_NORMALIZE | FOR_SAY) && !readable(run, LULL_MS)) {
+        tts_stage_push(command->stage, &(struct tts_packet){.kind = TTS_PACKET_LULL});
+        TTS_TRY(drain(run));
+    }
+    for (;;) {
+        readable(run, -1);
+        ssize_t count = read(run->fd, bytes, run->read_size);
+        *size = (size_t)count;
+        if (count >= 0)
+            return TTS_OK;
+        if (errno != EINTR && errno != EAGAIN)
+            return TTS_FAIL(&command->error, "cannot read %s: %s",
+                            run->fd ? command->input : "standard input", strerror(errno));
+    }
+}
+
+static enum tts_status pump(struct run *run)
+{
+    static char bytes[BINARY_READ];
+    struct command *command = run->command;
+    bool binary = command->user & (FOR_VOCODE | FOR_PLAY | FOR_DUMP);
+    run->read_size = binary ? BINARY_READ : TEXT_READ;
+    if (command->input && strcmp(command->input, "-") != 0 &&
+        (run->fd = open(command->input, O_RDONLY | O_CLOEXEC)) < 0)
+        return TTS_FAIL(&command->error, "cannot read %s: %s", command->input, strerror(errno));
+    if (binary && isatty(run->fd))
+        return TTS_FAIL(&command->error,
+                        "will not read binary data from a terminal: pipe it, or name a file");
+    enum tts_status status = TTS_OK;
+    while (status == TTS_OK && (status = drain(run)) == TTS_OK) {
+        size_t size;
+        status = read_input(run, bytes, &size);
+        if (status == TTS_OK && size)
+            tts_stage_push(command->stage,
+                           &(struct tts_packet){TTS_PACKET_BYTES, bytes, .size = size});
+        else if (status == TTS_OK)
+            tts_stage_finish(command->stage);
+    }
+    return status == TTS_END ? deliver(run, NULL) : status;
+}
+
+static void print_stats(const struct run *run)
+{
+    const struct command *command = run->command;
+    const struct tts_kernels *kernels = &tts_kernels_scalar;
+    tts_kernels_choose(&kernels, &(struct tts_error){0});
+    struct timespec cpu;
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
+    fprintf(stderr,
+            "{\"program\":\"%s\",\"load_seconds\":%.6f,\"first_output_seconds\":%.6f,"
+            "\"wall_seconds\":%.6f,\"busy_seconds\":%.6f,\"blocked_seconds\":%.6f,"
+            "\"audio_seconds\":%.3f,\"peak_memory_bytes\":%zu,\"kernels\":\"%s\",\"layers\":[",
+            command->name, command->profile.load_s, run->first_output_s,
+            tts_now_s() - command->began_s, (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9,
+            TTS_MAX(run->blocked_s, 0), run->audio_s, tts_peak_memory_bytes(), kernels->name);
+    for (size_t i = 0; i < command->profile.nlayers; i++) {
+        const struct tts_profile_layer *layer = &command->profile.layers[i];
+        fprintf(stderr, "%s{\"name\":\"%s\",\"seconds\":%.6f,\"gmac_per_second\":%.1f}",
+                i ? "," : "", layer->name, layer->time_s,
+                layer->macs * 1e-9 / TTS_MAX(layer->time_s, 1e-9));
+    }
+    fprintf(stderr, "]}\n");
+}
+
+int command_end(struct command *command, enum tts_status status)
+{
+    if (status == TTS_OK && (fflush(stdout) != 0 || ferror(stdout)))
+        status = TTS_FAIL(&command->error, "cannot write standard output: %s", strerror(errno));
+    if (status != TTS_OK)
+        fprintf(stderr, "%s: %s\n", command->name, command->error.message);
+    return status == TTS_OK ? EXIT_SUCCESS : EXIT_FAILURE;
+}
+
+int command_run(struct command *command, enum tts_status opened)
+{
+    /* So that each line goes out in one piece, among those of the other stages. */
+    static char line[BUFSIZ];
+    setvbuf(stderr, line, _IOLBF, sizeof line);
+    struct run run = {.command = command};
+    enum tts_status status = opened == TTS_OK ? pump(&run) : opened;
+    /* What came before a fault in the input is still heard. */
+    if (status == TTS_FAILED && command->plays && command->sinks[0])
+        tts_stage_finish(command->sinks[0]);
+    if (status == TTS_OK && command->stats)
+        print_stats(&run);
+    atomic_store(&command->setup.cancel, true);
+    tts_stage_free(command->stage);
+    for (size_t i = 0; i < TTS_COUNT(command->sinks); i++)
+        tts_stage_free(command->sinks[i]);
+    return command_end(command, status);
+}
+
+int command_filter(struct command *command, tts_stage_maker *const *makers, tts_stage_maker *sink)
+{
+    enum tts_status status = sink(&command->sinks[0], &command->setup, &command->error);
+    if (status == TTS_OK)
+        status = tts_chain_new(&command->stage, &command->setup, makers, &command->error);
+    return command_run(command, status);
+}

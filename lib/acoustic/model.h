@@ -1,0 +1,40 @@
+/* What an acoustic model is. A new one is a file that defines one of these, and a row in the table
+ * in acoustic.c. */
+#ifndef TTS_ACOUSTIC_MODEL_H
+#define TTS_ACOUSTIC_MODEL_H
+
+#include "nn/nn.h"
+
+/* Attention is quadratic, so longer sentences are cut to this many symbols. */
+enum { TTS_SENTENCE_MAX = 400 };
+
+struct tts_sentence {
+    const uint16_t *ids; /* rows of the network's "symbols", from the start mark to the end mark */
+    size_t nids;
+    float speed, pitch_octaves;
+    const float *contour; /* a pitch for each frame, in place of the predicted one; or NULL */
+    uint32_t ends[TTS_SENTENCE_MAX]; /* out: the frame at which each symbol ends */
+};
+
+struct tts_model {
+    const char *name;
+    size_t size; /* of the weights' struct */
+    void (*bind)(void *net, struct tts_weights *weights);
+    /* One thread's state, which lives in nn. */
+    void *(*new_state)(const void *net, struct tts_nn *nn);
+    /* The state borrows the sentence, but not its ids, until its last frames have been made. */
+    void (*begin)(void *state, struct tts_sentence *sentence);
+    /* The next frames, [count][the voice's width], after taking `nsteps` more steps of time. */
+    struct tts_rows (*next)(void *state, size_t nsteps);
+};
+
+enum { TTS_STEPS_MAX = 128 };
+
+extern const struct tts_model tts_fastspeech;
+
+/* Runs a model on sentences: PAUSE, WORD in symbols, and SYMBOLS in; frames out. */
+enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_setup *setup,
+                                    const struct tts_model *model, const void *net, size_t width,
+                                    float speed, struct tts_error *err);
+
+#endif

@@ -1,0 +1,206 @@
+#include "acoustic/symbols.h"
+
+#include "acoustic/model.h"
+#include "base/utf8.h"
+
+/* How good a place a symbol is to cut a sentence. The symbol itself, a space, is then left out. */
+enum seam { NO_SEAM, AT_SPACE, AT_SOURCE_WORD, AT_COMMA, AT_COLON, AT_STOP };
+
+struct symbol {
+    uint16_t id;
+    uint16_t seam;
+};
+
+struct word {
+    struct tts_source source;
+    size_t begin, end; /* in symbols */
+};
+
+static size_t nsymbols(const struct tts_script *script)
+{
+    return script->symbols.size / sizeof(struct symbol);
+}
+
+static bool find(const struct tts_alphabet *alphabet, int32_t c, uint16_t *id)
+{
+    for (*id = 0; *id < alphabet->count; ++*id)
+        if (alphabet->points[*id] == (float)c)
+            return true;
+    return false;
+}
+
+bool tts_alphabet_init(struct tts_alphabet *alphabet, const float *points, size_t count)
+{
+    *alphabet = (struct tts_alphabet){.points = points, .count = count};
+    return find(alphabet, '^', &alphabet->start) && find(alphabet, '$', &alphabet->end) &&
+           find(alphabet, ' ', &alphabet->space);
+}
+
+/* A line on its way to symbols. */
+struct reading {
+    struct tts_script *script;
+    const struct tts_alphabet *alphabet;
+    bool parted;        /* a space is due before the next sound */
+    enum seam seam;     /* of that space */
+    size_t sound_begin; /* the first sound of this source word, or SIZE_MAX */
+    size_t sound_end;   /* the count of symbols up to the last sound */
+};
+
+/* As in training, punctuation is a single mark straight after a sound, and spaces are single. */
+static void put(struct reading *reading, struct symbol symbol, int32_t c)
+{
+    struct tts_script *script = reading->script;
+    bool mark = tts_is_any(c, ",;:.!?"), after_sound = reading->sound_end == nsymbols(script);
+    if (mark && (!reading->sound_end || !after_sound))
+        return;
+    if (!mark && reading->sound_end && (reading->parted || !after_sound))
+        tts_buffer_add(&script->symbols, &(struct symbol){reading->alphabet->space, reading->seam},
+                       sizeof symbol);
+    if (!mark)
+        reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(script));
+    tts_buffer_add(&script->symbols, &symbol, sizeof symbol);
+    reading->seam = !mark                 ? AT_SPACE
+                    : c == ','            ? AT_COMMA
+                    : tts_is_any(c, ";:") ? AT_COLON
+                                          : AT_STOP;
+    reading->parted = false;
+    if (!mark)
+        reading->sound_end = nsymbols(script);
+}
+
+static bool add_symbol(struct reading *reading, int32_t c, int32_t next)
+{
+    struct symbol symbol = {0};
+    if (c != '^' && c != '$' && find(reading->alphabet, c, &symbol.id)) {
+        put(reading, symbol, c);
+        return true;
+    }
+    const char *stand_in = tts_nearest_symbols(c, next);
+    if (stand_in) {
+        while (*stand_in)
+            if (!add_symbol(reading, tts_utf8_next(&stand_in), 0))
+                return false;
+        return true;
+    }
+    int32_t parts[4];
+    int unused = 0;
+    utf8proc_ssize_t count =
+        utf8proc_decompose_char(c, parts, TTS_COUNT(parts), UTF8PROC_DECOMPOSE, &unused);
+    bool known = count > 1 && count <= (utf8proc_ssize_t)TTS_COUNT(parts);
+    for (utf8proc_ssize_t i = 0; known && i < count; i++)
+        known = add_symbol(reading, parts[i], 0);
+    return known;
+}
+
+/* Adds the next word of the text, or gives TTS_END. */
+static enum tts_status add_word(struct reading *reading, const struct tts_line *line,
+                                const char **at, struct tts_error *err)
+{
+    const char *before = *at, *word = tts_line_next_word(at, line->text_end);
+    if (!word)
+        return TTS_END;
+    reading->parted |= word - before != sizeof TTS_TIE - 1 || *before != TTS_TIE[0];
+    while (word < *at) {
+        const char *first = word;
+        int32_t c = tts_utf8_next(&word);
+        if (!add_symbol(reading, c, tts_utf8_next(&(const char *){word})))
+            return TTS_FAIL(err,
+                            "line %llu: the voice has no symbol like '%.*s' (U+%04X); "
+                            "the input must be IPA, such as tts-g2p writes",
+                            (unsigned long long)line->number, (int)(word - first), first,
+                            (unsigned)c);
+    }
+    return TTS_OK;
+}
+
+enum tts_status tts_script_read(struct tts_script *script, const struct tts_alphabet *alphabet,
+                                struct tts_line *line, struct tts_error *err)
+{
+    /* A line with nothing to say leaves its pause to the next that has none of its own. */
+    if (!tts_pause_is_usual(line->pause))
+        script->pause = line->pause;
+    tts_buffer_cut(&script->symbols, 0);
+    tts_buffer_cut(&script->words, 0);
+    script->nsymbols_sent = script->nwords_sent = 0;
+
+    struct reading reading = {script, alphabet, .seam = AT_SPACE};
+    const char *at = line->text;
+    enum tts_status status = TTS_OK;
+    for (struct word word; status == TTS_OK && tts_line_next_source(line, &word.source);) {
+        reading.sound_begin = SIZE_MAX;
+        for (uint64_t i = 0; status == TTS_OK && i < word.source.nwords; i++)
+            status = add_word(&reading, line, &at, err);
+        word.begin = TTS_MIN(reading.sound_begin, nsymbols(script));
+        word.end = TTS_MAX(word.begin, reading.sound_end);
+        reading.seam = TTS_MAX(reading.seam, AT_SOURCE_WORD);
+        tts_buffer_add(&script->words, &word, sizeof word);
+    }
+    /* Text that was edited may have more words than its notes. */
+    while (status == TTS_OK)
+        status = add_word(&reading, line, &at, err);
+    if (status != TTS_FAILED && (script->symbols.failed || script->words.failed))
+        status = TTS_NO_MEMORY(err);
+    if (status == TTS_FAILED)
+        tts_buffer_cut(&script->symbols, 0);
+    return status == TTS_FAILED ? status : TTS_OK;
+}
+
+/* How many of count symbols to take. A model has only ever met a stop at the end of a sentence.
+ * Failing that, the last of the best seams that leaves neither side short. */
+static size_t choose_cut(const struct symbol *symbols, size_t count)
+{
+    enum { MOST = TTS_SENTENCE_MAX - 2, LEAST = MOST / 5 };
+    for (size_t i = 1; i < TTS_MIN(count, MOST + 1); i++)
+        if (symbols[i].seam == AT_STOP)
+            return i;
+    if (count <= MOST)
+        return count;
+    size_t best = LEAST;
+    for (size_t i = LEAST; i <= TTS_MIN(MOST, count - LEAST); i++)
+        if (symbols[i].seam >= symbols[best].seam)
+            best = i;
+    return best;
+}
+
+enum tts_status tts_script_send(struct tts_script *script, const struct tts_alphabet *alphabet,
+                                struct tts_stage *stage)
+{
+    size_t first = script->nsymbols_sent, left = nsymbols(script) - first;
+    if (!left)
+        return TTS_AGAIN;
+    const struct symbol *symbols = (const struct symbol *)script->symbols.data + first;
+    size_t count = choose_cut(symbols, left);
+    if (!tts_pause_is_usual(script->pause))
+        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_PAUSE, &script->pause, sizeof script->pause));
+    /* The model would have paused at punctuation, but not at the end of what it is given. */
+    script->pause = TTS_USUAL_PAUSE;
+    if (count < left && symbols[count].seam < AT_STOP)
+        script->pause = symbols[count].seam >= AT_COMMA ? TTS_CLAUSE_PAUSE : TTS_NO_PAUSE;
+    script->nsymbols_sent += count + (count < left && symbols[count].seam != NO_SEAM);
+
+    const struct word *words = (const struct word *)script->words.data;
+    for (; script->nwords_sent < script->words.size / sizeof *words; script->nwords_sent++) {
+        const struct word *word = &words[script->nwords_sent];
+        if (count < left && word->begin >= script->nsymbols_sent)
+            break;
+        struct tts_word mark = {word->source.begin_byte, word->source.end_byte,
+                                1 + TTS_MIN(word->begin - first, count),
+                                1 + TTS_MIN(word->end - first, count)};
+        TTS_TRY(tts_stage_emit_word(stage, &mark, word->source.spelling, word->source.size));
+    }
+    uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);
+    if (!ids)
+        return TTS_FAILED;
+    ids[0] = alphabet->start;
+    for (size_t i = 0; i < count; i++)
+        ids[i + 1] = symbols[i].id;
+    ids[count + 1] = alphabet->end;
+    return TTS_OK;
+}
+
+void tts_script_free(struct tts_script *script)
+{
+    tts_buffer_free(&script->symbols);
+    tts_buffer_free(&script->words);
+    *script = (struct tts_script){.pause = TTS_USUAL_PAUSE};
+}

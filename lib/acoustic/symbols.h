@@ -1,0 +1,37 @@
+/* IPA to a voice's symbols, and those to sentences of a length that a model can take. */
+#ifndef TTS_ACOUSTIC_SYMBOLS_H
+#define TTS_ACOUSTIC_SYMBOLS_H
+
+#include "stream/line.h"
+
+/* The symbols that a voice was trained on. Three are in every voice. */
+struct tts_alphabet {
+    const float *points; /* each id's code point, or 0 */
+    size_t count;
+    uint16_t start, end, space;
+};
+
+/* False if it lacks any of the three. */
+bool tts_alphabet_init(struct tts_alphabet *alphabet, const float *points, size_t count);
+
+/* One line, as symbols. tts_script_free makes an empty one, from all zero too. */
+struct tts_script {
+    struct tts_buffer symbols; /* struct symbol */
+    struct tts_buffer words;   /* struct word */
+    size_t nsymbols_sent, nwords_sent;
+    struct tts_pause pause;
+};
+
+/* Borrows the line's spellings. A symbol that the voice lacks becomes the nearest that it has. */
+enum tts_status tts_script_read(struct tts_script *script, const struct tts_alphabet *alphabet,
+                                struct tts_line *line, struct tts_error *err);
+/* Emits the next sentence: any PAUSE, each WORD, and SYMBOLS. TTS_AGAIN if there is none. */
+enum tts_status tts_script_send(struct tts_script *script, const struct tts_alphabet *alphabet,
+                                struct tts_stage *stage);
+void tts_script_free(struct tts_script *script);
+
+/* What to try in place of a sound that a voice lacks: symbols, perhaps none; or NULL. `next` is the
+ * character that follows. */
+const char *tts_nearest_symbols(int32_t c, int32_t next);
+
+#endif

@@ -1,0 +1,32 @@
+/* The last stage, in its several forms. Each takes FORMAT, SAMPLES, WORD and SENTENCE, uses what it
+ * needs of them, and gives nothing. Its finish returns once the audio is stored, or heard. */
+#ifndef TTS_AUDIO_AUDIO_H
+#define TTS_AUDIO_AUDIO_H
+
+#include <stdio.h>
+
+#include "stream/stage.h"
+
+struct tts_file_format;
+
+/* By name, or if that is NULL by the extension of path; WAV if it has none. *rate_hz is the rate
+ * asked for, or 0, and is set if the format cannot take just any. */
+enum tts_status tts_file_format_choose(const struct tts_file_format **format, const char *name,
+                                       const char *path, unsigned *rate_hz, struct tts_error *err);
+/* Borrows path. "-" is standard output. */
+enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setup *setup,
+                                   const char *path, const struct tts_file_format *format,
+                                   struct tts_error *err);
+
+/* Writes each word's times as a line of JSON. */
+enum tts_status tts_timings_new(struct tts_stage **out, const struct tts_setup *setup,
+                                const char *path, struct tts_error *err);
+
+/* Returns at once, and opens the device meanwhile. Borrows `device`: NULL is the default, and
+ * "null" discards. A fault in opening is reported when there is something to play. */
+enum tts_status tts_player_new(struct tts_stage **out, const struct tts_setup *setup,
+                               const char *device, struct tts_error *err);
+/* Prints a line for each device: its name, a tab, and its description. */
+enum tts_status tts_devices_list(FILE *out, struct tts_error *err);
+
+#endif

@@ -1,0 +1,136 @@
+#include "audio/device.h"
+
+#include <cubeb/cubeb.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "audio/audio.h"
+#include "base/system.h"
+#include "config.h"
+
+#define FUNCTIONS(X)                   \
+    X(cubeb_init)                      \
+    X(cubeb_destroy)                   \
+    X(cubeb_get_backend_id)            \
+    X(cubeb_enumerate_devices)         \
+    X(cubeb_device_collection_destroy) \
+    X(cubeb_stream_init) X(cubeb_stream_start) X(cubeb_stream_stop) X(cubeb_stream_destroy)
+
+struct tts_device {
+    struct {
+        FUNCTIONS(TTS_LIBRARY_POINTER)
+    } lib;
+    cubeb *context;
+    cubeb_device_collection all;
+    cubeb_devid chosen; /* or NULL */
+    cubeb_stream *stream;
+};
+
+static void enumerate(struct tts_device *d)
+{
+    if (d->lib.cubeb_enumerate_devices(d->context, CUBEB_DEVICE_TYPE_OUTPUT, &d->all) != CUBEB_OK)
+        d->all = (cubeb_device_collection){0};
+}
+
+static enum tts_status no_device(struct tts_error *err)
+{
+    return TTS_FAIL(err,
+                    "there is no audio device: no sound server answers, and no sound card opens");
+}
+
+enum tts_status tts_device_open(struct tts_device **out, const char *name, struct tts_error *err)
+{
+    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
+    struct tts_device *d = *out = calloc(1, sizeof *d);
+    if (!d)
+        return TTS_NO_MEMORY(err);
+    TTS_TRY(tts_library_load(TTS_CUBEB_LIBRARY, names, &d->lib, err));
+    if (d->lib.cubeb_init(&d->context, "tts", NULL) != CUBEB_OK) {
+        d->context = NULL;
+        return no_device(err);
+    }
+    if (!name)
+        return TTS_OK;
+    enumerate(d);
+    for (size_t i = 0; i < d->all.count; i++) {
+        if (d->all.device[i].device_id && strcmp(d->all.device[i].device_id, name) == 0) {
+            d->chosen = d->all.device[i].devid;
+            return TTS_OK;
+        }
+    }
+    return TTS_FAIL(err, "there is no audio device '%s'; --list-devices shows those there are",
+                    name);
+}
+
+static long on_data(cubeb_stream *stream, void *user, const void *input, void *output, long count)
+{
+    (void)stream, (void)input;
+    const struct tts_device_client *client = user;
+    return (long)client->fill(client->self, output, (size_t)count);
+}
+
+static void on_state(cubeb_stream *stream, void *user, cubeb_state state)
+{
+    (void)stream;
+    const struct tts_device_client *client = user;
+    if (state == CUBEB_STATE_DRAINED || state == CUBEB_STATE_ERROR)
+        client->ended(client->self, state == CUBEB_STATE_ERROR);
+}
+
+enum tts_status tts_device_start(struct tts_device *d, struct tts_audio_format format,
+                                 const struct tts_device_client *client, struct tts_error *err)
+{
+    cubeb_stream_params params = {CUBEB_SAMPLE_S16NE, format.rate_hz, format.nchannels,
+                                  CUBEB_LAYOUT_UNDEFINED, CUBEB_STREAM_PREF_NONE};
+    if (d->lib.cubeb_stream_init(d->context, &d->stream, "speech", NULL, NULL, d->chosen, &params,
+                                 format.rate_hz * TTS_LATENCY_MS / 1000, on_data, on_state,
+                                 (void *)client) != CUBEB_OK)
+        d->stream = NULL;
+    if (d->stream && d->lib.cubeb_stream_start(d->stream) == CUBEB_OK)
+        return TTS_OK;
+    return TTS_FAIL(err, "cannot open the audio device: %s has none free that plays at %u Hz",
+                    d->lib.cubeb_get_backend_id(d->context), format.rate_hz);
+}
+
+void tts_device_stop(struct tts_device *d)
+{
+    if (!d->stream)
+        return;
+    d->lib.cubeb_stream_stop(d->stream);
+    d->lib.cubeb_stream_destroy(d->stream);
+    d->stream = NULL;
+}
+
+void tts_device_close(struct tts_device *d)
+{
+    if (!d)
+        return;
+    tts_device_stop(d);
+    if (d->all.device)
+        d->lib.cubeb_device_collection_destroy(d->context, &d->all);
+    if (d->context)
+        d->lib.cubeb_destroy(d->context);
+    free(d);
+}
+
+enum tts_status tts_devices_list(FILE *out, struct tts_error *err)
+{
+    struct tts_device *d;
+    enum tts_status status = tts_device_open(&d, NULL, err);
+    if (d &&
+        d->lib.cubeb_stream_destroy) { /* the library loaded, and may just have found nothing */
+        if (status == TTS_OK)
+            enumerate(d);
+        for (size_t i = 0; i < d->all.count; i++) {
+            const cubeb_device_info *info = &d->all.device[i];
+            if (info->device_id)
+                fprintf(out, "%s\t%s%s\n", info->device_id,
+                        info->friendly_name ? info->friendly_name : "",
+                        info->preferred ? " (default)" : "");
+        }
+        fprintf(out, "null\tdiscards the audio\n");
+        status = TTS_OK;
+    }
+    tts_device_close(d);
+    return status;
+}

@@ -1,0 +1,173 @@
+/* Audio files, through libsndfile. It writes through our callbacks, because its encoders do not all
+ * notice a failed write, and would append to a pipe what they meant for the header. */
+#include <sndfile.h>
+#include <string.h>
+#include <strings.h>
+
+#include "audio/audio.h"
+#include "config.h"
+#include "stream/wav.h"
+#include "stream/writer.h"
+
+#define FUNCTIONS(X) X(sf_open_virtual) X(sf_write_short) X(sf_command) X(sf_strerror) X(sf_close)
+
+struct tts_file_format {
+    const char *name;
+    int code;
+    unsigned rates_hz[10]; /* the only ones it takes, its default first; or none, if it takes any */
+};
+
+static const struct tts_file_format formats[] = {
+    {"wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, {0}},
+    {"rf64", SF_FORMAT_RF64 | SF_FORMAT_PCM_16, {0}},
+    {"raw", SF_FORMAT_RAW, {0}},
+    {"flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {0}},
+    {"ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, {0}},
+    {"opus", SF_FORMAT_OGG | SF_FORMAT_OPUS, {24000, 8000, 12000, 16000, 48000}},
+    {"mp3",
+     SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III,
+     {22050, 8000, 11025, 12000, 16000, 24000, 32000, 44100, 48000}},
+};
+
+enum tts_status tts_file_format_choose(const struct tts_file_format **format, const char *name,
+                                       const char *path, unsigned *rate_hz, struct tts_error *err)
+{
+    const char *dot = strrchr(path, '.');
+    if (!name)
+        name = dot && !strchr(dot, '/') ? dot + 1 : "wav";
+    *format = NULL;
+    for (size_t i = 0; i < TTS_COUNT(formats); i++)
+        if (strcasecmp(name, formats[i].name) == 0)
+            *format = &formats[i];
+    if (!*format)
+        return TTS_FAIL(
+            err, "there is no format '%s': give --format wav, rf64, raw, flac, ogg, opus or mp3",
+            name);
+    const unsigned *rates_hz = (*format)->rates_hz;
+    if (!*rate_hz)
+        *rate_hz = rates_hz[0];
+    for (size_t i = 0; rates_hz[0] && rates_hz[i] != *rate_hz; i++)
+        if (!rates_hz[i])
+            return TTS_FAIL(err, "%s cannot be at %u Hz; it can be at %u or 48000, among others",
+                            (*format)->name, *rate_hz, rates_hz[0]);
+    return TTS_OK;
+}
+
+struct encoder {
+    struct tts_writer base;
+    struct {
+        FUNCTIONS(TTS_LIBRARY_POINTER)
+    } lib;
+    const struct tts_file_format *format;
+    SNDFILE *file;
+    sf_count_t position;
+    bool failed, abandoned;
+};
+
+static sf_count_t get_size(void *self)
+{
+    return (sf_count_t)((struct encoder *)self)->base.file.size;
+}
+
+static sf_count_t tell(void *self)
+{
+    return ((struct encoder *)self)->position;
+}
+
+static sf_count_t seek(sf_count_t offset, int whence, void *self)
+{
+    sf_count_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(self) : get_size(self);
+    return ((struct encoder *)self)->position = from + offset;
+}
+
+static sf_count_t read_nothing(void *data, sf_count_t size, void *self)
+{
+    (void)data, (void)size, (void)self;
+    return 0;
+}
+
+static sf_count_t write_bytes(const void *data, sf_count_t size, void *self)
+{
+    struct encoder *e = self;
+    struct tts_outfile *file = &e->base.file;
+    struct tts_error *err = &e->base.stage.error;
+    size_t over = (size_t)TTS_MAX(0, TTS_MIN(size, get_size(e) - e->position));
+    if (!e->failed && !e->abandoned)
+        e->failed =
+            (over && tts_outfile_patch(file, (uint64_t)e->position, data, over, err) != TTS_OK) ||
+            tts_outfile_write(file, (const char *)data + over, (size_t)size - over, err) != TTS_OK;
+    e->position += size;
+    return size;
+}
+
+static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_format *format)
+{
+    SF_VIRTUAL_IO io = {get_size, seek, read_nothing, write_bytes, tell};
+    SF_INFO info = {.samplerate = (int)format->rate_hz,
+                    .channels = (int)format->nchannels,
+                    .format = e->format->code};
+    if (!(e->file = e->lib.sf_open_virtual(&io, SFM_WRITE, &info, e)))
+        return TTS_FAIL(&e->base.stage.error, "cannot encode %s: %s", e->format->name,
+                        e->lib.sf_strerror(NULL));
+
+    return e->failed ? TTS_FAILED : TTS_OK;
+}
+
+static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
+{
+    struct encoder *e = (struct encoder *)stage;
+    if (packet->kind == TTS_PACKET_FORMAT)
+        return open_encoder(e, packet->data);
+    if (packet->kind != TTS_PACKET_SAMPLES)
+        return TTS_OK;
+    if (e->format == &formats[0] && e->base.file.size + packet->size > UINT32_MAX)
+        return TTS_FAIL(&stage->error,
+                        "%s would pass the 4 GiB that WAV can hold: use rf64 or flac",
+                        e->base.file.name);
+    sf_count_t count = (sf_count_t)(packet->size / sizeof(int16_t));
+    if (e->lib.sf_write_short(e->file, packet->data, count) != count && !e->failed)
+        return TTS_FAIL(&stage->error, "cannot encode %s: %s", e->format->name,
+                        e->lib.sf_strerror(e->file));
+    return e->failed ? TTS_FAILED : TTS_OK;
+}
+
+static enum tts_status finish(struct tts_stage *stage)
+{
+    struct encoder *e = (struct encoder *)stage;
+    /* Left alone, a FLAC or MP3 file with no samples has no header either. */
+    if (e->file && !e->base.file.size && (e->format->code & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG)
+        e->lib.sf_command(e->file, SFC_UPDATE_HEADER_NOW, NULL, 0);
+    int fault = e->file ? e->lib.sf_close(e->file) : 0;
+    e->file = NULL;
+    if (fault && !e->failed)
+        return TTS_FAIL(&stage->error, "cannot finish encoding %s", e->base.file.name);
+    return e->failed ? TTS_FAILED : tts_writer_finish(stage);
+}
+
+static void release(struct tts_stage *stage)
+{
+    struct encoder *e = (struct encoder *)stage;
+    e->abandoned = true;
+    if (e->file)
+        e->lib.sf_close(e->file);
+    tts_writer_release(stage);
+}
+
+enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setup *setup,
+                                   const char *path, const struct tts_file_format *format,
+                                   struct tts_error *err)
+{
+    static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
+                                             .release = release};
+    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
+    /* What may be read as it is written gets a header that suits a stream. */
+    if (format->code == SF_FORMAT_RAW || (format == &formats[0] && !tts_outfile_is_regular(path)))
+        return tts_wav_writer_new(out, setup, path, format->code == SF_FORMAT_RAW, err);
+    TTS_TRY(tts_writer_new(out, &ops, setup, path, true, err));
+    struct encoder *e = (struct encoder *)*out;
+    e->format = format;
+    if (format == &formats[1] && !e->base.file.seekable)
+        return TTS_FAIL(err,
+                        "rf64 cannot be streamed: use wav, which as a stream has no limit of size");
+    return tts_library_load(TTS_SNDFILE_LIBRARY, names, &e->lib, err);
+}

@@ -1,0 +1,72 @@
+#include "base/buffer.h"
+
+#include <stdlib.h>
+#include <string.h>
+#include <utf8proc.h>
+
+void *tts_buffer_grow(struct tts_buffer *buffer, size_t size)
+{
+    if (size >= buffer->capacity - buffer->size) {
+        size_t capacity = buffer->size + size + buffer->capacity + 64;
+        char *data = size < SIZE_MAX / 4 ? realloc(buffer->data, capacity) : NULL;
+        if (!data) {
+            buffer->failed = true;
+            return NULL;
+        }
+        buffer->data = data;
+        buffer->capacity = capacity;
+    }
+    buffer->size += size;
+    buffer->data[buffer->size] = '\0';
+    return buffer->data + buffer->size - size;
+}
+
+void tts_buffer_add(struct tts_buffer *buffer, const void *data, size_t size)
+{
+    void *room = tts_buffer_grow(buffer, size);
+    if (room && size)
+        memcpy(room, data, size);
+}
+
+void tts_buffer_string(struct tts_buffer *buffer, const char *string)
+{
+    tts_buffer_add(buffer, string, strlen(string));
+}
+
+void tts_buffer_char(struct tts_buffer *buffer, int32_t code_point)
+{
+    uint8_t bytes[4];
+    tts_buffer_add(buffer, bytes, (size_t)utf8proc_encode_char(code_point, bytes));
+}
+
+void tts_buffer_number(struct tts_buffer *buffer, uint64_t number)
+{
+    char digits[20];
+    size_t first = sizeof digits;
+    do
+        digits[--first] = (char)('0' + number % 10);
+    while (number /= 10);
+    tts_buffer_add(buffer, digits + first, sizeof digits - first);
+}
+
+void tts_buffer_cut(struct tts_buffer *buffer, size_t size)
+{
+    if (size < buffer->size) {
+        buffer->size = size;
+        buffer->data[size] = '\0';
+    }
+}
+
+void tts_buffer_drop(struct tts_buffer *buffer, size_t size)
+{
+    if (size) {
+        buffer->size -= size;
+        memmove(buffer->data, buffer->data + size, buffer->size + 1);
+    }
+}
+
+void tts_buffer_free(struct tts_buffer *buffer)
+{
+    free(buffer->data);
+    *buffer = (struct tts_buffer){0};
+}

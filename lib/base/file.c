@@ -1,0 +1,191 @@
+#include "base/file.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
+#endif
+
+enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
+                                 struct tts_error *err)
+{
+    *mapping = (struct tts_mapping){0};
+    struct stat info;
+    const char *fault = NULL;
+    void *data = MAP_FAILED;
+    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (fd < 0 || fstat(fd, &info) != 0)
+        fault = strerror(errno);
+    else if (!S_ISREG(info.st_mode))
+        fault = "not a regular file";
+    else if (info.st_size == 0)
+        fault = "the file is empty";
+    else
+        data = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_SHARED, fd, 0);
+    if (data == MAP_FAILED) {
+        tts_error_set(err, "%s: %s", path, fault ? fault : strerror(errno));
+    } else {
+        uint64_t identity[] = {info.st_ino, (uint64_t)info.st_size, (uint64_t)info.st_ctim.tv_sec,
+                               (uint64_t)info.st_ctim.tv_nsec};
+        *mapping = (struct tts_mapping){data, (size_t)info.st_size,
+                                        tts_checksum(identity, sizeof identity)};
+    }
+    if (fd >= 0)
+        close(fd);
+    return data == MAP_FAILED ? TTS_FAILED : TTS_OK;
+}
+
+void tts_mapping_close(struct tts_mapping *mapping)
+{
+    if (mapping->data)
+        munmap((void *)mapping->data, mapping->size);
+    *mapping = (struct tts_mapping){0};
+}
+
+uint64_t tts_checksum(const void *data, size_t size)
+{
+    uint64_t sum = 0, sum_of_sums = 0;
+#pragma GCC unroll 8
+    for (size_t at = 0; at < size; at += 8) {
+        uint64_t word;
+        memcpy(&word, (const char *)data + at, 8);
+        sum += word;
+        sum_of_sums += sum;
+    }
+    return sum * 0x9E3779B97F4A7C15 + sum_of_sums;
+}
+
+static enum tts_status fail(const struct tts_outfile *file, struct tts_error *err)
+{
+    return TTS_FAIL(err, "cannot write %s: %s", file->name, strerror(errno));
+}
+
+/* `old` describes the file that will be replaced, if there is one. */
+static int open_aside(struct tts_outfile *file, const struct stat *old)
+{
+    if (old && access(file->name, W_OK) != 0)
+        return -1;
+    /* Writing to a symbolic link replaces its target, and keeps the link. */
+    char *target = old ? realpath(file->name, NULL) : NULL;
+    int length = snprintf(file->path, TTS_PATH_MAX, "%s", target ? target : file->name);
+    free(target);
+    if (length > TTS_PATH_MAX - 64) {
+        errno = ENAMETOOLONG;
+        return -1;
+    }
+    const char *slash = strrchr(file->path, '/');
+    int folder = slash ? (int)(slash + 1 - file->path) : 0;
+    snprintf(file->aside, TTS_PATH_MAX, "%.*s.", folder, file->path);
+    int fd = tts_unnamed_open(file->aside);
+    file->unnamed = fd >= 0;
+    snprintf(file->aside + folder, 64, ".tts-%lx-%llx.part", (long)getpid(),
+             (unsigned long long)(tts_now_s() * 1e9));
+    if (fd < 0)
+        fd = open(file->aside, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    if (fd >= 0 && old)
+        fchmod(fd, old->st_mode & 0777);
+    return fd;
+}
+
+static bool is_standard(const char *path)
+{
+    return strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
+}
+
+/* A name for a descriptor that someone else opened. If that is a file, it must not be replaced. */
+static bool is_descriptor(const char *path)
+{
+    return strcmp(path, "/dev/stderr") == 0 || strncmp(path, "/dev/fd/", 8) == 0 ||
+           strncmp(path, "/proc/self/fd/", 14) == 0;
+}
+
+bool tts_outfile_is_regular(const char *path)
+{
+    struct stat info;
+    return !is_standard(path) && !is_descriptor(path) &&
+           (stat(path, &info) != 0 || S_ISREG(info.st_mode));
+}
+
+enum tts_status tts_outfile_open(struct tts_outfile *file, const char *path, bool binary,
+                                 struct tts_error *err)
+{
+    bool standard = is_standard(path);
+    *file = (struct tts_outfile){.name = standard ? "standard output" : path};
+    struct stat info;
+    if (standard)
+        file->fd = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 3);
+    else if (!tts_outfile_is_regular(path))
+        file->fd = open(path, O_WRONLY | O_APPEND | O_CLOEXEC | O_NOCTTY);
+    else if (stat(path, &info) == 0)
+        file->fd = open_aside(file, &info);
+    else
+        file->fd = errno == ENOENT ? open_aside(file, NULL) : -1;
+    if (file->fd < 0) {
+        fail(file, err);
+        file->name = NULL;
+        return TTS_FAILED;
+    }
+    if (binary && isatty(file->fd)) {
+        tts_outfile_close(file);
+        return TTS_FAIL(err, "will not write binary data to a terminal: pipe or redirect it");
+    }
+    off_t origin = lseek(file->fd, 0, SEEK_CUR);
+    file->seekable = origin >= 0 && !(fcntl(file->fd, F_GETFL) & O_APPEND);
+    file->origin = file->seekable ? (uint64_t)origin : 0;
+    if (binary)
+        tts_pipe_widen(file->fd);
+    return TTS_OK;
+}
+
+enum tts_status tts_outfile_write(struct tts_outfile *file, const void *data, size_t size,
+                                  struct tts_error *err)
+{
+    for (size_t done = 0; done < size;) {
+        ssize_t count = write(file->fd, (const char *)data + done, size - done);
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EINTR)
+            return fail(file, err);
+    }
+    file->size += size;
+    return TTS_OK;
+}
+
+enum tts_status tts_outfile_patch(struct tts_outfile *file, uint64_t offset, const void *data,
+                                  size_t size, struct tts_error *err)
+{
+    if (file->seekable && pwrite(file->fd, data, size, (off_t)(file->origin + offset)) < 0)
+        return fail(file, err);
+    return TTS_OK;
+}
+
+enum tts_status tts_outfile_commit(struct tts_outfile *file, struct tts_error *err)
+{
+    if (file->unnamed && !tts_unnamed_link(file->fd, file->aside))
+        return fail(file, err);
+    file->unnamed = false;
+    int closed = close(file->fd);
+    file->fd = -1;
+    if (closed != 0 || (file->aside[0] && rename(file->aside, file->path) != 0))
+        return fail(file, err);
+    file->name = NULL;
+    return TTS_OK;
+}
+
+void tts_outfile_close(struct tts_outfile *file)
+{
+    if (!file->name)
+        return;
+    if (file->fd >= 0)
+        close(file->fd);
+    if (file->aside[0] && !file->unnamed)
+        unlink(file->aside);
+    file->name = NULL;
+}

@@ -1,0 +1,45 @@
+/* Files that are mapped, and files that appear whole or not at all. */
+#ifndef TTS_BASE_FILE_H
+#define TTS_BASE_FILE_H
+
+#include "base/system.h"
+
+struct tts_mapping {
+    const uint8_t *data;
+    size_t size;
+    uint64_t stamp; /* changes when the file does */
+};
+
+enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
+                                 struct tts_error *err);
+/* Accepts a mapping that is all zero. */
+void tts_mapping_close(struct tts_mapping *mapping);
+
+/* Finds damage, not forgery, at the speed of memory. size is a multiple of 8. */
+uint64_t tts_checksum(const void *data, size_t size);
+
+/* A regular file is written aside, and takes its name when it is committed. Standard output, a
+ * pipe or a device is written as it is. All zero is a closed one. */
+struct tts_outfile {
+    const char *name; /* for messages; NULL when closed */
+    int fd;
+    bool seekable, unnamed;
+    uint64_t origin, size;                        /* where our bytes begin, and how many */
+    char path[TTS_PATH_MAX], aside[TTS_PATH_MAX]; /* empty, unless it is written aside */
+};
+
+/* Whether it would be written aside. */
+bool tts_outfile_is_regular(const char *path);
+/* Borrows path. "-" is standard output. Binary data is refused a terminal. */
+enum tts_status tts_outfile_open(struct tts_outfile *file, const char *path, bool binary,
+                                 struct tts_error *err);
+enum tts_status tts_outfile_write(struct tts_outfile *file, const void *data, size_t size,
+                                  struct tts_error *err);
+/* Replaces bytes that were written before. Does nothing unless the file is seekable. */
+enum tts_status tts_outfile_patch(struct tts_outfile *file, uint64_t offset, const void *data,
+                                  size_t size, struct tts_error *err);
+enum tts_status tts_outfile_commit(struct tts_outfile *file, struct tts_error *err);
+/* Discards the file, unless it was committed. */
+void tts_outfile_close(struct tts_outfile *file);
+
+#endif

@@ -1,0 +1,130 @@
+#define _GNU_SOURCE
+#include "base/system.h"
+
+#include <dlfcn.h>
+#include <fcntl.h>
+#include <sched.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <sys/resource.h>
+#include <time.h>
+#include <unistd.h>
+
+static double clock_s(clockid_t clock)
+{
+    struct timespec now;
+    clock_gettime(clock, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+}
+
+double tts_now_s(void)
+{
+    return clock_s(CLOCK_MONOTONIC);
+}
+
+double tts_thread_cpu_s(void)
+{
+    return clock_s(CLOCK_THREAD_CPUTIME_ID);
+}
+
+size_t tts_peak_memory_bytes(void)
+{
+    /* On Linux getrusage also counts the process that forked us, which may be far larger. */
+    size_t kib = 0;
+    FILE *status = fopen("/proc/self/status", "r");
+    if (status) {
+        for (char line[256]; !kib && fgets(line, sizeof line, status);)
+            if (strncmp(line, "VmHWM:", 6) == 0)
+                kib = strtoul(line + 6, NULL, 10);
+        fclose(status);
+        return kib * 1024;
+    }
+    struct rusage usage;
+    getrusage(RUSAGE_SELF, &usage);
+#ifdef __APPLE__
+    return (size_t)usage.ru_maxrss;
+#else
+    return (size_t)usage.ru_maxrss * 1024;
+#endif
+}
+
+unsigned tts_usable_cpus(void)
+{
+#ifdef __linux__
+    cpu_set_t set;
+    if (sched_getaffinity(0, sizeof set, &set) == 0)
+        return (unsigned)CPU_COUNT(&set);
+#endif
+    long count = sysconf(_SC_NPROCESSORS_ONLN);
+    return count > 0 ? (unsigned)count : 1;
+}
+
+bool tts_program_folder(char path[TTS_PATH_MAX])
+{
+    ssize_t size = readlink("/proc/self/exe", path, TTS_PATH_MAX - 1);
+    while (size > 0 && path[--size] != '/')
+        ;
+    if (size <= 0)
+        return false;
+    path[size] = '\0';
+    return true;
+}
+
+bool tts_user_path(char path[TTS_PATH_MAX], const char *variable, const char *fallback,
+                   const char *rest)
+{
+    const char *base = getenv(variable), *home = getenv("HOME");
+    if (base && base[0] == '/')
+        return snprintf(path, TTS_PATH_MAX, "%s/%s", base, rest) < TTS_PATH_MAX;
+    return home && home[0] == '/' &&
+           snprintf(path, TTS_PATH_MAX, "%s/%s/%s", home, fallback, rest) < TTS_PATH_MAX;
+}
+
+void tts_pipe_widen(int fd)
+{
+#ifdef F_SETPIPE_SZ
+    fcntl(fd, F_SETPIPE_SZ, 1 << 20);
+#else
+    (void)fd;
+#endif
+}
+
+void tts_pages_release(const void *data, size_t size)
+{
+    size_t skew = (uintptr_t)data % (size_t)sysconf(_SC_PAGESIZE);
+    madvise((char *)data - skew, size + skew, MADV_DONTNEED);
+}
+
+int tts_unnamed_open(const char *folder)
+{
+#ifdef O_TMPFILE
+    if (access("/proc/self/fd", X_OK) == 0)
+        return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
+#endif
+    (void)folder;
+    return -1;
+}
+
+bool tts_unnamed_link(int fd, const char *path)
+{
+    char own[32];
+    snprintf(own, sizeof own, "/proc/self/fd/%d", fd);
+    return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
+}
+
+enum tts_status tts_library_load(const char *soname, const char *const *names, void *table,
+                                 struct tts_error *err)
+{
+    void *library = dlopen(soname, RTLD_LAZY | RTLD_LOCAL);
+    if (!library)
+        return TTS_FAIL(err, "%s", dlerror());
+    for (size_t i = 0; names[i]; i++) {
+        void *function = dlsym(library, names[i]);
+        if (!function)
+            return TTS_FAIL(err, "%s has no function %s", soname, names[i]);
+        memcpy((char *)table + i * sizeof function, &function, sizeof function);
+    }
+    return TTS_OK;
+}

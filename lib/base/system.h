@@ -1,0 +1,38 @@
+/* What we ask of the operating system. Every call that only Linux has is in system.c. */
+#ifndef TTS_BASE_SYSTEM_H
+#define TTS_BASE_SYSTEM_H
+
+#include "base/base.h"
+
+enum { TTS_PATH_MAX = 4096 };
+
+double tts_now_s(void);
+/* The processor time that the calling thread has used. */
+double tts_thread_cpu_s(void);
+size_t tts_peak_memory_bytes(void);
+unsigned tts_usable_cpus(void);
+
+/* The folder that holds the running program, where the system can tell. */
+bool tts_program_folder(char path[TTS_PATH_MAX]);
+/* $variable/rest, or else $HOME/fallback/rest. False if there is neither. */
+bool tts_user_path(char path[TTS_PATH_MAX], const char *variable, const char *fallback,
+                   const char *rest);
+
+/* If fd is a pipe, lets it hold a few sentences, so that its two ends need not take turns. */
+void tts_pipe_widen(int fd);
+/* Gives back the pages of a file's mapping. They are read again if they are touched. */
+void tts_pages_release(const void *data, size_t size);
+
+/* A new file in folder that has no name, so that nothing is left if we are killed; or -1. */
+int tts_unnamed_open(const char *folder);
+bool tts_unnamed_link(int fd, const char *path);
+
+/* Loads a shared library for good, and stores the address of each of `names`, which ends with
+ * NULL, in the struct of function pointers at `table`. Declare both from one list of names,
+ * with the two macros. A run pays in start-up time only for the libraries that it uses. */
+enum tts_status tts_library_load(const char *soname, const char *const *names, void *table,
+                                 struct tts_error *err);
+#define TTS_LIBRARY_POINTER(name) __typeof__(name) *(name);
+#define TTS_LIBRARY_NAME(name) #name,
+
+#endif

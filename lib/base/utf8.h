@@ -1,0 +1,63 @@
+/* Walking UTF-8, with a short cut for ASCII. */
+#ifndef TTS_BASE_UTF8_H
+#define TTS_BASE_UTF8_H
+
+#include <string.h>
+#include <utf8proc.h>
+
+#include "base/base.h"
+
+/* Steps over one character of a NUL-terminated string. A byte that begins none gives -1. */
+static inline int32_t tts_utf8_next(const char **text)
+{
+    int32_t c = (unsigned char)**text;
+    utf8proc_ssize_t size = c < 0x80 ? 1 : utf8proc_iterate((const uint8_t *)*text, -1, &c);
+    *text += size > 0 ? size : 1;
+    return size > 0 ? c : -1;
+}
+
+static inline bool tts_utf8_continues(char byte)
+{
+    return (byte & 0xC0) == 0x80;
+}
+
+/* How many bytes come before the first NUL or fault. */
+static inline size_t tts_utf8_span(const char *text)
+{
+    const char *at = text;
+    for (const char *next = at; tts_utf8_next(&next) > 0;)
+        at = next;
+    return (size_t)(at - text);
+}
+
+/* Whether c is one of the ASCII characters in set. */
+static inline bool tts_is_any(int32_t c, const char *set)
+{
+    return c > 0 && c < 0x80 && strchr(set, c);
+}
+
+static inline bool tts_is_digit(int32_t c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static inline bool tts_is_upper(int32_t c)
+{
+    return c < 0x80 ? c >= 'A' && c <= 'Z' : utf8proc_category(c) == UTF8PROC_CATEGORY_LU;
+}
+
+static inline bool tts_is_lower(int32_t c)
+{
+    return c < 0x80 ? c >= 'a' && c <= 'z' : utf8proc_category(c) == UTF8PROC_CATEGORY_LL;
+}
+
+/* Letters of any script, with the marks that combine with them. */
+static inline bool tts_is_letter(int32_t c)
+{
+    if (c < 0x80)
+        return tts_is_lower(c | 0x20);
+    utf8proc_category_t category = utf8proc_category(c);
+    return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ME;
+}
+
+#endif

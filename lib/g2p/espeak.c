@@ -1,0 +1,212 @@
+/* Version 1.51 has two faults that lose speech without a word, and each is caught by its signs:
+ *
+ * - Its buffers for a clause and for a word are fixed, and what overflows them is dropped. A result
+ *   that comes near those sizes is thrown away, and the text is done again in halves.
+ * - Some scripts leave it with another language's table of phonemes. After any text beyond ASCII a
+ *   known phrase is tried; if that has changed, the accent is loaded again and the text is halved
+ *   until the culprit stands alone. */
+#include "g2p/espeak.h"
+
+#include <espeak-ng/espeak_ng.h>
+#include <glob.h>
+#include <locale.h>
+#include <pthread.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "base/system.h"
+#include "base/utf8.h"
+#include "stream/line.h"
+
+/* Bytes of text, and characters of IPA. A clause holds 725 bytes and 1,000 phonemes, and a word
+ * 160 bytes and 200 phonemes, of which stresses and pauses take their share. */
+enum { CLAUSE_TEXT_MAX = 500, CLAUSE_IPA_MAX = 600, WORD_TEXT_MAX = 64, WORD_IPA_MAX = 100 };
+
+static struct {
+    pthread_mutex_t lock;
+    bool started;
+    char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
+    struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
+} espeak = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+static enum tts_status start(struct tts_error *err)
+{
+    /* It sets the process's locale, which it has no need of. */
+    char *locale = strdup(setlocale(LC_CTYPE, NULL));
+    if (!locale)
+        return TTS_NO_MEMORY(err);
+    espeak_ng_ERROR_CONTEXT context = NULL;
+    espeak_ng_InitializePath(NULL);
+    espeak_ng_STATUS status = espeak_ng_Initialize(&context);
+    espeak_ng_ClearErrorContext(&context);
+    setlocale(LC_CTYPE, locale);
+    free(locale);
+    espeak.started = status == ENS_OK;
+    if (espeak.started)
+        return TTS_OK;
+    char cause[256];
+    const char *folder;
+    espeak_ng_GetStatusCodeMessage(status, cause, sizeof cause);
+    espeak_Info(&folder);
+    return TTS_FAIL(err, "espeak-ng cannot read its data in %s: %s", folder, cause);
+}
+
+/* Copies IPA, less the "(fr)" that marks a change of language and the names of phonemes that have
+ * no IPA. Returns the length of the longest word, in characters, and adds to *total. */
+static size_t copy_ipa(struct tts_buffer *out, size_t begin, const char *ipa, size_t *total)
+{
+    size_t longest = 0, length = 0;
+    for (bool parted = true; *ipa;) {
+        const char *first = ipa;
+        int32_t c = tts_utf8_next(&ipa);
+        ++*total;
+        length = c == ' ' ? 0 : length + 1;
+        longest = TTS_MAX(longest, length);
+        parted |= c == ' ';
+        if (c == '(' && strchr(ipa, ')'))
+            ipa = strchr(ipa, ')') + 1;
+        if (!tts_is_letter(c) && (c < 0x80 || c > 0x36F))
+            continue;
+        if (parted && out->size > begin)
+            tts_buffer_add(out, " ", 1);
+        parted = false;
+        if (c < 0x80)
+            tts_buffer_char(out, c | 0x20);
+        else
+            tts_buffer_add(out, first, (size_t)(ipa - first));
+    }
+    return longest;
+}
+
+/* False if the result may not be whole. `begin` is where the clause's IPA began in out. */
+static bool translate(struct tts_buffer *out, size_t begin, const char *text, size_t size)
+{
+    /* espeak-ng reads a little before and after some words. */
+    char copy[CLAUSE_TEXT_MAX + 8] = {0};
+    memcpy(copy, text, size);
+    size_t longest = 0, total = 0;
+    for (const void *at = copy; at;) {
+        const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, espeakPHONEMES_IPA);
+        size_t length = copy_ipa(out, begin, ipa ? ipa : "", &total);
+        longest = TTS_MAX(longest, length);
+    }
+    return total <= CLAUSE_IPA_MAX && longest <= WORD_IPA_MAX;
+}
+
+static void try_known_phrase(struct tts_buffer *out)
+{
+    tts_buffer_cut(out, 0);
+    translate(out, 0, "0 4 9", 5);
+}
+
+/* Given a bare name, espeak-ng reads all of its 300 voice files to find it. */
+static void find_file(const char *accent)
+{
+    const char *folder;
+    espeak_Info(&folder);
+    snprintf(espeak.file, sizeof espeak.file, "%s/lang/*/%s", folder, accent);
+    glob_t found;
+    bool one = glob(espeak.file, GLOB_NOSORT, NULL, &found) == 0 && found.gl_pathc == 1;
+    snprintf(espeak.file, sizeof espeak.file, "%s",
+             one ? found.gl_pathv[0] + strlen(folder) + strlen("/lang/") : accent);
+    globfree(&found);
+}
+
+static bool load_accent(const char *accent)
+{
+    /* Some, such as en-gb and fr-fr, are not the name of any voice, but only a language of one. */
+    return espeak_ng_SetVoiceByName(espeak.file) == ENS_OK ||
+           espeak_ng_SetVoiceByProperties(&(espeak_VOICE){.languages = accent}) == ENS_OK;
+}
+
+static enum tts_status choose(const char *accent, struct tts_error *err)
+{
+    if (!espeak.started)
+        TTS_TRY(start(err));
+    if (!accent || (espeak.accent[0] && strcmp(accent, espeak.accent) == 0))
+        return TTS_OK;
+    espeak.accent[0] = '\0';
+    TTS_TRY(tts_language_check(accent, err));
+    find_file(accent);
+    if (!load_accent(accent))
+        return TTS_FAIL(err, "espeak-ng has no accent '%s'; espeak-ng --voices lists them", accent);
+    snprintf(espeak.accent, sizeof espeak.accent, "%s", accent);
+    try_known_phrase(&espeak.known);
+    return TTS_OK;
+}
+
+/* False if the last text left espeak-ng confused, which this then cures. */
+static bool still_sound(const char *text, size_t size)
+{
+    bool ascii = true;
+    for (size_t i = 0; i < size; i++)
+        ascii &= (unsigned char)text[i] < 0x80;
+    if (ascii)
+        return true;
+    try_known_phrase(&espeak.trial);
+    if (strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) == 0)
+        return true;
+    load_accent(espeak.accent);
+    return false;
+}
+
+/* The space nearest the middle, or else the middle; 0 if the text is one character. */
+static size_t halfway(const char *text, size_t size)
+{
+    for (size_t away = 0; away < size / 2; away++) {
+        if (text[size / 2 + away] == ' ')
+            return size / 2 + away;
+        if (text[size / 2 - away] == ' ')
+            return size / 2 - away;
+    }
+    size_t middle = size / 2;
+    while (middle < size && tts_utf8_continues(text[middle]))
+        middle++;
+    if (middle == size)
+        for (middle--; middle && tts_utf8_continues(text[middle]);)
+            middle--;
+    return middle;
+}
+
+static bool fits(const char *text, size_t size)
+{
+    for (size_t i = 0, length = 0; i < size && size <= CLAUSE_TEXT_MAX; i++)
+        if ((length = text[i] == ' ' ? 0 : length + 1) > WORD_TEXT_MAX)
+            return false;
+    return size <= CLAUSE_TEXT_MAX;
+}
+
+static void translate_whole(struct tts_buffer *out, size_t begin, const char *text, size_t size)
+{
+    size_t before = out->size;
+    if (fits(text, size)) {
+        bool whole = translate(out, begin, text, size);
+        if (still_sound(text, size) && whole)
+            return;
+        tts_buffer_cut(out, before);
+    }
+    size_t half = halfway(text, size);
+    if (half) {
+        translate_whole(out, begin, text, half);
+        translate_whole(out, begin, text + half, size - half);
+    }
+}
+
+enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err)
+{
+    pthread_mutex_lock(&espeak.lock);
+    enum tts_status status = choose(accent, err);
+    pthread_mutex_unlock(&espeak.lock);
+    return status;
+}
+
+enum tts_status tts_espeak_phonemes(const char *accent, const char *text, size_t size,
+                                    struct tts_buffer *out, struct tts_error *err)
+{
+    pthread_mutex_lock(&espeak.lock);
+    enum tts_status status = choose(accent, err);
+    if (status == TTS_OK)
+        translate_whole(out, out->size, text, size);
+    pthread_mutex_unlock(&espeak.lock);
+    return status == TTS_OK && out->failed ? TTS_NO_MEMORY(err) : status;
+}

@@ -1,0 +1,15 @@
+/* espeak-ng, which is one to a process, behind one lock. */
+#ifndef TTS_G2P_ESPEAK_H
+#define TTS_G2P_ESPEAK_H
+
+#include "base/buffer.h"
+
+/* Starts espeak-ng if need be, and checks that it has the accent, unless that is NULL. */
+enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
+
+/* Adds the IPA of one clause to out, with one space between words and none at the ends. `text` is
+ * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. */
+enum tts_status tts_espeak_phonemes(const char *accent, const char *text, size_t size,
+                                    struct tts_buffer *out, struct tts_error *err);
+
+#endif

@@ -1,0 +1,9 @@
+/* The second stage: a LINE of words in, and a LINE of IPA out for each. */
+#ifndef TTS_G2P_G2P_H
+#define TTS_G2P_G2P_H
+
+#include "stream/stage.h"
+
+tts_stage_maker tts_g2p_new;
+
+#endif

@@ -1,0 +1,136 @@
+/* The inner loops, at each level of instruction set.
+ *
+ * Strides count elements. Widths are multiples of TTS_PANEL unless it says otherwise. Nothing need
+ * be aligned, and an output may not overlap an input unless it says so. Each row's result depends
+ * on that row alone, bit for bit, which is what lets output be the same at any chunk size. */
+#ifndef TTS_KERNEL_KERNEL_H
+#define TTS_KERNEL_KERNEL_H
+
+#include "base/base.h"
+
+enum {
+    TTS_PANEL = 16,
+    /* Activations have seven bits, so that AVX2's sum of two byte products cannot saturate. */
+    TTS_LEVELS = 127,
+    TTS_FFT = 512,
+    TTS_BINS = TTS_FFT / 2 + 1,
+    TTS_PADDED_BINS = TTS_FFT / 2 + TTS_PANEL
+};
+
+#define TTS_NORM_EPSILON 1e-5f
+
+/* Weights lie in panels of TTS_PANEL outputs. A cell is four bytes: one float, or the int8 weights
+ * of four inputs in a row. The cell for output j and step k (input k, or inputs 4k to 4k + 3) is
+ * at (j / TTS_PANEL) * panel_stride + k * step_stride + j % TTS_PANEL. */
+struct tts_matrix {
+    const void *cells;
+    size_t nin, nout; /* with float cells, nin may be any number */
+    size_t step_stride, panel_stride;
+    const float *bias;  /* [nout]; with float cells it may be NULL */
+    const float *scale; /* [nout], int8 only: a weight is its integer times this */
+    const float *sum;   /* [nout], int8 only: the sum of those weights */
+};
+
+/* A quantised row's value is low + step * its integer. */
+struct tts_range {
+    float low, step;
+};
+
+enum tts_store { TTS_STORE, TTS_STORE_RELU, TTS_STORE_ADD };
+
+/* Bins past TTS_BINS are padding, which is kept finite. */
+struct tts_spectrum {
+    float re[TTS_PADDED_BINS], im[TTS_PADDED_BINS];
+};
+
+struct tts_fft_tables {
+    float window[TTS_FFT];                    /* periodic Hann */
+    float cos[TTS_FFT / 2], sin[TTS_FFT / 2]; /* of -2 pi k / 512 */
+    float grid_cos[16][16], grid_sin[16][16]; /* of -2 pi j k / 256 */
+};
+
+/* A stretch over which pitch moves in a straight line. Sample i advances the phase by
+ * cycles * exp(growth * (i + 1)), and |growth| * the stretch's length is at most 2.1. */
+struct tts_glide {
+    float phase; /* in cycles, before the first sample */
+    float cycles, growth;
+    uint32_t noise_at; /* sample i's noise is tts_scramble(noise_at + i) */
+};
+
+/* How to draw straight lines through values at knots, which are at least one bin apart. */
+struct tts_knots {
+    int32_t below[TTS_PADDED_BINS]; /* each bin's knot */
+    float part[TTS_PADDED_BINS];    /* and how far it lies toward the next */
+};
+
+/* One STFT frame's filters. The four curves are at the knots, and each is readable for TTS_PANEL
+ * values past its end. */
+struct tts_filters {
+    const float *tone, *hiss, *breath; /* log gains of the pulses, steady noise and pulsed noise */
+    const float *twist;                /* the pulses' phase, in radians... */
+    const float *phase;                /* ...on top of this, at the bins */
+    float voiced;                      /* scales the pulses and the pulsed noise */
+};
+
+struct tts_kernels {
+    const char *name;
+
+    /* y[nrows][nout] from x[nrows][nin]. */
+    void (*multiply)(float *y, size_t y_stride, const float *x, size_t x_stride, size_t nrows,
+                     const struct tts_matrix *matrix, enum tts_store store);
+    void (*multiply_int8)(float *y, size_t y_stride, const uint8_t *x,
+                          const struct tts_range *ranges, size_t nrows,
+                          const struct tts_matrix *matrix, enum tts_store store);
+    /* Gives each row a mean of 0 and a variance of 1. */
+    void (*normalize)(float *y, const float *x, size_t x_stride, size_t nrows, size_t width);
+    /* Spreads each row over 0 to TTS_LEVELS. With `normalize`, the ranges describe the normalised
+     * row, whose integers are the same. */
+    void (*quantize)(uint8_t *y, struct tts_range *ranges, const float *x, size_t x_stride,
+                     size_t nrows, size_t width, bool normalize);
+    /* y[nrows][width] from x[nrows + ntaps - 1][width]; taps is [ntaps][width]. */
+    void (*depthwise)(float *y, const float *x, size_t nrows, size_t width, const float *taps,
+                      size_t ntaps, const float *bias);
+    /* In place, the softmax of x[i] * scale - slope * |i - centre|. count is any number above 0,
+     * and x is padded to a whole panel. */
+    void (*softmax)(float *x, size_t count, float scale, float slope, size_t centre);
+
+    /* Band-limited pulses, white noise, and white noise that swells with each pulse. */
+    void (*excite)(float *pulses, float *steady, float *pulsed, size_t count,
+                   const struct tts_glide *glide);
+    /* The spectrum of x[TTS_FFT] under the window. */
+    void (*analyse)(struct tts_spectrum *y, const float *x, const struct tts_fft_tables *tables);
+    /* Adds the inverse transform of x, under the window and times gain, to y[TTS_FFT]. */
+    void (*synthesise)(float *y, const struct tts_spectrum *x, float gain,
+                       const struct tts_fft_tables *tables);
+    /* Filters the three sources of excite(), and sums them. */
+    void (*shape)(struct tts_spectrum *y, const struct tts_spectrum sources[3],
+                  const struct tts_filters *filters, const struct tts_knots *knots);
+
+    float (*peak)(const float *x, size_t count);
+    /* y[i] = x[i] * (gain + slope * i), rounded, and saturated. NaN gives 0. */
+    void (*to_int16)(int16_t *y, const float *x, size_t count, float gain, float slope);
+};
+
+/* The best level that this CPU has and $TTS_CPU allows. */
+enum tts_status tts_kernels_choose(const struct tts_kernels **out, struct tts_error *err);
+/* Level 0 is the scalar reference. NULL past the last that this CPU has. */
+const struct tts_kernels *tts_kernels_level(size_t level);
+
+void tts_fft_tables_fill(struct tts_fft_tables *tables);
+
+/* Noise is a hash of its position, so it needs no state. Two bytes of the hash add up to each of
+ * the two noises, which TTS_NOISE_SCALE brings to unit power. */
+#define TTS_SCRAMBLE_A 0x21F0AAADu
+#define TTS_SCRAMBLE_B 0x735A2D97u
+#define TTS_NOISE_SCALE 0.009568392f
+
+static inline uint32_t tts_scramble(uint32_t x)
+{
+    x = (x ^ x >> 16) * TTS_SCRAMBLE_A;
+    x = (x ^ x >> 15) * TTS_SCRAMBLE_B;
+    return x ^ x >> 15;
+}
+
+extern const struct tts_kernels tts_kernels_scalar, tts_kernels_avx2, tts_kernels_avx512;
+
+#endif

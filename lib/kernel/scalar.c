@@ -1,0 +1,219 @@
+/* The reference: each kernel in its plainest form, sharing no code with the vector ones. */
+#include <math.h>
+
+#include "kernel/kernel.h"
+
+static void put(float *y, float value, enum tts_store store)
+{
+    if (store == TTS_STORE_ADD)
+        *y += value;
+    else
+        *y = store == TTS_STORE_RELU && value < 0 ? 0 : value;
+}
+
+static void multiply(float *y, size_t y_stride, const float *x, size_t x_stride, size_t nrows,
+                     const struct tts_matrix *m, enum tts_store store)
+{
+    for (size_t out = 0; out < m->nout; out += TTS_PANEL) {
+        const float *panel = (const float *)m->cells + out / TTS_PANEL * m->panel_stride;
+        for (size_t row = 0; row < nrows; row++) {
+            float sums[TTS_PANEL] = {0};
+            for (size_t k = 0; k < m->nin; k++)
+                for (size_t j = 0; j < TTS_PANEL; j++)
+                    sums[j] += x[row * x_stride + k] * panel[k * m->step_stride + j];
+            for (size_t j = out; j < out + TTS_PANEL; j++)
+                put(&y[row * y_stride + j], sums[j - out] + (m->bias ? m->bias[j] : 0), store);
+        }
+    }
+}
+
+static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
+                          const struct tts_range *ranges, size_t nrows, const struct tts_matrix *m,
+                          enum tts_store store)
+{
+    for (size_t out = 0; out < m->nout; out += TTS_PANEL) {
+        const int8_t *panel = (const int8_t *)m->cells + 4 * (out / TTS_PANEL * m->panel_stride);
+        for (size_t row = 0; row < nrows; row++) {
+            int32_t sums[TTS_PANEL] = {0};
+            for (size_t k = 0; k < m->nin; k += 4) {
+                const uint8_t *in = x + row * m->nin + k;
+                const int8_t *w = panel + k * m->step_stride;
+                for (size_t j = 0; j < TTS_PANEL; j++, w += 4)
+                    sums[j] += in[0] * w[0] + in[1] * w[1] + in[2] * w[2] + in[3] * w[3];
+            }
+            for (size_t j = out; j < out + TTS_PANEL; j++) {
+                float product = (float)sums[j - out] * m->scale[j] * ranges[row].step;
+                put(&y[row * y_stride + j], product + ranges[row].low * m->sum[j] + m->bias[j],
+                    store);
+            }
+        }
+    }
+}
+
+/* Returns 1 / the deviation. */
+static float moments(const float *x, size_t width, float *mean)
+{
+    double sum = 0, squares = 0;
+    for (size_t i = 0; i < width; i++)
+        sum += x[i];
+    *mean = (float)(sum / (double)width);
+    for (size_t i = 0; i < width; i++)
+        squares += (x[i] - *mean) * (x[i] - *mean);
+    return (float)(1 / sqrt(squares / (double)width + TTS_NORM_EPSILON));
+}
+
+static void normalize(float *y, const float *x, size_t x_stride, size_t nrows, size_t width)
+{
+    for (; nrows--; x += x_stride, y += width) {
+        float mean, gain = moments(x, width, &mean);
+        for (size_t i = 0; i < width; i++)
+            y[i] = (x[i] - mean) * gain;
+    }
+}
+
+static void quantize(uint8_t *y, struct tts_range *ranges, const float *x, size_t x_stride,
+                     size_t nrows, size_t width, bool normalized)
+{
+    for (; nrows--; x += x_stride, y += width) {
+        float low = x[0], high = x[0], mean = 0, gain = normalized ? moments(x, width, &mean) : 1;
+        for (size_t i = 0; i < width; i++) {
+            low = TTS_MIN(low, x[i]);
+            high = TTS_MAX(high, x[i]);
+        }
+        float span = TTS_MAX(high - low, 1e-20f), per_unit = TTS_LEVELS / span;
+        for (size_t i = 0; i < width; i++)
+            y[i] = (uint8_t)lrintf((x[i] - low) * per_unit);
+        *ranges++ = (struct tts_range){(low - mean) * gain, span / TTS_LEVELS * gain};
+    }
+}
+
+static void depthwise(float *y, const float *x, size_t nrows, size_t width, const float *taps,
+                      size_t ntaps, const float *bias)
+{
+    for (; nrows--; x += width, y += width) {
+        for (size_t i = 0; i < width; i++)
+            y[i] = bias[i];
+        for (size_t tap = 0; tap < ntaps; tap++)
+            for (size_t i = 0; i < width; i++)
+                y[i] += x[tap * width + i] * taps[tap * width + i];
+    }
+}
+
+static void softmax(float *x, size_t count, float scale, float slope, size_t centre)
+{
+    float top = -INFINITY, sum = 0;
+    for (size_t i = 0; i < count; i++) {
+        x[i] = x[i] * scale - slope * fabsf((float)i - (float)centre);
+        top = TTS_MAX(top, x[i]);
+    }
+    for (size_t i = 0; i < count; i++)
+        sum += x[i] = expf(TTS_MAX(x[i] - top, -60));
+    for (size_t i = 0; i < count; i++)
+        x[i] /= sum;
+}
+
+static void excite(float *pulses, float *steady, float *pulsed, size_t count,
+                   const struct tts_glide *glide)
+{
+    double phase = glide->phase, cycles = glide->cycles, ratio = exp((double)glide->growth);
+    for (size_t i = 0; i < count; i++) {
+        cycles *= ratio;
+        phase += cycles;
+        double angle = TTS_PI * (phase - rint(phase)), nterms = 2 * floor(0.5 / cycles) + 1;
+        double sine = sin(angle), cos_squared = 1 - sine * sine;
+        pulses[i] = (float)(((sine != 0 ? sin(nterms * angle) / sine : nterms) - 1) * sqrt(cycles));
+        uint32_t bits = tts_scramble(glide->noise_at + (uint32_t)i);
+        int first = (uint8_t)bits + (uint8_t)(bits >> 8) - 255;
+        int second = (uint8_t)(bits >> 16) + (uint8_t)(bits >> 24) - 255;
+        steady[i] = (float)first * TTS_NOISE_SCALE;
+        pulsed[i] = (float)second * TTS_NOISE_SCALE * (float)(2 * cos_squared * cos_squared);
+    }
+}
+
+/* The forward transform of x[0], x[stride], ... by decimation in time. */
+static void fft(float (*y)[2], float (*x)[2], size_t stride, const struct tts_fft_tables *tables)
+{
+    size_t half = TTS_FFT / stride / 2;
+    if (!half) {
+        y[0][0] = x[0][0];
+        y[0][1] = x[0][1];
+        return;
+    }
+    fft(y, x, 2 * stride, tables);
+    fft(y + half, x + stride, 2 * stride, tables);
+    for (size_t k = 0; k < half; k++) {
+        float c = tables->cos[k * stride], s = tables->sin[k * stride], *odd = y[k + half];
+        float turned[2] = {odd[0] * c - odd[1] * s, odd[0] * s + odd[1] * c};
+        for (size_t part = 0; part < 2; part++) {
+            odd[part] = y[k][part] - turned[part];
+            y[k][part] += turned[part];
+        }
+    }
+}
+
+static void analyse(struct tts_spectrum *y, const float *x, const struct tts_fft_tables *tables)
+{
+    float in[TTS_FFT][2] = {{0}}, out[TTS_FFT][2];
+    for (size_t i = 0; i < TTS_FFT; i++)
+        in[i][0] = x[i] * tables->window[i];
+    fft(out, in, 1, tables);
+    for (size_t k = 0; k < TTS_PADDED_BINS; k++) {
+        y->re[k] = k < TTS_BINS ? out[k][0] : 0;
+        y->im[k] = k < TTS_BINS ? out[k][1] : 0;
+    }
+}
+
+static void synthesise(float *y, const struct tts_spectrum *x, float gain,
+                       const struct tts_fft_tables *tables)
+{
+    /* A real signal is the forward transform of its conjugate spectrum. */
+    float in[TTS_FFT][2], out[TTS_FFT][2];
+    for (size_t k = 0; k < TTS_FFT; k++) {
+        in[k][0] = x->re[k < TTS_BINS ? k : TTS_FFT - k];
+        in[k][1] = k < TTS_BINS ? -x->im[k] : x->im[TTS_FFT - k];
+    }
+    fft(out, in, 1, tables);
+    for (size_t i = 0; i < TTS_FFT; i++)
+        y[i] += out[i][0] * tables->window[i] * (gain / TTS_FFT);
+}
+
+static float draw(const float *curve, const struct tts_knots *knots, size_t bin)
+{
+    const float *at = curve + knots->below[bin];
+    return at[0] + knots->part[bin] * (at[1] - at[0]);
+}
+
+static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
+                  const struct tts_filters *f, const struct tts_knots *knots)
+{
+    for (size_t k = 0; k < TTS_PADDED_BINS; k++) {
+        float tone = expf(draw(f->tone, knots, k)) * f->voiced;
+        float hiss = expf(draw(f->hiss, knots, k));
+        float breath = expf(draw(f->breath, knots, k)) * f->voiced;
+        float phase = f->phase[k] + draw(f->twist, knots, k);
+        float c = tone * cosf(phase), s = tone * sinf(phase);
+        y->re[k] = x[0].re[k] * c - x[0].im[k] * s + x[1].re[k] * hiss + x[2].re[k] * breath;
+        y->im[k] = x[0].re[k] * s + x[0].im[k] * c + x[1].im[k] * hiss + x[2].im[k] * breath;
+    }
+}
+
+static float peak(const float *x, size_t count)
+{
+    float top = 0;
+    for (size_t i = 0; i < count; i++)
+        top = TTS_MAX(fabsf(x[i]), top);
+    return top;
+}
+
+static void to_int16(int16_t *y, const float *x, size_t count, float gain, float slope)
+{
+    for (size_t i = 0; i < count; i++) {
+        float value = x[i] * (gain + slope * (float)i);
+        y[i] = isnan(value) ? 0 : (int16_t)lrintf(TTS_MAX(-32767, TTS_MIN(32767, value)));
+    }
+}
+
+const struct tts_kernels tts_kernels_scalar = {
+    "scalar", multiply, multiply_int8, normalize, quantize, depthwise, softmax,
+    excite,   analyse,  synthesise,    shape,     peak,     to_int16,
+};

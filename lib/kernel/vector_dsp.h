@@ -1,0 +1,211 @@
+/* Part of vector.h: the kernels of the vocoder and of the output. */
+
+enum { HALF = TTS_FFT / 2 };
+
+struct vcomplex {
+    vfloat re, im;
+};
+
+INLINE struct vcomplex turn(struct vcomplex x, vfloat c, vfloat s)
+{
+    return (struct vcomplex){vfma(x.re, c, -(x.im * s)), vfma(x.re, s, x.im * c)};
+}
+
+/* In place, on x[0], x[stride], x[2 * stride] and x[3 * stride]. */
+INLINE void fft4(struct vcomplex *x, size_t stride)
+{
+    struct vcomplex a = x[0], b = x[stride], c = x[2 * stride], d = x[3 * stride];
+    struct vcomplex sum = {a.re + c.re, a.im + c.im}, gap = {a.re - c.re, a.im - c.im};
+    struct vcomplex odd_sum = {b.re + d.re, b.im + d.im}, odd_gap = {b.re - d.re, b.im - d.im};
+    x[0] = (struct vcomplex){sum.re + odd_sum.re, sum.im + odd_sum.im};
+    x[stride] = (struct vcomplex){gap.re + odd_gap.im, gap.im - odd_gap.re};
+    x[2 * stride] = (struct vcomplex){sum.re - odd_sum.re, sum.im - odd_sum.im};
+    x[3 * stride] = (struct vcomplex){gap.re - odd_gap.im, gap.im + odd_gap.re};
+}
+
+/* Transforms LANES columns of a 16 x 16 square in place, and twiddles them if `twiddle`. */
+INLINE void fft16(float *re, float *im, size_t column, bool twiddle, const struct tts_fft_tables *t)
+{
+    struct vcomplex x[16];
+    FOR_UNROLLED (size_t i = 0; i < 4; i++) {
+        FOR_UNROLLED (size_t row = i; row < 16; row += 4)
+            x[row] =
+                (struct vcomplex){vload(re + 16 * row + column), vload(im + 16 * row + column)};
+        fft4(x + i, 4);
+        FOR_UNROLLED (size_t k = 1; k < 4; k++)
+            if (i)
+                x[i + 4 * k] = turn(x[i + 4 * k], vset(t->grid_cos[4 * i][4 * k]),
+                                    vset(t->grid_sin[4 * i][4 * k]));
+    }
+    FOR_UNROLLED (size_t i = 0; i < 4; i++) {
+        fft4(x + 4 * i, 1);
+        FOR_UNROLLED (size_t k = 0; k < 4; k++) {
+            size_t row = i + 4 * k;
+            struct vcomplex y = x[4 * i + k];
+            if (twiddle && row)
+                y = turn(y, vload(t->grid_cos[row] + column), vload(t->grid_sin[row] + column));
+            vstore(re + 16 * row + column, y.re);
+            vstore(im + 16 * row + column, y.im);
+        }
+    }
+}
+
+INLINE void transpose16(float *y, const float *x)
+{
+    for (size_t row = 0; row < 16; row += LANES) {
+        for (size_t column = 0; column < 16; column += LANES) {
+            vfloat square[LANES];
+            FOR_UNROLLED (size_t i = 0; i < LANES; i++)
+                square[i] = vload(x + 16 * (row + i) + column);
+            vtranspose(square);
+            FOR_UNROLLED (size_t i = 0; i < LANES; i++)
+                vstore(y + 16 * (column + i) + row, square[i]);
+        }
+    }
+}
+
+/* 256 complex points, as a square: columns, twiddle, transpose, columns. Input and output are both
+ * in natural order. Overwrites the input. Swapping re and im on both sides gives the inverse. */
+static void fft256(float *y_re, float *y_im, float *re, float *im, const struct tts_fft_tables *t)
+{
+    for (size_t column = 0; column < 16; column += LANES)
+        fft16(re, im, column, true, t);
+    transpose16(y_re, re);
+    transpose16(y_im, im);
+    for (size_t column = 0; column < 16; column += LANES)
+        fft16(y_re, y_im, column, false, t);
+}
+
+/* A real signal is transformed as a complex one of half the length, whose real parts are its even
+ * samples. This converts that spectrum to the real signal's (sign 1) or back (sign -1):
+ *     y[k] = (a + b) / 2 - i sign w^(sign k) (a - b) / 2,  a = x[k], b = conj x[HALF - k] */
+INLINE void untangle(struct tts_spectrum *y, const struct tts_spectrum *x, float sign,
+                     const struct tts_fft_tables *t)
+{
+    const vint backward = LANES - 1 - vlanes();
+    for (size_t k = 0; k < HALF; k += LANES) {
+        size_t mirror = HALF - k - (LANES - 1);
+        vfloat a_re = vload(x->re + k), b_re = vpermute(vload(x->re + mirror), backward);
+        vfloat a_im = vload(x->im + k), b_im = -vpermute(vload(x->im + mirror), backward);
+        if (k == 0 && sign < 0) { /* a real signal has no imaginary part at either end */
+            a_im = vselect(vlanes() == 0, vset(0), a_im);
+            b_im = vselect(vlanes() == 0, vset(0), b_im);
+        }
+        struct vcomplex odd = turn((struct vcomplex){a_re - b_re, a_im - b_im}, vload(t->sin + k),
+                                   vload(t->cos + k) * -sign);
+        vstore(y->re + k, (a_re + b_re + odd.re) * 0.5f);
+        vstore(y->im + k, (a_im + b_im + odd.im) * 0.5f);
+    }
+}
+
+static void analyse(struct tts_spectrum *y, const float *x, const struct tts_fft_tables *t)
+{
+    _Alignas(64) struct tts_spectrum packed;
+    for (size_t i = 0; i < TTS_FFT; i += (size_t)2 * LANES) {
+        vfloat even, odd;
+        vunzip(vload(x + i) * vload(t->window + i),
+               vload(x + i + LANES) * vload(t->window + i + LANES), &even, &odd);
+        vstore(y->re + i / 2, even);
+        vstore(y->im + i / 2, odd);
+    }
+    fft256(packed.re, packed.im, y->re, y->im, t);
+    packed.re[HALF] = packed.re[0];
+    packed.im[HALF] = packed.im[0];
+    untangle(y, &packed, 1, t);
+    for (size_t k = HALF; k < TTS_PADDED_BINS; k += LANES) {
+        vstore(y->re + k, vset(0));
+        vstore(y->im + k, vset(0));
+    }
+    y->re[HALF] = packed.re[0] - packed.im[0];
+}
+
+static void synthesise(float *y, const struct tts_spectrum *x, float gain,
+                       const struct tts_fft_tables *t)
+{
+    _Alignas(64) struct tts_spectrum packed, samples;
+    untangle(&packed, x, -1, t);
+    fft256(samples.im, samples.re, packed.im, packed.re, t);
+    for (size_t i = 0; i < TTS_FFT; i += (size_t)2 * LANES) {
+        vfloat pair[2];
+        vzip(vload(samples.re + i / 2), vload(samples.im + i / 2), &pair[0], &pair[1]);
+        FOR_UNROLLED (size_t v = 0; v < 2; v++) {
+            size_t at = i + v * LANES;
+            vstore(y + at, vfma(pair[v], vload(t->window + at) * (gain / HALF), vload(y + at)));
+        }
+    }
+}
+
+static void excite(float *pulses, float *steady, float *pulsed, size_t count,
+                   const struct tts_glide *glide)
+{
+    /* The phase is a geometric series, so no sample waits for the one before: with g(z) for
+     * (exp(z) - 1) / z, the first n steps add up to cycles * n * g(growth * n) / g(-growth). */
+    const float *series = inverse_factorials + 1;
+    const size_t nterms = TTS_COUNT(inverse_factorials) - 1;
+    const vfloat start = vset(glide->phase), cycles_before = vset(glide->cycles);
+    const vfloat per_step = cycles_before / vpolynomial(vset(-glide->growth), series, 4);
+    const float growth = glide->growth;
+    const uint32_t noise_at = glide->noise_at;
+    for (size_t i = 0; i < count; i += LANES) {
+        vfloat n = vcount_from(i + 1), z = n * growth, g = vpolynomial(z, series, nterms);
+        vfloat cycles = vfma(z * g, cycles_before, cycles_before);
+        vfloat phase = vfma(n * g, per_step, start);
+        phase = vmax(vabs(phase - vround(phase)), vset(1e-9f));
+        vfloat sine = vsinpi(phase), width = vfma(vfloor(0.5f / cycles), vset(2), vset(1));
+        vstore(pulses + i, (vsinpi(width * phase) / sine - 1) * vsqrt(cycles));
+
+        vuint bits = (vuint)vlanes() + (noise_at + (uint32_t)i);
+        bits = (bits ^ bits >> 16) * TTS_SCRAMBLE_A;
+        bits = (bits ^ bits >> 15) * TTS_SCRAMBLE_B;
+        bits ^= bits >> 15;
+        vint sums = (vint)((bits & 0x00FF00FF) + (bits >> 8 & 0x00FF00FF));
+        vfloat cos_squared = vfma(-sine, sine, vset(1));
+        vstore(steady + i, vto_float((sums & 0xFFFF) - 255) * TTS_NOISE_SCALE);
+        vstore(pulsed + i,
+               vto_float((sums >> 16) - 255) * (2 * TTS_NOISE_SCALE) * (cos_squared * cos_squared));
+    }
+}
+
+/* A vector of bins meets at most LANES knots, so one load holds all that lie below them. */
+INLINE vfloat draw(const float *curve, vint below, vfloat part)
+{
+    vfloat low = vpermute(vload(curve), below), high = vpermute(vload(curve + 1), below);
+    return vfma(part, high - low, low);
+}
+
+static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
+                  const struct tts_filters *filters, const struct tts_knots *knots)
+{
+    const struct tts_filters f = *filters;
+    for (size_t k = 0; k < TTS_PADDED_BINS; k += LANES) {
+        int32_t first = knots->below[k];
+        vint below = vload_int(knots->below + k) - first;
+        vfloat part = vload(knots->part + k);
+        vfloat tone = vexp(draw(f.tone + first, below, part)) * f.voiced;
+        vfloat hiss = vexp(draw(f.hiss + first, below, part));
+        vfloat breath = vexp(draw(f.breath + first, below, part)) * f.voiced;
+        vfloat phase =
+            (vload(f.phase + k) + draw(f.twist + first, below, part)) * (float)(1 / TTS_PI);
+        struct vcomplex sum = turn((struct vcomplex){vload(x[0].re + k), vload(x[0].im + k)},
+                                   tone * vsinpi(phase + 0.5f), tone * vsinpi(phase));
+        vstore(y->re + k, vfma(vload(x[2].re + k), breath, vfma(vload(x[1].re + k), hiss, sum.re)));
+        vstore(y->im + k, vfma(vload(x[2].im + k), breath, vfma(vload(x[1].im + k), hiss, sum.im)));
+    }
+}
+
+static float peak(const float *x, size_t count)
+{
+    vfloat top = vset(0);
+    for (size_t i = 0; i < count; i += LANES)
+        top = vmax(vabs(vload(x + i)), top);
+    return vacross(vmax, top)[0];
+}
+
+static void to_int16(int16_t *y, const float *x, size_t count, float gain, float slope)
+{
+    for (size_t i = 0; i < count; i += LANES) {
+        vfloat value = vload(x + i) * (gain + vcount_from(i) * slope);
+        vfloat held = vmin(vmax(value, vset(-32767)), vset(32767));
+        vstore_int16(y + i, vto_int(held) & (vabs(value) <= INFINITY));
+    }
+}

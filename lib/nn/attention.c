@@ -1,0 +1,63 @@
+#include <math.h>
+
+#include "nn/nn.h"
+
+void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights, const char *name,
+                        size_t width)
+{
+    layer->nheads = tts_weights_size(weights, "slopes", "", 0);
+    tts_weights_require(weights, layer->nheads && width % (layer->nheads * TTS_PANEL) == 0,
+                        "slopes");
+    layer->slopes = tts_weights_table(weights, "slopes", "", layer->nheads, 1, 1);
+    tts_linear_bind(
+        &layer->qkv, weights, name,
+        (struct tts_linear_spec){"qkv", .norm = "norm", .nin = width, .nout = 3 * width});
+    tts_linear_bind(&layer->out, weights, name,
+                    (struct tts_linear_spec){"out", .nin = width, .nout = width});
+}
+
+float *tts_attention_scratch(struct tts_nn *nn, size_t width, size_t nrows)
+{
+    return tts_nn_rows(nn, TTS_PADDED(nrows), 4 * width, 0);
+}
+
+/* Lays the keys out as a matrix's cells: [nrows / TTS_PANEL][width][TTS_PANEL]. */
+static void pack_keys(float *cells, const float *keys, size_t stride, size_t nrows, size_t width)
+{
+    for (size_t row = 0; row < TTS_PADDED(nrows); row += 4) {
+        float *to = cells + row / TTS_PANEL * width * TTS_PANEL + row % TTS_PANEL;
+        const float *from[4];
+        for (size_t j = 0; j < 4; j++)
+            from[j] = keys + TTS_MIN(row + j, nrows - 1) * stride;
+        for (size_t i = 0; i < width; i++)
+            for (size_t j = 0; j < 4; j++)
+                to[i * TTS_PANEL + j] = from[j][i];
+    }
+}
+
+void tts_attention_run(struct tts_nn *nn, const struct tts_attention *layer, float *x, size_t nrows,
+                       float *scratch)
+{
+    const struct tts_kernels *kernels = nn->kernels;
+    size_t width = layer->out.matrix.nout, size = width / layer->nheads, padded = TTS_PADDED(nrows);
+    float *qkv = scratch, *cells = scratch + nrows * 3 * width, *scores = nn->hidden;
+    tts_linear_run(nn, &layer->qkv, qkv, x, width, nrows, TTS_STORE);
+    pack_keys(cells, qkv + width, 3 * width, nrows, width);
+    for (size_t row = 0, count; row < nrows; row += count) {
+        count = TTS_MIN(nrows - row, TTS_NN_ROWS);
+        for (size_t head = 0, at = 0; head < layer->nheads; head++, at += size) {
+            struct tts_matrix keys = {cells + at * TTS_PANEL, size, padded,
+                                      .step_stride = TTS_PANEL, .panel_stride = width * TTS_PANEL};
+            struct tts_matrix values = {qkv + 2 * width + at, nrows, size, .step_stride = 3 * width,
+                                        .panel_stride = TTS_PANEL};
+            kernels->multiply(scores, padded, qkv + row * 3 * width + at, 3 * width, count, &keys,
+                              TTS_STORE);
+            for (size_t i = 0; i < count; i++)
+                kernels->softmax(scores + i * padded, nrows, 1 / sqrtf((float)size),
+                                 layer->slopes[head], row + i);
+            kernels->multiply(nn->mixed + at, width, scores, padded, count, &values, TTS_STORE);
+        }
+        tts_linear_run(nn, &layer->out, x + row * width, nn->mixed, width, count, TTS_STORE_ADD);
+    }
+    nn->macs += (double)(2 * nrows * nrows * width);
+}

@@ -1,0 +1,22 @@
+/* Pitch as the networks see it: in octaves above TTS_LOWEST_HZ, from 0 to TTS_OCTAVES. */
+#ifndef TTS_NN_PITCH_H
+#define TTS_NN_PITCH_H
+
+#include "nn/nn.h"
+
+#define TTS_LOWEST_HZ 70.0
+#define TTS_OCTAVES 3.0f
+#define TTS_USUAL_PITCH 1.6f
+
+/* The ripple that the harmonics of a pitch leave in the mel bands. */
+struct tts_comb {
+    const float *table; /* [nrows][nbands] */
+    size_t nrows, nbands;
+};
+
+void tts_comb_bind(struct tts_comb *comb, struct tts_weights *weights, size_t nbands);
+const float *tts_comb_row(const struct tts_comb *comb, float pitch);
+/* Writes the ripple and then the pitch itself: nbands + 1 inputs for a network. */
+void tts_comb_features(const struct tts_comb *comb, float *out, float pitch);
+
+#endif

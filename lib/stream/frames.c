@@ -1,0 +1,222 @@
+#include "stream/frames.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "stream/writer.h"
+
+enum { VERSION = 1, RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192, VALUE_MAX = 1000 };
+
+struct preamble {
+    char magic[12];
+    uint32_t version;
+};
+static const struct preamble preamble = {"\x89tts-frames\n", VERSION};
+
+struct record {
+    uint32_t kind, size;
+};
+
+struct reader {
+    struct tts_stage stage;
+    struct tts_buffer bytes;
+    uint64_t offset; /* of the record being read */
+    uint32_t width;  /* 0 until the header has come */
+    bool in_sentence, ended;
+};
+
+static bool is_text(const char *text, size_t capacity)
+{
+    return memchr(text, '\0', capacity) && !text[tts_utf8_span(text)];
+}
+
+/* Each of the checks returns what is wrong, or NULL. */
+
+static const char *check_header(struct reader *reader, const struct tts_packet *packet)
+{
+    const struct tts_frames_header *header = packet->data;
+    if (packet->size != sizeof *header || !is_text(header->space, sizeof header->space) ||
+        !memchr(header->voice, '\0', sizeof header->voice))
+        return "a malformed header";
+    if (!header->width || header->width > WIDTH_MAX || !header->hop || header->hop > HOP_MAX ||
+        !header->rate_hz)
+        return "a header with an impossible width, rate or hop";
+    reader->width = header->width;
+    return NULL;
+}
+
+static const char *check_frames(struct reader *reader, const struct tts_packet *packet)
+{
+    if (packet->size % (reader->width * sizeof(float)))
+        return "a record with part of a frame";
+    const float *values = packet->data;
+    int wild = 0;
+    for (size_t i = 0; i < packet->size / sizeof(float); i++)
+        wild |= !(fabsf(values[i]) <= VALUE_MAX);
+    reader->in_sentence = packet->kind == TTS_PACKET_FRAMES;
+    return wild ? "a value that is NaN, infinite or beyond 1000" : NULL;
+}
+
+static const char *check_word(const struct tts_packet *packet)
+{
+    const struct tts_word *word = packet->data;
+    size_t size = packet->size - sizeof *word;
+    bool good = packet->size >= sizeof *word && size <= TTS_SPELLING_MAX &&
+                word->begin_byte <= word->end_byte && word->begin <= word->end &&
+                word->end <= UINT32_MAX && tts_utf8_span(tts_word_spelling(packet)) == size;
+    return good ? NULL : "a malformed word";
+}
+
+static const char *check_pause(const struct tts_packet *packet)
+{
+    const struct tts_pause *pause = packet->data;
+    bool good = packet->size == sizeof *pause && pause->seconds >= 0 &&
+                pause->seconds <= TTS_MAX_PAUSE_S && pause->sentences >= 0 &&
+                pause->sentences <= 10;
+    return good ? NULL : "a malformed pause";
+}
+
+static const char *check(struct reader *reader, const struct tts_packet *packet)
+{
+    if ((packet->kind == TTS_PACKET_HEADER) != !reader->width)
+        return reader->width ? "a second header" : "a record before the header";
+    switch (packet->kind) {
+    case TTS_PACKET_HEADER:
+        return check_header(reader, packet);
+    case TTS_PACKET_WORD:
+        return check_word(packet);
+    case TTS_PACKET_PAUSE:
+        return reader->in_sentence ? "a pause inside a sentence" : check_pause(packet);
+    default:
+        return check_frames(reader, packet);
+    }
+}
+
+static enum tts_status damaged(struct reader *reader, const char *fault)
+{
+    return TTS_FAIL(&reader->stage.error, "the frame stream is damaged: at byte %llu it has %s",
+                    (unsigned long long)reader->offset, fault);
+}
+
+/* Both readers set *used to 0 if they need more bytes. */
+
+static enum tts_status read_preamble(struct reader *reader, const char *at, size_t size,
+                                     size_t *used)
+{
+    struct tts_error *err = &reader->stage.error;
+    struct preamble found;
+    if (memcmp(at, preamble.magic, TTS_MIN(size, sizeof preamble.magic)) != 0)
+        return TTS_FAIL(err, "the input is not a frame stream, such as tts-acoustic writes");
+    if (size < sizeof found)
+        return TTS_OK;
+    memcpy(&found, at, sizeof found);
+    if (found.version != VERSION)
+        return TTS_FAIL(err, "the frame stream is of version %u, and this program reads version %d",
+                        found.version, VERSION);
+    *used = sizeof found;
+    return TTS_OK;
+}
+
+static enum tts_status read_record(struct reader *reader, const char *at, size_t size, size_t *used)
+{
+    struct record record;
+    if (reader->ended)
+        return damaged(reader, "data after its end");
+    if (size < sizeof record)
+        return TTS_OK;
+    memcpy(&record, at, sizeof record);
+    if (record.kind < TTS_PACKET_HEADER || record.kind > TTS_PACKET_END)
+        return damaged(reader, "a record of an unknown type");
+    if (record.size > RECORD_MAX)
+        return damaged(reader, "a record of over 1 MiB");
+    if (size - sizeof record < record.size)
+        return TTS_OK;
+    *used = sizeof record + record.size;
+    if (record.kind == TTS_PACKET_END) {
+        reader->ended = true;
+        bool early = !reader->width || reader->in_sentence || record.size;
+        return early ? damaged(reader, "a misplaced end") : TTS_OK;
+    }
+    struct tts_node *node = tts_node_new(
+        &(struct tts_packet){.kind = record.kind, .data = at + sizeof record, .size = record.size});
+    if (!node)
+        return TTS_NO_MEMORY(&reader->stage.error);
+    const char *fault = check(reader, &node->packet);
+    if (fault) {
+        free(node);
+        return damaged(reader, fault);
+    }
+    tts_fifo_put(&reader->stage.made, node);
+    return TTS_OK;
+}
+
+static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
+{
+    struct reader *reader = (struct reader *)stage;
+    struct tts_buffer *bytes = &reader->bytes;
+    tts_buffer_add(bytes, packet->data, packet->size);
+    if (bytes->failed)
+        return TTS_NO_MEMORY(&stage->error);
+    size_t done = 0;
+    for (size_t used = 1; used && done < bytes->size; done += used) {
+        used = 0;
+        TTS_TRY((reader->offset ? read_record : read_preamble)(reader, bytes->data + done,
+                                                               bytes->size - done, &used));
+        reader->offset += used;
+    }
+    tts_buffer_drop(bytes, done);
+    return TTS_OK;
+}
+
+static enum tts_status finish_reader(struct tts_stage *stage)
+{
+    struct reader *reader = (struct reader *)stage;
+    unsigned long long size = reader->offset + reader->bytes.size;
+    if (size && !reader->ended)
+        return TTS_FAIL(&stage->error, "the frame stream is cut short after %llu bytes", size);
+    return TTS_OK;
+}
+
+static void reset_reader(struct tts_stage *stage)
+{
+    struct reader *reader = (struct reader *)stage;
+    tts_buffer_free(&reader->bytes);
+    *reader = (struct reader){.stage = *stage};
+}
+
+enum tts_status tts_frames_reader_new(struct tts_stage **out, const struct tts_setup *setup,
+                                      struct tts_error *err)
+{
+    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes,   NULL,
+                                             finish_reader,         reset_reader, reset_reader};
+    return tts_stage_new(out, &ops, setup, err);
+}
+
+static enum tts_status write_record(struct tts_stage *stage, const struct tts_packet *packet)
+{
+    struct tts_writer *writer = (struct tts_writer *)stage;
+    struct record record = {packet->kind, (uint32_t)packet->size};
+    if (packet->kind == TTS_PACKET_HEADER)
+        tts_buffer_add(&writer->pending, &preamble, sizeof preamble);
+    tts_buffer_add(&writer->pending, &record, sizeof record);
+    tts_buffer_add(&writer->pending, packet->data, packet->size);
+    /* Frames follow these at once. */
+    bool can_wait = packet->kind == TTS_PACKET_WORD || packet->kind == TTS_PACKET_PAUSE;
+    return can_wait ? TTS_OK : tts_writer_flush(writer);
+}
+
+static enum tts_status finish_writer(struct tts_stage *stage)
+{
+    TTS_TRY(write_record(stage, &(struct tts_packet){.kind = TTS_PACKET_END}));
+    return tts_writer_finish(stage);
+}
+
+enum tts_status tts_frames_writer_new(struct tts_stage **out, const struct tts_setup *setup,
+                                      struct tts_error *err)
+{
+    static const struct tts_stage_ops ops = {sizeof(struct tts_writer), write_record,
+                                             .finish = finish_writer,
+                                             .release = tts_writer_release};
+    return tts_writer_new(out, &ops, setup, "-", true, err);
+}

@@ -1,0 +1,218 @@
+#include "stream/line.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/utf8.h"
+
+static const char *const pause_names[] = {"none", "clause", "sentence", "paragraph"};
+
+static struct tts_pause named_pause(size_t i)
+{
+    return (struct tts_pause[]){TTS_NO_PAUSE, TTS_CLAUSE_PAUSE, TTS_USUAL_PAUSE,
+                                TTS_PARAGRAPH_PAUSE}[i];
+}
+
+enum note { LANGUAGE, VOICE, PAUSE, WORDS, NO_NOTE };
+static const char *const keys[] = {"\tlanguage=", "\tvoice=", "\tpause=", "\twords="};
+
+static enum note note_at(const char *at)
+{
+    enum note note = LANGUAGE;
+    while (note < NO_NOTE && strncmp(at, keys[note], strlen(keys[note])) != 0)
+        note++;
+    return note;
+}
+
+static bool read_number(const char **at, uint64_t *number)
+{
+    const char *first = *at;
+    for (*number = 0; tts_is_digit(**at) && *at - first < 18; ++*at)
+        *number = *number * 10 + (uint64_t)(**at - '0');
+    return *at > first;
+}
+
+static bool skip(const char **at, char c)
+{
+    bool there = **at == c;
+    *at += there;
+    return there;
+}
+
+/* BEGIN-END:SPELLING or BEGIN-END*NWORDS:SPELLING */
+static bool read_source(const char **at, struct tts_source *source)
+{
+    source->nwords = 1;
+    if (!read_number(at, &source->begin_byte) || !skip(at, '-') ||
+        !read_number(at, &source->end_byte) ||
+        (skip(at, '*') && !read_number(at, &source->nwords)) || !skip(at, ':'))
+        return false;
+    source->spelling = *at;
+    source->size = strcspn(*at, " \t");
+    *at += source->size;
+    skip(at, ' ');
+    return source->size <= TTS_SPELLING_MAX && source->begin_byte <= source->end_byte;
+}
+
+static bool read_pause(const char *at, const char *end, struct tts_pause *pause)
+{
+    *pause = (struct tts_pause){0};
+    for (size_t i = 0; i < TTS_COUNT(pause_names); i++) {
+        const char *name = pause_names[i];
+        if ((size_t)(end - at) == strlen(name) && strncmp(at, name, strlen(name)) == 0) {
+            *pause = named_pause(i);
+            return true;
+        }
+    }
+    uint64_t ms;
+    if (!read_number(&at, &ms) || !skip(&at, 'm') || !skip(&at, 's'))
+        return false;
+    pause->seconds = (float)ms / 1000;
+    return at == end && pause->seconds <= TTS_MAX_PAUSE_S;
+}
+
+static bool read_string(char *to, size_t capacity, const char *at, const char *end)
+{
+    return (size_t)snprintf(to, capacity, "%.*s", (int)(end - at), at) < capacity;
+}
+
+static bool read_note(struct tts_line *line, enum note note, const char *at, const char *end)
+{
+    struct tts_error ignored;
+    switch (note) {
+    case LANGUAGE:
+        return read_string(line->language, sizeof line->language, at, end) &&
+               tts_language_check(line->language, &ignored) == TTS_OK;
+    case VOICE:
+        return read_string(line->voice, sizeof line->voice, at, end);
+    case PAUSE:
+        return read_pause(at, end, &line->pause);
+    default:
+        line->sources = at;
+        for (struct tts_source source; at < end;)
+            if (!read_source(&at, &source))
+                return false;
+        return true;
+    }
+}
+
+enum tts_status tts_line_parse(struct tts_line *line, const struct tts_packet *packet,
+                               struct tts_error *err)
+{
+    const char *text = packet->data, *end = text + packet->size, *at = text;
+    unsigned long long number = packet->line;
+    size_t valid = tts_utf8_span(text);
+    if (valid < packet->size)
+        return TTS_FAIL(err, "line %llu is not UTF-8 text: its byte %zu is 0x%02X", number,
+                        valid + 1, (unsigned char)text[valid]);
+    while (*(at += strcspn(at, "\t")) && note_at(at) == NO_NOTE)
+        at++;
+    *line = (struct tts_line){.number = number,
+                              .offset = packet->offset,
+                              .text = text,
+                              .text_end = at,
+                              .pause = TTS_USUAL_PAUSE,
+                              .unread = text};
+    while (at < end) {
+        const char *next = at + 1 + strcspn(at + 1, "\t");
+        enum note note = note_at(at);
+        if (note == NO_NOTE || !read_note(line, note, at + strlen(keys[note]), next))
+            return TTS_FAIL(err, "line %llu: cannot read the note '%.*s'; see tts-lines(5)", number,
+                            (int)TTS_MIN(next - at - 1, 40), at + 1);
+        at = next;
+    }
+    return TTS_OK;
+}
+
+/* The length of the gap at `at`, or 0. */
+static size_t gap(const char *at)
+{
+    if ((unsigned char)*at <= ' ')
+        return 1;
+    return *at == TTS_TIE[0] && strncmp(at, TTS_TIE, 3) == 0 ? 3 : 0;
+}
+
+const char *tts_line_next_word(const char **at, const char *end)
+{
+    while (*at < end && gap(*at))
+        *at += gap(*at);
+    const char *word = *at;
+    while (*at < end && !gap(*at))
+        ++*at;
+    return *at > word ? word : NULL;
+}
+
+bool tts_line_next_source(struct tts_line *line, struct tts_source *source)
+{
+    if (line->sources)
+        return tts_is_digit(*line->sources) && read_source(&line->sources, source);
+    const char *word = tts_line_next_word(&line->unread, line->text_end);
+    if (!word)
+        return false;
+    size_t size = (size_t)(line->unread - word);
+    while (size > 1 && tts_is_any(word[size - 1], ",;:.!?"))
+        size--;
+    uint64_t begin = line->offset + (uint64_t)(word - line->text);
+    *source = (struct tts_source){begin, begin + size, 1, word, TTS_MIN(size, TTS_SPELLING_MAX)};
+    while (tts_utf8_continues(word[source->size]))
+        source->size--;
+    return true;
+}
+
+static void add_note(struct tts_buffer *out, enum note note, const char *value)
+{
+    tts_buffer_string(out, keys[note]);
+    tts_buffer_string(out, value);
+}
+
+void tts_line_add_notes(struct tts_buffer *out, const char *language, const char *voice,
+                        struct tts_pause pause)
+{
+    add_note(out, LANGUAGE, language);
+    if (voice && *voice)
+        add_note(out, VOICE, voice);
+    if (pause.seconds > 0) {
+        add_note(out, PAUSE, "");
+        tts_buffer_number(out, (uint64_t)lrintf(pause.seconds * 1000));
+        tts_buffer_string(out, "ms");
+    } else if (!tts_pause_is_usual(pause)) {
+        size_t i = TTS_COUNT(pause_names) - 1;
+        while (i && named_pause(i).sentences > pause.sentences)
+            i--;
+        add_note(out, PAUSE, pause_names[i]);
+    }
+    add_note(out, WORDS, "");
+}
+
+void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source)
+{
+    size_t nkey = strlen(keys[WORDS]);
+    if (out->size && (out->size < nkey || strcmp(out->data + out->size - nkey, keys[WORDS]) != 0))
+        tts_buffer_char(out, ' ');
+    tts_buffer_number(out, source->begin_byte);
+    tts_buffer_char(out, '-');
+    tts_buffer_number(out, source->end_byte);
+    if (source->nwords != 1) {
+        tts_buffer_char(out, '*');
+        tts_buffer_number(out, source->nwords);
+    }
+    tts_buffer_char(out, ':');
+    tts_buffer_add(out, source->spelling, source->size);
+}
+
+bool tts_language_same(const char *a, const char *b)
+{
+    size_t size = strcspn(a, "-");
+    return size == strcspn(b, "-") && strncasecmp(a, b, size) == 0;
+}
+
+enum tts_status tts_language_check(const char *tag, struct tts_error *err)
+{
+    size_t size = 0;
+    while (tts_is_lower(tag[size] | 0x20) || tts_is_any(tag[size], "-0123456789"))
+        size++;
+    if (size < 2 || size >= TTS_LANGUAGE_MAX || tag[size])
+        return TTS_FAIL(err, "'%s' is not a language tag, such as en-US", tag);
+    return TTS_OK;
+}

@@ -1,0 +1,53 @@
+/* The lines of tts-lines(5): a sentence, and then notes about it. */
+#ifndef TTS_STREAM_LINE_H
+#define TTS_STREAM_LINE_H
+
+#include "base/buffer.h"
+#include "stream/stage.h"
+
+enum { TTS_LINE_MAX = 16 << 20, TTS_LANGUAGE_MAX = 40 };
+
+/* Stands between two words of IPA that are spoken as one. */
+#define TTS_TIE "\u203F"
+enum { TTS_TIE_POINT = 0x203F };
+
+/* Its pointers are into the packet that it was parsed from. */
+struct tts_line {
+    uint64_t number, offset;
+    const char *text, *text_end;
+    char voice[TTS_NAME_MAX], language[TTS_LANGUAGE_MAX]; /* empty if not given */
+    struct tts_pause pause;
+    const char *sources; /* what is left of the words note; or NULL, if the line has none */
+    const char *unread;  /* then, what is left of the text, whose words are their own sources */
+};
+
+/* A word of the source, which is spoken as the next nwords words of the text. */
+struct tts_source {
+    uint64_t begin_byte, end_byte, nwords;
+    const char *spelling;
+    size_t size;
+};
+
+/* packet is a LINE that was pulled. Checks the whole line, so that nothing after can fail. */
+enum tts_status tts_line_parse(struct tts_line *line, const struct tts_packet *packet,
+                               struct tts_error *err);
+bool tts_line_next_source(struct tts_line *line, struct tts_source *source);
+
+/* Finds the next word from *at, and leaves *at after it. White space and ties part words. */
+const char *tts_line_next_word(const char **at, const char *end);
+
+/* Builds a line: its text first, then the notes, then each source in turn. */
+void tts_line_add_notes(struct tts_buffer *out, const char *language, const char *voice,
+                        struct tts_pause pause);
+void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source);
+
+/* Whether two tags, such as "en" and "en-GB", are of one language. */
+bool tts_language_same(const char *a, const char *b);
+enum tts_status tts_language_check(const char *tag, struct tts_error *err);
+
+/* BYTES to LINE. */
+tts_stage_maker tts_line_reader_new;
+/* LINE to standard output. */
+tts_stage_maker tts_line_writer_new;
+
+#endif

@@ -1,0 +1,93 @@
+/* What passes between stages, and a queue of it. */
+#ifndef TTS_STREAM_PACKET_H
+#define TTS_STREAM_PACKET_H
+
+#include "base/base.h"
+
+enum tts_kind {
+    /* These are also the records of tts-frames(5), so their numbers and payloads are fixed. */
+    TTS_PACKET_HEADER = 1,   /* struct tts_frames_header */
+    TTS_PACKET_FRAMES = 2,   /* float [nframes][width] */
+    TTS_PACKET_SENTENCE = 3, /* ends a sentence; among frames, it holds the last of them */
+    TTS_PACKET_WORD = 4,     /* struct tts_word, and then its spelling */
+    TTS_PACKET_PAUSE = 5,    /* struct tts_pause, for the sentence that follows */
+    TTS_PACKET_END = 6,
+
+    TTS_PACKET_BYTES,   /* input, cut anywhere */
+    TTS_PACKET_LULL,    /* no input has come for a while */
+    TTS_PACKET_LINE,    /* a line of tts-lines(5), without its newline */
+    TTS_PACKET_SYMBOLS, /* uint16_t ids: one sentence, as a model takes it */
+    TTS_PACKET_FORMAT,  /* struct tts_audio_format */
+    TTS_PACKET_SAMPLES  /* int16_t [nsamples][nchannels] */
+};
+
+/* In a packet that was pulled, data is aligned for any payload and is followed by a NUL. */
+struct tts_packet {
+    enum tts_kind kind;
+    const void *data;
+    size_t size;
+    uint64_t line, offset; /* where a LINE was read: its number from 1, and its first byte */
+};
+
+enum { TTS_NAME_MAX = 1024, TTS_SPACE_MAX = 256, TTS_SPELLING_MAX = 1024 };
+
+struct tts_frames_header {
+    uint32_t width, rate_hz, hop;
+    char space[TTS_SPACE_MAX]; /* what the values mean, in full */
+    char voice[TTS_NAME_MAX];
+};
+
+/* A sentence's words come in order, anywhere before its end. begin and end count symbols, frames or
+ * samples, whichever the stream holds, from the start of the sentence; out of the vocoder stage
+ * they count from the start of the audio. */
+struct tts_word {
+    uint64_t begin_byte, end_byte; /* in the source */
+    uint64_t begin, end;
+};
+
+/* The silence is seconds + sentences * the listener's sentence pause. */
+struct tts_pause {
+    float seconds, sentences;
+};
+#define TTS_NO_PAUSE ((struct tts_pause){0})
+#define TTS_CLAUSE_PAUSE ((struct tts_pause){.sentences = 0.5f})
+#define TTS_USUAL_PAUSE ((struct tts_pause){.sentences = 1})
+#define TTS_PARAGRAPH_PAUSE ((struct tts_pause){.sentences = 2.5f})
+
+static inline bool tts_pause_is_usual(struct tts_pause pause)
+{
+    return pause.seconds == 0 && pause.sentences == 1;
+}
+
+struct tts_audio_format {
+    uint32_t rate_hz, nchannels;
+};
+
+static inline const char *tts_word_spelling(const struct tts_packet *packet)
+{
+    return (const char *)packet->data + sizeof(struct tts_word);
+}
+
+/* A packet that owns its data. Release it with free(). */
+struct tts_node {
+    struct tts_node *next;
+    struct tts_packet packet;
+    uint64_t data[];
+};
+
+/* Copies packet; if its data is NULL, leaves the copy's for the caller to fill. May give NULL. */
+struct tts_node *tts_node_new(const struct tts_packet *packet);
+
+/* All zero is an empty one. */
+struct tts_fifo {
+    struct tts_node *first, *last;
+    size_t nbytes; /* of memory */
+};
+
+void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node);
+/* NULL if it is empty. */
+struct tts_node *tts_fifo_take(struct tts_fifo *fifo);
+void tts_fifo_move(struct tts_fifo *to, struct tts_fifo *from);
+void tts_fifo_clear(struct tts_fifo *fifo);
+
+#endif

@@ -1,0 +1,122 @@
+/* The interface of tts.h. */
+#include <stdlib.h>
+
+#include "synth/speech.h"
+#include "voice/voice.h"
+
+/* Text goes in a little at a time, so that its first words do not wait for the rest. */
+enum { SIP_BYTES = 1024 };
+
+struct tts_synth {
+    struct tts_setup setup;
+    struct tts_stage *speech;
+    struct tts_buffer text;
+    size_t npushed; /* of the text */
+    bool finished;
+    unsigned rate_hz;
+};
+
+enum tts_status tts_synth_new(struct tts_synth **out, const struct tts_options *options,
+                              struct tts_error *err)
+{
+    *out = NULL;
+    TTS_TRY(tts_options_check(options, err));
+    struct tts_synth *synth = calloc(1, sizeof *synth);
+    if (!synth)
+        return TTS_NO_MEMORY(err);
+    synth->setup.options = *options;
+    synth->setup.options.voice = tts_voice_or_default(options->voice);
+    struct tts_event none;
+    if (tts_speech_new(&synth->speech, &synth->setup, err) != TTS_OK ||
+        tts_synth_pull(synth, &none, err) != TTS_AGAIN) {
+        tts_synth_free(synth);
+        return TTS_FAILED;
+    }
+    *out = synth;
+    return TTS_OK;
+}
+
+void tts_synth_push(struct tts_synth *synth, const char *text, size_t nbytes)
+{
+    if (synth->npushed > synth->text.size / 2) {
+        tts_buffer_drop(&synth->text, synth->npushed);
+        synth->npushed = 0;
+    }
+    tts_buffer_add(&synth->text, text, nbytes);
+}
+
+void tts_synth_finish(struct tts_synth *synth)
+{
+    synth->finished = true;
+}
+
+static enum tts_status next_packet(struct tts_synth *synth, const struct tts_packet **packet)
+{
+    for (;;) {
+        size_t size = TTS_MIN(synth->text.size - synth->npushed, SIP_BYTES);
+        enum tts_status status = tts_stage_pull(
+            synth->speech, packet, size || synth->finished ? TTS_IMPATIENT : TTS_PATIENT);
+        if (status != TTS_AGAIN || (!size && !synth->finished))
+            return status;
+        if (size)
+            tts_stage_push(synth->speech,
+                           &(struct tts_packet){TTS_PACKET_BYTES, synth->text.data + synth->npushed,
+                                                .size = size});
+        else
+            tts_stage_finish(synth->speech);
+        synth->npushed += size;
+    }
+}
+
+enum tts_status tts_synth_pull(struct tts_synth *synth, struct tts_event *event,
+                               struct tts_error *err)
+{
+    if (synth->text.failed)
+        return TTS_NO_MEMORY(err);
+    const struct tts_packet *packet;
+    enum tts_status status;
+    while ((status = next_packet(synth, &packet)) == TTS_OK && packet->kind == TTS_PACKET_FORMAT)
+        synth->rate_hz = ((const struct tts_audio_format *)packet->data)->rate_hz;
+    if (status == TTS_FAILED)
+        *err = synth->speech->error;
+    TTS_TRY(status);
+
+    *event = (struct tts_event){TTS_EVENT_SENTENCE_END, .rate_hz = synth->rate_hz};
+    if (packet->kind == TTS_PACKET_SAMPLES) {
+        event->kind = TTS_EVENT_SAMPLES;
+        event->samples = packet->data;
+        event->nsamples = packet->size / sizeof *event->samples;
+    } else if (packet->kind == TTS_PACKET_WORD) {
+        const struct tts_word *word = packet->data;
+        *event =
+            (struct tts_event){TTS_EVENT_WORD,   synth->rate_hz, .word = tts_word_spelling(packet),
+                               word->begin_byte, word->end_byte, word->begin,
+                               word->end};
+    }
+    return TTS_OK;
+}
+
+void tts_synth_cancel(struct tts_synth *synth)
+{
+    atomic_store(&synth->setup.cancel, true);
+}
+
+void tts_synth_reset(struct tts_synth *synth)
+{
+    tts_synth_cancel(synth);
+    tts_stage_reset(synth->speech);
+    tts_buffer_free(&synth->text);
+    synth->npushed = 0;
+    synth->finished = false;
+    atomic_store(&synth->setup.cancel, false);
+}
+
+void tts_synth_free(struct tts_synth *synth)
+{
+    if (!synth)
+        return;
+    tts_synth_cancel(synth);
+    tts_stage_free(synth->speech);
+    tts_buffer_free(&synth->text);
+    free(synth);
+}

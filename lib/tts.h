@@ -1,0 +1,98 @@
+/* libtts: offline speech synthesis. See tts(3). */
+#ifndef TTS_H
+#define TTS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+enum tts_status {
+    TTS_OK,
+    TTS_AGAIN,     /* nothing more comes out until more goes in */
+    TTS_END,       /* the input is finished, and everything has come out */
+    TTS_CANCELLED, /* until the next reset */
+    TTS_FAILED     /* the tts_error says why */
+};
+
+struct tts_error {
+    char message[512]; /* one line, with no newline */
+};
+
+enum tts_precision {
+    TTS_PRECISION_INT8, /* the fastest path that sounds the same */
+    TTS_PRECISION_FLOAT /* the reference */
+};
+
+/* Start from tts_options_default(). The strings are borrowed, and NULL means the default. */
+struct tts_options {
+    const char *voice;    /* a name or a path; by default $TTS_VOICE, or "lj" */
+    const char *language; /* such as "en-GB"; by default the voice's */
+    const char *encoding; /* of the text, by iconv's name; by default UTF-8 */
+    const char *model, *vocoder, *speaker;
+    bool lines;              /* each line of the text is one utterance */
+    double speed;            /* 0.25 to 6 */
+    double words_per_minute; /* replaces speed, unless it is 0 */
+    double pitch_semitones;  /* -12 to 12 */
+    double volume;           /* a factor, 0 to 10 */
+    double sentence_pause_s; /* 0 to 60 */
+    unsigned rate_hz;        /* 8000 to 192000, or 0 for the voice's own */
+    unsigned threads;        /* up to 256, or 0 for one on each CPU that the process may use */
+    uint32_t seed;
+    enum tts_precision precision;
+};
+
+enum tts_event_kind { TTS_EVENT_SAMPLES, TTS_EVENT_WORD, TTS_EVENT_SENTENCE_END };
+
+/* What an event points to lasts until the next call on its synthesiser. */
+struct tts_event {
+    enum tts_event_kind kind;
+    unsigned rate_hz;
+
+    const int16_t *samples; /* mono */
+    size_t nsamples;
+
+    /* A word comes before the end of its sentence. */
+    const char *word;
+    uint64_t begin_byte, end_byte;     /* in the text */
+    uint64_t begin_sample, end_sample; /* in the audio */
+};
+
+/* Belongs to one thread at a time, apart from tts_synth_cancel. Any number may run at once. */
+struct tts_synth;
+
+const char *tts_version(void);
+struct tts_options tts_options_default(void);
+
+/* The strings in options must outlive *out. On failure *out is NULL. */
+enum tts_status tts_synth_new(struct tts_synth **out, const struct tts_options *options,
+                              struct tts_error *err);
+
+/* Adds text, which may be cut anywhere. A fault in it is reported by tts_synth_pull, after the
+ * speech that came before the fault. */
+void tts_synth_push(struct tts_synth *synth, const char *text, size_t nbytes);
+
+/* Says that there is no more text, so that its last sentence is spoken. */
+void tts_synth_finish(struct tts_synth *synth);
+
+/* Works until there is an event, and then returns TTS_OK. */
+enum tts_status tts_synth_pull(struct tts_synth *synth, struct tts_event *event,
+                               struct tts_error *err);
+
+/* May be called from any thread, or from a signal handler. */
+void tts_synth_cancel(struct tts_synth *synth);
+
+/* Drops all text, audio and errors: the synthesiser is as new, with its voice still open. */
+void tts_synth_reset(struct tts_synth *synth);
+
+/* Accepts NULL. */
+void tts_synth_free(struct tts_synth *synth);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,39 @@
+/* What a vocoder is. A new one is a file that defines one of these, and a row in the table in
+ * vocoder.c. */
+#ifndef TTS_VOCODER_ENGINE_H
+#define TTS_VOCODER_ENGINE_H
+
+#include "nn/nn.h"
+
+enum { TTS_FRAMES_MAX = 192 };
+
+/* A piece of a sentence, of at most TTS_FRAMES_MAX frames. */
+struct tts_frames {
+    const float *at; /* [count][the voice's width] */
+    size_t count;
+    bool first, last;
+    const float *contour; /* the pitch of the sentence's frames, not to be tracked; or NULL */
+};
+
+struct tts_engine {
+    const char *name;
+    size_t size; /* of the weights' struct */
+    void (*bind)(void *net, struct tts_weights *weights);
+    /* One thread's state, which lives in nn. */
+    void *(*new_state)(const void *net, struct tts_nn *nn);
+    /* Returns how many samples it made, which last until the next call. They lag the frames, and
+     * the last piece catches up: a sentence has a hop of samples for each frame. */
+    size_t (*run)(void *state, const struct tts_frames *frames, const float **samples);
+};
+
+extern const struct tts_engine tts_source_filter;
+
+/* Runs a vocoder on sentences, and brings each to the rate and the level asked for. */
+enum tts_status tts_engine_stage_new(struct tts_stage **out, const struct tts_setup *setup,
+                                     const struct tts_engine *engine, const void *net,
+                                     const struct tts_voice *voice, struct tts_error *err);
+
+/* Puts the pauses between sentences, and counts the words' times from the start of the audio. */
+tts_stage_maker tts_joiner_new;
+
+#endif

@@ -1,0 +1,83 @@
+/* Pitch moves in a straight line from the centre of each frame to the centre of the next, and is
+ * held for the half frame at each end of the sentence. Past the ends, the sources are reflected. */
+#include "vocoder/excitation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "nn/pitch.h"
+
+enum { HALF_HOP = TTS_HOP / 2, ORIGIN = TTS_HOP + HALF_HOP }; /* the current frame, in sources */
+
+void tts_excitation_init(struct tts_excitation *e, const struct tts_kernels *kernels,
+                         const struct tts_knots *knots, unsigned rate_hz, uint32_t seed)
+{
+    memset(e->sources, 0, sizeof e->sources);
+    tts_fft_tables_fill(&e->tables);
+    e->kernels = kernels;
+    e->knots = knots;
+    e->cycles_at_zero = (float)(TTS_LOWEST_HZ / rate_hz);
+    e->noise_key = tts_scramble(seed);
+}
+
+/* Makes count samples, from sample `at` of the current frame. */
+static void glide(struct tts_excitation *e, size_t at, size_t count, float from, float to)
+{
+    const double ln2 = 0.69314718055994531, growth = ln2 * ((double)to - from) / TTS_HOP;
+    double before = e->cycles_at_zero * exp(ln2 * from - growth / 2);
+    struct tts_glide line = {(float)e->phase, (float)before, (float)growth,
+                             e->noise_key + (uint32_t)(e->frame * TTS_HOP + at)};
+    at += ORIGIN;
+    e->kernels->excite(e->sources[0] + at, e->sources[1] + at, e->sources[2] + at, count, &line);
+    double n = (double)count;
+    e->phase += before * (growth != 0 ? expm1(growth * n) / -expm1(-growth) : n);
+    e->phase -= rint(e->phase);
+}
+
+/* Mirrors the sources about sample `pivot`, toward lower samples (way -1) or higher (way 1). */
+static void reflect(struct tts_excitation *e, size_t pivot, ptrdiff_t way)
+{
+    for (size_t i = 0; i < TTS_COUNT(e->sources); i++) {
+        float *mirror = e->sources[i] + ORIGIN + pivot;
+        for (ptrdiff_t k = 1; k <= TTS_OVERHANG; k++)
+            mirror[way * k] = mirror[-way * k];
+    }
+}
+
+/* Makes the sources from the centre of the frame `ahead` frames on. */
+static void extend(struct tts_excitation *e, size_t ahead, const float *pitch, size_t npitches)
+{
+    size_t at = ahead * TTS_HOP + HALF_HOP;
+    if (ahead + 1 < npitches) {
+        glide(e, at, TTS_HOP, pitch[ahead], pitch[ahead + 1]);
+    } else if (ahead + 1 == npitches) {
+        glide(e, at, HALF_HOP, pitch[ahead], pitch[ahead]);
+        reflect(e, at + HALF_HOP - 1, 1);
+    }
+}
+
+void tts_excitation_frame(struct tts_excitation *e, float *audio,
+                          const struct tts_filters filters[2], const float *pitch, size_t npitches)
+{
+    if (e->frame == 0) {
+        e->phase = 0;
+        glide(e, 0, HALF_HOP, pitch[0], pitch[0]);
+        extend(e, 0, pitch, npitches);
+        reflect(e, 0, -1);
+    }
+    extend(e, 1, pitch, npitches);
+    for (size_t piece = 0; piece < 2; piece++) {
+        ptrdiff_t at = (ptrdiff_t)piece * HALF_HOP - TTS_OVERHANG;
+        for (size_t i = 0; i < TTS_COUNT(e->sources); i++)
+            e->kernels->analyse(&e->spectra[i], e->sources[i] + ORIGIN + at, &e->tables);
+        e->kernels->shape(&e->mixed, e->spectra, &filters[piece], e->knots);
+        /* The squares of four overlapping Hann windows add up to 1.5. */
+        e->kernels->synthesise(audio + at, &e->mixed, 1 / 1.5f, &e->tables);
+    }
+    for (size_t i = 0; i < TTS_COUNT(e->sources); i++) {
+        float *needed = e->sources[i] + ORIGIN - TTS_OVERHANG;
+        memmove(needed, needed + TTS_HOP,
+                sizeof e->sources[i] - (ORIGIN - TTS_OVERHANG + TTS_HOP) * sizeof(float));
+    }
+    e->frame++;
+}

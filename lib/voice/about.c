@@ -1,0 +1,60 @@
+#include "voice/about.h"
+
+#include <string.h>
+#include <utf8proc.h>
+
+#include "voice/voice.h"
+
+enum tts_status tts_voices_print(FILE *out, struct tts_error *err)
+{
+    struct tts_buffer names = {0};
+    tts_voice_list(&names);
+    enum tts_status status = names.failed ? TTS_NO_MEMORY(err) : TTS_OK;
+    for (size_t at = 0; at < names.size; at += strlen(names.data + at) + 1) {
+        struct tts_voice voice = {0};
+        if (tts_voice_open(&voice, names.data + at, err) != TTS_OK) {
+            status = TTS_FAILED;
+            continue;
+        }
+        const char *description = tts_voice_field(&voice, "description");
+        fprintf(out, "%s\t%s\t%s\n", voice.asked, voice.language, description ? description : "");
+        tts_voice_close(&voice);
+    }
+    tts_buffer_free(&names);
+    return status;
+}
+
+static void print_net(FILE *out, const struct tts_net *net)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < net->ntensors; i++)
+        count += tts_tensor_count(&net->tensors[i]);
+    fprintf(out, "network: %s, %zu values in %llu bytes\n", net->name, count,
+            (unsigned long long)net->size);
+    const struct tts_tensor *symbols = tts_net_find(net, "symbols");
+    if (!symbols)
+        return;
+    fputs("symbols:", out);
+    for (size_t i = 0; i < tts_tensor_count(symbols); i++) {
+        float point;
+        uint8_t bytes[4];
+        if (tts_tensor_read(net, symbols, i, 1, &point) && point > ' ' && point <= 0x10FFFF &&
+            point != '^' && point != '$')
+            fprintf(out, " %.*s", (int)utf8proc_encode_char((int32_t)point, bytes), (char *)bytes);
+    }
+    fputc('\n', out);
+}
+
+enum tts_status tts_voice_print(FILE *out, const char *name, struct tts_error *err)
+{
+    struct tts_voice voice = {0};
+    enum tts_status status = tts_voice_open(&voice, name, err);
+    for (size_t i = 0; status == TTS_OK && i < voice.nnets; i++)
+        status = tts_voice_verify(&voice, voice.nets[i], err);
+    for (size_t i = 0; status == TTS_OK && i < voice.nfields; i++)
+        fprintf(out, "%s: %s\n", voice.fields[i].key, voice.fields[i].value);
+    for (size_t i = 0; status == TTS_OK && i < voice.nnets; i++)
+        print_net(out, voice.nets[i]);
+    tts_voice_close(&voice);
+    return status;
+}

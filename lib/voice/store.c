@@ -1,0 +1,122 @@
+/* Finds voices by name. */
+#include <dirent.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/utf8.h"
+#include "config.h"
+#include "voice/voice.h"
+
+#define EXTENSION ".voice"
+
+/* In the order that they are searched: the user's, the program's own tree, the installed tree. */
+enum { NFOLDERS = 3 };
+
+static bool folder_path(char path[TTS_PATH_MAX], size_t which)
+{
+    char program[TTS_PATH_MAX];
+    if (which == 0)
+        return tts_user_path(path, "XDG_DATA_HOME", ".local/share", "tts/voices");
+    if (which == 1)
+        return tts_program_folder(program) &&
+               snprintf(path, TTS_PATH_MAX, "%s/../share/tts/voices", program) < TTS_PATH_MAX;
+    return snprintf(path, TTS_PATH_MAX, "%s", TTS_VOICE_FOLDER) < TTS_PATH_MAX;
+}
+
+/* The length of a file's name without EXTENSION, or 0 if it lacks that. */
+static size_t stem(const char *file)
+{
+    const char *dot = strrchr(file, '.');
+    return dot && strcmp(dot, EXTENSION) == 0 ? (size_t)(dot - file) : 0;
+}
+
+static bool locate(char path[TTS_PATH_MAX], const char *name)
+{
+    if (strchr(name, '/') || stem(name))
+        return snprintf(path, TTS_PATH_MAX, "%s", name) < TTS_PATH_MAX;
+    char folder[TTS_PATH_MAX];
+    for (size_t i = 0; i < NFOLDERS; i++)
+        if (folder_path(folder, i) &&
+            snprintf(path, TTS_PATH_MAX, "%s/%s" EXTENSION, folder, name) < TTS_PATH_MAX &&
+            access(path, F_OK) == 0)
+            return true;
+    return false;
+}
+
+const char *tts_voice_or_default(const char *name)
+{
+    if (!name || !*name)
+        name = getenv("TTS_VOICE");
+    return name && *name ? name : "lj";
+}
+
+enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err)
+{
+    name = tts_voice_or_default(name);
+    /* The name travels in the lines between the stages. */
+    if (strlen(name) >= sizeof voice->asked || strpbrk(name, "\t\r\n") || name[tts_utf8_span(name)])
+        return TTS_FAIL(err,
+                        "a voice's name must be UTF-8 of under %d bytes, on one line, with no tab",
+                        TTS_NAME_MAX);
+    char path[TTS_PATH_MAX];
+    if (!locate(path, name))
+        return TTS_FAIL(err, "there is no voice named '%s'; tts-voice list shows those there are",
+                        name);
+    snprintf(voice->asked, sizeof voice->asked, "%s", name);
+    if (tts_mapping_open(&voice->file, path, err) != TTS_OK)
+        return TTS_FAIL(err, "cannot open the voice %s", err->message);
+    enum tts_status status = tts_voice_parse(voice, voice->file.data, voice->file.size, err);
+    if (status != TTS_OK)
+        tts_voice_close(voice);
+    return status;
+}
+
+enum tts_status tts_voice_inherit(struct tts_voice *voice, const char *named,
+                                  const struct tts_line *line, struct tts_error *err)
+{
+    if (!voice->file.data)
+        return tts_voice_open(voice, line->voice, err);
+    if (strcmp(tts_voice_or_default(line->voice), voice->asked) == 0 || (!named && !line->voice[0]))
+        return TTS_OK;
+    if (!named)
+        return TTS_FAIL(err, "line %llu is for the voice %s, but the stream began with %s",
+                        (unsigned long long)line->number, line->voice, voice->asked);
+    if (line->language[0] && !tts_language_same(line->language, voice->language))
+        return TTS_FAIL(err,
+                        "the voice %s speaks %s, but the text was prepared as %s: "
+                        "give -v to the first stage of the pipeline",
+                        voice->asked, voice->language, line->language);
+    return TTS_OK;
+}
+
+void tts_voice_close(struct tts_voice *voice)
+{
+    tts_mapping_close(&voice->file);
+}
+
+/* Puts a name in its place among the sorted names, unless it is there. */
+static void insert(struct tts_buffer *names, const char *name)
+{
+    size_t at = 0, size = strlen(name) + 1;
+    while (at < names->size && strcmp(names->data + at, name) < 0)
+        at += strlen(names->data + at) + 1;
+    if ((at < names->size && strcmp(names->data + at, name) == 0) || !tts_buffer_grow(names, size))
+        return;
+    memmove(names->data + at + size, names->data + at, names->size - size - at);
+    memcpy(names->data + at, name, size);
+}
+
+void tts_voice_list(struct tts_buffer *names)
+{
+    char path[TTS_PATH_MAX];
+    for (size_t i = 0; i < NFOLDERS; i++) {
+        DIR *folder = folder_path(path, i) ? opendir(path) : NULL;
+        if (!folder)
+            continue;
+        for (const struct dirent *entry; (entry = readdir(folder));)
+            if (snprintf(path, sizeof path, "%.*s", (int)stem(entry->d_name), entry->d_name) > 0)
+                insert(names, path);
+        closedir(folder);
+    }
+}

@@ -1,0 +1,170 @@
+/* Reads a voice file. */
+#include "voice/voice.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+
+static const char signature[] = "tts-voice ";
+
+const char *tts_voice_field(const struct tts_voice *voice, const char *key)
+{
+    for (size_t i = 0; i < voice->nfields; i++)
+        if (strcmp(voice->fields[i].key, key) == 0)
+            return voice->fields[i].value;
+    return NULL;
+}
+
+/* The network named by the first `size` bytes of name. */
+static const struct tts_net *find_net(const struct tts_voice *voice, const char *name, size_t size)
+{
+    for (size_t i = 0; i < voice->nnets; i++)
+        if (strlen(voice->nets[i]->name) == size && memcmp(voice->nets[i]->name, name, size) == 0)
+            return voice->nets[i];
+    return NULL;
+}
+
+enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,
+                                 struct tts_error *err)
+{
+    return tts_net_intact(net)
+               ? TTS_OK
+               : TTS_VOICE_DAMAGED(err, voice, "the checksum of %s is wrong", net->name);
+}
+
+/* Steps over one name of a list, and returns its length. */
+static size_t next_name(const char **list)
+{
+    size_t size = strcspn(*list, " ");
+    *list += size + strspn(*list + size, " ");
+    return size;
+}
+
+enum tts_status tts_voice_choose(const struct tts_voice *voice, const char *list, const char *name,
+                                 const struct tts_net **net, struct tts_error *err)
+{
+    for (const char *at = list, *first; *(first = at);) {
+        *net = find_net(voice, first, next_name(&at));
+        if (!name || strcmp((*net)->name, name) == 0)
+            return TTS_OK;
+    }
+    return TTS_FAIL(err, "the voice %s has no %s '%s'; it has: %s", voice->asked,
+                    list == voice->models ? "model" : "vocoder", name ? name : "", list);
+}
+
+static enum tts_status split_card(struct tts_voice *voice, char *at, struct tts_error *err)
+{
+    for (char *next; *at; at = next) {
+        size_t size = strcspn(at, "\r\n");
+        next = at + size + strspn(at + size, "\r\n");
+        while (size && at[size - 1] == ' ')
+            size--;
+        at[size] = '\0';
+        char *colon = strstr(at, ": ");
+        if (size && (!colon || voice->nfields == TTS_FIELDS_MAX))
+            return TTS_VOICE_DAMAGED(err, voice, "its card has the line '%.40s'", at);
+        if (colon) {
+            *colon = '\0';
+            voice->fields[voice->nfields++] =
+                (struct tts_field){at, colon + 1 + strspn(colon + 1, " ")};
+        }
+    }
+    return TTS_OK;
+}
+
+/* Digits with an optional point, whatever the locale; or -1. */
+static double decimal(const char *text)
+{
+    double value = 0, unit = 1;
+    for (; tts_is_digit(*text); text++)
+        value = value * 10 + (*text - '0');
+    if (*text == '.')
+        for (text++; tts_is_digit(*text); text++)
+            value += (*text - '0') * (unit /= 10);
+    return *text ? -1 : value;
+}
+
+static enum tts_status read_fields(struct tts_voice *voice, struct tts_error *err)
+{
+    const struct {
+        const char *key, **value;
+        size_t limit;
+    } texts[] = {{"language", &voice->language, TTS_LANGUAGE_MAX},
+                 {"accent", &voice->accent, TTS_LANGUAGE_MAX},
+                 {"space", &voice->space, TTS_SPACE_MAX},
+                 {"models", &voice->models, TTS_CARD_MAX},
+                 {"vocoders", &voice->vocoders, TTS_CARD_MAX}};
+    for (size_t i = 0; i < TTS_COUNT(texts); i++) {
+        const char *value = *texts[i].value = tts_voice_field(voice, texts[i].key);
+        if (!value || strlen(value) >= texts[i].limit ||
+            (texts[i].limit == TTS_LANGUAGE_MAX && tts_language_check(value, err) != TTS_OK))
+            return TTS_VOICE_DAMAGED(err, voice, "its card has no valid %s", texts[i].key);
+    }
+    struct {
+        const char *key;
+        double least, most, value;
+    } numbers[] = {{"rate", 8000, 192000, 0},
+                   {"hop", 1, 8192, 0},
+                   {"width", 1, 1024, 0},
+                   {"gain", 0.001, 1000, 0},
+                   {"words-per-minute", 10, 1000, 0}};
+    for (size_t i = 0; i < TTS_COUNT(numbers); i++) {
+        const char *text = tts_voice_field(voice, numbers[i].key);
+        numbers[i].value = text ? decimal(text) : -1;
+        if (numbers[i].value < numbers[i].least || numbers[i].value > numbers[i].most)
+            return TTS_VOICE_DAMAGED(err, voice, "its card has no valid %s", numbers[i].key);
+    }
+    voice->rate_hz = (uint32_t)numbers[0].value;
+    voice->hop = (uint32_t)numbers[1].value;
+    voice->width = (uint32_t)numbers[2].value;
+    voice->gain = (float)numbers[3].value;
+    voice->words_per_minute = (float)numbers[4].value;
+    return TTS_OK;
+}
+
+static enum tts_status read_card(struct tts_voice *voice, const char *data, size_t size,
+                                 struct tts_error *err)
+{
+    if (size < sizeof signature || memcmp(data, signature, sizeof signature - 1) != 0)
+        return TTS_FAIL(err, "%s is not a voice file", voice->asked);
+    const char *end = memchr(data, '\0', TTS_MIN(size, TTS_CARD_MAX));
+    if (!end)
+        return TTS_VOICE_DAMAGED(err, voice, "%s",
+                                 size < TTS_CARD_MAX ? "it is cut short" : "its card has no end");
+    char *at = memcpy(voice->card, data, (size_t)(end - data) + 1);
+    if (at[tts_utf8_span(at)])
+        return TTS_VOICE_DAMAGED(err, voice, "%s", "its card is not UTF-8");
+    unsigned long version = strtoul(at + sizeof signature - 1, &at, 10);
+    if (version != 1)
+        return TTS_FAIL(err, "the voice %s is of version %lu, and this program reads version 1",
+                        voice->asked, version);
+    TTS_TRY(split_card(voice, at, err));
+    return read_fields(voice, err);
+}
+
+enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_t size,
+                                struct tts_error *err)
+{
+    const char *bytes = data;
+    voice->nfields = voice->nnets = 0;
+    TTS_TRY(read_card(voice, bytes, size, err));
+    size_t at = TTS_ROUND_UP(strlen(bytes) + 1, TTS_NET_ALIGNMENT);
+    while (at < size && !bytes[at])
+        at += TTS_NET_ALIGNMENT;
+    for (; at < size; at += voice->nets[voice->nnets - 1]->size) {
+        const char *fault = voice->nnets == TTS_NETS_MAX ? "it has over 16 networks"
+                                                         : tts_net_check(bytes + at, size - at);
+        if (fault)
+            return TTS_VOICE_DAMAGED(err, voice, "%s", fault);
+        voice->nets[voice->nnets++] = (const struct tts_net *)(bytes + at);
+    }
+    for (size_t i = 0; i < 2; i++) {
+        for (const char *list = i ? voice->vocoders : voice->models, *name; *(name = list);) {
+            size_t length = next_name(&list);
+            if (!find_net(voice, name, length))
+                return TTS_VOICE_DAMAGED(err, voice, "it lacks its network %.*s", (int)length,
+                                         name);
+        }
+    }
+    return TTS_OK;
+}

@@ -1,0 +1,58 @@
+/* A voice file, mapped: a card of text, and networks. See tts-voice(5). */
+#ifndef TTS_VOICE_VOICE_H
+#define TTS_VOICE_VOICE_H
+
+#include "base/buffer.h"
+#include "base/file.h"
+#include "stream/line.h"
+#include "voice/net.h"
+
+enum { TTS_CARD_MAX = 8192, TTS_FIELDS_MAX = 64, TTS_NETS_MAX = 16 };
+
+/* All zero is a closed one. It points into itself, so it cannot be copied. */
+struct tts_voice {
+    char asked[TTS_NAME_MAX]; /* the name or path that it was opened by */
+    struct tts_mapping file;
+
+    const char *language, *accent; /* for its text, and for espeak-ng */
+    const char *space;             /* of its frames */
+    const char *models, *vocoders; /* names parted by spaces; the first is the default */
+    uint32_t rate_hz, hop, width;
+    float gain, words_per_minute;
+
+    size_t nfields, nnets;
+    struct tts_field {
+        const char *key, *value;
+    } fields[TTS_FIELDS_MAX];
+    const struct tts_net *nets[TTS_NETS_MAX];
+    char card[TTS_CARD_MAX];
+};
+
+/* Checks the structure of data, which is aligned and is borrowed, but reads no weights. */
+enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_t size,
+                                struct tts_error *err);
+/* NULL if there is none. */
+const char *tts_voice_field(const struct tts_voice *voice, const char *key);
+/* Reads all of one of its networks. */
+enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,
+                                 struct tts_error *err);
+/* Finds `name` in `list`, which is voice->models or voice->vocoders; NULL finds the default. */
+enum tts_status tts_voice_choose(const struct tts_voice *voice, const char *list, const char *name,
+                                 const struct tts_net **net, struct tts_error *err);
+#define TTS_VOICE_DAMAGED(err, voice, format, ...) \
+    TTS_FAIL(err, "the voice %s is damaged: " format, (voice)->asked, __VA_ARGS__)
+
+/* The store. */
+
+/* name is a voice's name, a path, or NULL or empty for the default. */
+const char *tts_voice_or_default(const char *name);
+enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err);
+/* Settles the voice of a stage that reads lines. The stage's own choice, `named`, was opened when
+ * the stage was made; without one, this opens the voice of the first line. */
+enum tts_status tts_voice_inherit(struct tts_voice *voice, const char *named,
+                                  const struct tts_line *line, struct tts_error *err);
+void tts_voice_close(struct tts_voice *voice);
+/* Adds the name of each voice in the store, sorted, with a NUL after each. */
+void tts_voice_list(struct tts_buffer *names);
+
+#endif

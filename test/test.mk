@@ -1,0 +1,67 @@
+# Tests, checks of style, and benchmarks. The Makefile includes this.
+TEST_PROGRAMS = $(patsubst test/%.c,$(BUILD)/test/%,$(wildcard test/unit/*.c test/kernel/*.c))
+FUZZERS = $(patsubst test/%.c,$(BUILD)/test/%,$(wildcard test/fuzz/*.c))
+TINY = $(BUILD)/test/tiny.voice
+TESTS = test
+BATS = bats
+
+$(BUILD)/test/%: $(BUILD)/obj/test/%.o $(LIBCMD) $(LIBTTS)
+	@mkdir -p $(@D)
+	$(LINK) $(DRIVER)
+$(FUZZERS): DRIVER = -fsanitize=fuzzer
+
+$(TINY): test/data/tiny/card $(wildcard test/data/tiny/*.net)
+	$(JOIN_VOICE)
+
+test-programs: all $(TEST_PROGRAMS) $(TINY)
+
+check: test-programs
+	BUILD='$(abspath $(BUILD))' $(BATS) $(TESTS)
+
+# The rest need clang, with its runtime libraries. Installing is left out, which only repeats itself.
+SANITIZE = CC=clang CFLAGS=-O2 TESTS='$(filter-out test/install.bats,$(wildcard test/*.bats))'
+MEMORY_FAULTS = -fsanitize=address,undefined -fno-sanitize-recover=all
+
+check-memory:
+	$(MAKE) check BUILD=$(BUILD)/memory $(SANITIZE) EXTRA_FLAGS='$(MEMORY_FAULTS)'
+
+check-threads:
+	$(MAKE) check BUILD=$(BUILD)/threads $(SANITIZE) EXTRA_FLAGS=-fsanitize=thread TESTS=test/threads.bats
+
+FUZZ_SECONDS = 10
+fuzz: all $(TINY)
+	$(MAKE) fuzzers BUILD=$(BUILD)/fuzz $(SANITIZE) EXTRA_FLAGS='$(MEMORY_FAULTS) -fsanitize=fuzzer-no-link'
+	test/fuzz/run '$(abspath $(BUILD))' $(FUZZ_SECONDS)
+fuzzers: $(FUZZERS)
+
+# Python is needed from here on. Its packages go in $(BUILD).
+PYTHON = python3
+$(BUILD)/%-python/ready: test/%/requirements.txt
+	$(PYTHON) -m venv $(@D)
+	$(@D)/bin/pip install --quiet -r $<
+	touch $@
+
+C_FILES = $(shell find cmd lib test -name '*.[ch]')
+TIDIED = $(patsubst %,$(BUILD)/tidy/%.ok,$(LIB_SOURCES) $(filter cmd/%.c test/%.c,$(C_FILES)))
+$(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(BUILD)/config.h
+	clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(ISA_FLAGS) 2>/dev/null
+	@mkdir -p $(@D) && touch $@
+$(BUILD)/tidy/lib/kernel/x86/%: ISA_FLAGS = $(AVX512_FLAGS)
+
+lint: $(TIDIED) $(BUILD)/lint-python/ready
+	clang-format --dry-run --Werror $(C_FILES)
+	shellcheck configure .ci/run test/fuzz/run test/*.bash test/*.bats
+	mandoc -Tlint -Wwarning $(PAGES)
+	$(BUILD)/lint-python/bin/ruff check --no-cache .
+	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
+	$(BUILD)/lint-python/bin/mypy --cache-dir $(BUILD)/mypy voices/train
+
+# See tts-performance(7) for SENTENCES and BOOK.
+SENTENCES = test/data/sentences.txt
+BOOK = test/data/prose.txt
+BENCH_PYTHON = $(BUILD)/bench-python/bin/python
+bench: test-programs $(filter $(BUILD)/%,$(BENCH_PYTHON:bin/python=ready))
+	$(BUILD)/test/kernel/kernels --bench
+	$(BENCH_PYTHON) -B test/bench/bench.py --build $(BUILD) --sentences '$(SENTENCES)' --book '$(BOOK)' $(BENCH_FLAGS)
+
+.PHONY: test-programs check check-memory check-threads fuzz fuzzers lint bench
