@@ -1,0 +1,60 @@
+#!/usr/bin/env bats
+# What all the programs have in common.
+load helper
+
+@test "each has --help and --version, and its page describes every option" {
+    for path in "$BUILD"/bin/*; do
+        name=${path##*/}
+        [[ $("$name" --version) == "$name "[0-9]* ]]
+        "$name" --help >help
+        for option in $(grep -o -- ' --[a-z-]*' help | cut -c3-); do
+            grep -Eq -- "Fl $option( |$)" "$ROOT/man/$name.1" || same "$name has no -$option in its page" ''
+        done
+        fails 2 "^$name: there is no option --nonsense" "$name" --nonsense
+    done
+}
+
+@test "a fault of usage is exit 2" {
+    fails 2 "takes a number, not 'fast'" tts-say --speed fast Hello
+    fails 2 'takes a number' tts-say --volume nan Hello
+    fails 2 'speed must be from 0.25 to 6' tts-acoustic --speed 0
+    fails 2 'whole number' tts-vocode --threads 1.5
+    fails 2 'threads must be' tts-vocode --threads 100000
+    fails 2 'int8 or float' tts-vocode --precision double
+    fails 2 'needs a value' tts-say -o
+    fails 2 'not both' tts-say -f text Hello
+    fails 2 'cannot both go' tts-vocode --timings -
+    fails 2 'one file' tts-g2p a b
+}
+
+@test "a file that cannot be read or written is named, on one line" {
+    fails 1 'cannot read no?file: No such file' tts-normalize $'no\nfile'
+    fails 1 'Is a directory' tts-say -o out.wav -f .
+    fails 1 'cannot write no/out.wav: No such file' tts-say -o no/out.wav Hello
+}
+
+@test "success is silent" {
+    same "$({ echo Hello | frames | tts-vocode | tts-play --device null; } 2>&1)" ''
+}
+
+@test "a closed reader gives SIGPIPE, and no message" {
+    cat "$DATA/sentences.txt" "$DATA/sentences.txt" >text
+    run -141 bash -o pipefail -c 'tts-say -f text -o - | head -c 1 >/dev/null'
+    same "$output" ''
+}
+
+@test "binary is never written to a terminal" {
+    for command in 'tts-say -o - Hello' 'tts-acoustic /dev/null' 'tts-vocode /dev/null'; do
+        run -1 script -qec "$command" /dev/null </dev/null
+        [[ $output == *'binary data to a terminal'* ]]
+    done
+}
+
+@test "--stats is one line of JSON" {
+    tts-say --stats -o said.wav Hello there 2>stats
+    same "$(wc -l <stats)" 1
+    holds "($(jq .audio_seconds stats) - $(soxi -D said.wav)) ^ 2 < 1e-6"
+    jq -e '.load_seconds > 0 and .first_output_seconds > 0 and .busy_seconds > 0 and .blocked_seconds >= 0
+        and .peak_memory_bytes > 0 and any(.layers[]; .name == "decoder" and .gmac_per_second > 0)' stats
+    same "$(echo Hello there | frames --stats 2>&1 >/dev/null | jq .audio_seconds)" "$(jq .audio_seconds stats)"
+}

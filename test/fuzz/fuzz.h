@@ -1,0 +1,69 @@
+/* What the fuzz targets share. Each is a libFuzzer program; test/fuzz/run runs them. */
+#ifndef TTS_TEST_FUZZ_H
+#define TTS_TEST_FUZZ_H
+
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/buffer.h"
+#include "stream/stage.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static inline void require(bool holds)
+{
+    if (!holds)
+        abort();
+}
+
+static inline struct tts_setup *fuzz_setup(void)
+{
+    static struct tts_setup setup;
+    setup.options = tts_options_default();
+    setup.options.threads = 1;
+    setup.options.speed = TTS_MAX_SPEED;
+    setup.options.sentence_pause_s = 0;
+    return &setup;
+}
+
+/* Runs the stages over the data, `step` bytes at a time, and adds the bytes they give to out. */
+static inline enum tts_status fuzz_stages(tts_stage_maker *const *makers,
+                                          const struct tts_setup *setup, const uint8_t *data,
+                                          size_t size, size_t step, struct tts_buffer *out)
+{
+    struct tts_stage *stage;
+    struct tts_error err;
+    require(tts_chain_new(&stage, setup, makers, &err) == TTS_OK);
+    enum tts_status status = TTS_AGAIN;
+    for (size_t at = 0; status == TTS_AGAIN; at += step) {
+        if (at < size)
+            tts_stage_push(stage, &(struct tts_packet){TTS_PACKET_BYTES, data + at,
+                                                       .size = TTS_MIN(step, size - at)});
+        else
+            tts_stage_finish(stage);
+        for (const struct tts_packet *packet;
+             (status = tts_stage_pull(stage, &packet, TTS_PATIENT)) == TTS_OK;) {
+            tts_buffer_add(out, packet->data, packet->size);
+            tts_buffer_string(out, packet->kind == TTS_PACKET_LINE ? "\n" : "");
+        }
+    }
+    require(status == TTS_END || stage->error.message[0]);
+    tts_stage_free(stage);
+    return status;
+}
+
+/* The same, twice: how the input is cut must change nothing. */
+static inline enum tts_status fuzz_twice(tts_stage_maker *const *makers,
+                                         const struct tts_setup *setup, const uint8_t *data,
+                                         size_t size, struct tts_buffer *out)
+{
+    struct tts_buffer again = {0};
+    enum tts_status status = fuzz_stages(makers, setup, data, size, size + 1, out);
+    require(fuzz_stages(makers, setup, data, size, 1 + size % 7, &again) == status);
+    require(again.size == out->size &&
+            memcmp(tts_buffer_text(&again), tts_buffer_text(out), out->size) == 0);
+    tts_buffer_free(&again);
+    return status;
+}
+
+#endif

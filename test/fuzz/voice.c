@@ -1,0 +1,51 @@
+/* Any bytes as a voice. The checksums are put right, so that what binds is also run. */
+#include "acoustic/model.h"
+#include "fuzz.h"
+#include "vocoder/engine.h"
+
+static void run(const struct tts_voice *voice, const struct tts_net *net,
+                enum tts_precision precision)
+{
+    static const float mel[3 * 1024];
+    bool acoustic = strcmp(net->name, tts_fastspeech.name) == 0;
+    void *model = malloc(acoustic ? tts_fastspeech.size : tts_source_filter.size);
+    struct tts_weights weights = {0};
+    struct tts_error err;
+    struct tts_nn nn;
+    require(model && tts_nn_init(&nn, fuzz_setup(), &err) == TTS_OK);
+    bool bound = tts_weights_load(&weights, voice, net, precision,
+                                  acoustic ? tts_fastspeech.bind : tts_source_filter.bind, model,
+                                  &err) == TTS_OK;
+    if (bound && acoustic) {
+        void *state = tts_fastspeech.new_state(model, &nn);
+        struct tts_sentence sentence = {(const uint16_t[3]){0}, 3, .speed = TTS_MAX_SPEED};
+        tts_fastspeech.begin(state, &sentence);
+        while (!tts_fastspeech.next(state, TTS_STEPS_MAX).last)
+            ;
+    } else if (bound) {
+        const float *samples;
+        struct tts_frames frames = {mel, 3, true, .last = true};
+        require(tts_source_filter.run(tts_source_filter.new_state(model, &nn), &frames, &samples) ==
+                frames.count * voice->hop);
+    }
+    tts_nn_release(&nn);
+    tts_weights_free(&weights);
+    free(model);
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    static struct tts_voice voice;
+    struct tts_error err;
+    void *copy;
+    require(posix_memalign(&copy, TTS_NET_ALIGNMENT, size) == 0);
+    if (tts_voice_parse(&voice, memcpy(copy, data, size), size, &err) == TTS_OK) {
+        for (size_t i = 0; i < voice.nnets; i++) {
+            struct tts_net *net = (struct tts_net *)voice.nets[i];
+            net->checksum = tts_checksum(net->tensors, net->size - sizeof *net);
+            run(&voice, net, (enum tts_precision)(net->checksum >> 63));
+        }
+    }
+    free(copy);
+    return 0;
+}

@@ -1,0 +1,13 @@
+/* Any bytes into tts-g2p, and so into espeak-ng. */
+#include "fuzz.h"
+#include "g2p/g2p.h"
+#include "stream/line.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
+{
+    struct tts_buffer out = {0};
+    fuzz_twice((tts_stage_maker *[]){tts_line_reader_new, tts_g2p_new, NULL}, fuzz_setup(), data,
+               size, &out);
+    tts_buffer_free(&out);
+    return 0;
+}

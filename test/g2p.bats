@@ -1,0 +1,68 @@
+#!/usr/bin/env bats
+load helper
+
+ipa() {
+    printf '%b\n' "$1" | tts-g2p --plain "${@:2}"
+}
+
+@test "it gives the voice's accent, and the punctuation it was trained on" {
+    same "$(ipa 'Hello, world.')" 'həlˈəʊ, wˈɜːld.'
+    same "$(ipa '"Red"; green: blue— black… white?!')" 'ɹˈɛd; ɡɹˈiːn: blˈuː; blˈak, wˈaɪt?'
+    same "$(ipa 'thought... never')" "$(ipa 'thought… never')"
+}
+
+@test "all its symbols for ordinary prose are ones that the voice was trained on" {
+    symbols=$(tts-voice info | sed -n 's/^symbols://p')
+    same "$(tts-normalize "$DATA/prose.txt" | tts-g2p --plain | sed "s/[$symbols]//g" | tr -d '\n')" ''
+}
+
+@test "--language chooses another accent" {
+    same "$(ipa car --language en-us)" 'kˈɑːɹ'
+    same "$(ipa car --language en-gb)" 'kˈɑː'
+    same "$(echo 12 | tts-normalize --language de | tts-g2p --plain)" 'tsvˈœlf'
+    fails 1 "no accent 'xx'" tts-g2p --language xx /dev/null
+    fails 1 'not a language tag' tts-g2p --language ../../x /dev/null
+}
+
+@test "one line in is one line out" {
+    same "$(ipa 'red\r\n\r\n...\r\nblue' | paste -sd'|')" 'ɹˈɛd|||blˈuː'
+}
+
+@test "a capital A among letters is the letter" {
+    same "$(ipa 'the U S A is')" 'ðə jˈuː ˈɛs ˈeɪ ɪz'
+    same "$(ipa 'A dog')" 'ɐ dˈɒɡ'
+}
+
+@test "nothing is lost from a long clause or a long word" {
+    same "$(ipa "$(printf '7777777 %.0s' $(seq 80))" | grep -o mˈɪliən | wc -l)" 80
+    same "$(ipa "$(printf 'and then we walked on %.0s' $(seq 200))" | grep -o wˈɔːkt | wc -l)" 200
+    same "$(ipa "$(printf 'w%.0s' $(seq 300))" | grep -o bəlj | wc -l)" 300
+}
+
+@test "a script that confuses espeak-ng spoils neither its clause nor the next, and is named" {
+    run -0 ipa 'hello ꪁ world\nhello world'
+    [[ ${lines[0]} == 'həlˈəʊ jˈuː plˈʌs '*' wˈɜːld' ]]
+    same "${lines[1]}" 'həlˈəʊ wˈɜːld'
+}
+
+@test "a sentence's phonemes do not depend on those before it" {
+    { tts-normalize "$DATA/prose.txt" && printf '%s\n' 'I have' 'read it' 'we will' 'नमस्ते' 'live 안녕' 'to' 'record'; } >lines
+    diff <(tts-g2p --plain lines) <(tac lines | tts-g2p --plain | tac)
+}
+
+@test "words that espeak-ng joins or splits keep their own places, and the same phonemes" {
+    same "$(echo 'out of the iPhone for a while' | tts-g2p)" \
+        $'ˌaʊt‿əv ðɪ ˈaɪ fˈəʊn fəɹ‿ə wˈaɪl\tlanguage=en-US\twords=0-3:out 4-6:of 7-10:the 11-17*2:iPhone 18-21:for 22-23:a 24-29:while'
+    tts-normalize "$DATA/prose.txt" >lines
+    diff <(tts-g2p --plain lines) <(tts-g2p lines | cut -f1 | sed 's/‿//g')
+}
+
+@test "a line that was edited is still spoken whole" {
+    same "$(echo 'Red door.' | tts-normalize | sed 's/Red/Big blue/' | tts-g2p | cut -f1)" 'bˈɪɡ blˈuː dˈɔː.'
+}
+
+@test "a bad line is an error that gives its number" {
+    fails 1 'line 2 is not UTF-8' tts-g2p <(printf 'ok\ncaf\xe9\n')
+    fails 1 "line 1: cannot read the note 'pause=soon'" tts-g2p <(printf 'ok\tpause=soon\n')
+    fails 1 'line 1 is over 16 MiB' tts-g2p <(head -c 17000000 /dev/zero | tr '\0' a)
+}

@@ -1,0 +1,59 @@
+# Loaded by every test file. Tests run the programs in $BUILD, and see nothing of the user's.
+bats_require_minimum_version 1.5.0
+
+ROOT=$(cd "$BATS_TEST_DIRNAME/.." && pwd)
+BUILD=${BUILD:-$ROOT/build}
+export ROOT BUILD DATA=$ROOT/test/data VOICE=$BUILD/share/tts/voices/lj.voice PATH=$BUILD/bin:$PATH
+export HOME=$BATS_RUN_TMPDIR XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache LC_ALL=C.UTF-8
+export PULSE_SERVER=unix:$BATS_RUN_TMPDIR/none ALSA_CONFIG_PATH=/dev/null JACK_NO_START_SERVER=1
+export JACK_DEFAULT_SERVER=none
+unset TTS_VOICE XDG_DATA_HOME XDG_CONFIG_HOME
+
+setup() {
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+}
+
+# same GOT WANTED
+same() {
+    [ "$1" = "$2" ] || { printf 'got:    %s\nwanted: %s\n' "$1" "$2" >&2 && return 1; }
+}
+
+# holds CONDITION, in awk's arithmetic
+holds() {
+    awk "BEGIN { exit !($1) }" || { echo "does not hold: $1" >&2 && return 1; }
+}
+
+# fails STATUS PATTERN COMMAND...: it exits so, with one line that matches, on standard error.
+fails() {
+    local wanted=$1 pattern=$2 status=0
+    shift 2
+    "$@" >"$BATS_TEST_TMPDIR/.out" 2>"$BATS_TEST_TMPDIR/.err" || status=$?
+    cat "$BATS_TEST_TMPDIR/.err" >&2
+    same "$status" "$wanted" && same "$(wc -l <"$BATS_TEST_TMPDIR/.err")" 1 &&
+        grep -q -- "$pattern" "$BATS_TEST_TMPDIR/.err"
+}
+
+# eventually COMMAND...: retries for up to half a minute.
+eventually() {
+    for _ in $(seq 600); do
+        "$@" && return
+        sleep 0.05
+    done
+    echo "never came true: $*" >&2 && return 1
+}
+
+# Text to frames.
+frames() {
+    tts-normalize | tts-g2p | tts-acoustic "$@"
+}
+
+# level FILE NAME [EFFECT...]: one of the figures that sox's stat prints, such as 'RMS *amplitude'.
+level() {
+    sox "$1" -n "${@:3}" stat 2>&1 | awk -v name="$2" '$0 ~ name { print $NF }'
+}
+
+# overwrite FILE OFFSET BYTES, with printf's escapes
+overwrite() {
+    printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
+}

@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# configure, make dist, make install, and the library as others use it.
+load helper
+
+# As a user would run it, not as a child of the make that runs us.
+make() {
+    env -u MAKEFLAGS -u MAKELEVEL -u BUILD make -s "$@"
+}
+
+@test "the tarball installs, speaks from there, serves a C program, and uninstalls" {
+    make -C "$ROOT" dist BUILD="$PWD"
+    tar -xzf tts-*.tar.gz && mv tts-*/ source
+    source/configure --prefix="$PWD/usr" CFLAGS=-O1
+    make -C source -j2 install
+    make -C source install DESTDIR="$PWD/a stage"
+    diff -r usr "a stage$PWD/usr"
+    mv source moved
+
+    usr/bin/tts-say --raw Hello. >said.raw
+    holds "$(wc -c <said.raw) > 10000"
+    sed -n '/^#include <stdio.h>/,/^}/p' usr/share/man/man3/tts.3 | sed 's/\\e/\\/g' >example.c
+    read -ra flags < <(PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs tts)
+    cc -Wall -Werror -o example example.c "${flags[@]}"
+    ./example | cmp - said.raw
+
+    make -C moved uninstall
+    same "$(find usr -type f)" ''
+}
+
+@test "configure names each missing package" {
+    mkdir -p source broken/cubeb && cp "$ROOT/configure" source
+    echo '#error' | tee broken/sndfile.h >broken/cubeb/cubeb.h
+    run -1 source/configure CPPFLAGS="-I$PWD/broken"
+    [[ $output == *'missing libsndfile1-dev'*'missing libcubeb-dev'*--install-packages* ]]
+    [ ! -e source/config.mk ]
+}
+
+@test "every symbol of the library begins with tts_" {
+    same "$(nm -g --defined-only "$BUILD/lib/libtts.a" | awk 'NF == 3 && $3 !~ /^_?tts_/')" ''
+}
+
+@test "includes point only down the layers, and no stage includes another" {
+    rank=' base:0 stream:1 kernel:2 dsp:3 voice:4 nn:5 text:6 g2p:6 acoustic:6 vocoder:6 audio:6 synth:7 '
+    cd "$ROOT/lib"
+    same "$(grep -r '^#include ".*/' . | awk -F'[/"]' -v rank="$rank" '
+        function of(name) { return substr(rank, index(rank, " " name ":") + length(name) + 2, 1) }
+        $2 != $(NF - 2) && of($(NF - 2)) >= of($2)')" ''
+}

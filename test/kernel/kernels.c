@@ -1,0 +1,280 @@
+/* Checks every level of the kernels against the scalar reference, or with --bench times them.
+ *
+ *     kernels [--bench] [SEED]
+ *
+ * Each case fills the inputs, and runs one kernel into `out`. The whole of `out` is compared, so a
+ * write past the end shows too. */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/system.h"
+#include "kernel/kernel.h"
+
+enum {
+    ROWS_MAX = 35,
+    WIDTH_MAX = 640,
+    SIZE = WIDTH_MAX * WIDTH_MAX,
+    OUT_SIZE = (ROWS_MAX + 1) * WIDTH_MAX
+};
+
+static struct inputs {
+    _Alignas(64) float x[SIZE], w[SIZE], before[OUT_SIZE];
+    _Alignas(64) uint8_t levels[ROWS_MAX * WIDTH_MAX];
+    _Alignas(64) int8_t bytes[SIZE];
+    _Alignas(64) struct tts_fft_tables tables;
+    struct tts_range ranges[ROWS_MAX];
+    struct tts_knots knots;
+    struct tts_glide glide;
+    size_t nrows, nin, nout, ntaps;
+    enum tts_store store;
+    bool normalize;
+} in;
+
+static uint32_t state;
+
+static size_t pick(size_t count)
+{
+    return tts_scramble(state++) % count;
+}
+
+static float uniform(float least, float most)
+{
+    return least + (most - least) * (float)pick(1 << 24) / (1 << 24);
+}
+
+static void fill(float *x, size_t count, float size)
+{
+    for (size_t i = 0; i < count; i++)
+        x[i] = uniform(-size, size);
+}
+
+/* For a benchmark, the sizes are those of the built-in voice's commonest layer. */
+static void prepare(bool usual)
+{
+    in.nrows = usual ? 32 : 1 + pick(ROWS_MAX);
+    in.nin = usual ? 192 : TTS_PANEL * (1 + pick(WIDTH_MAX / TTS_PANEL));
+    in.nout = usual ? 576 : TTS_PANEL * (1 + pick(WIDTH_MAX / TTS_PANEL));
+    in.ntaps = usual ? 7 : 1 + 2 * pick(8);
+    in.store = usual ? TTS_STORE_RELU : (enum tts_store)pick(3);
+    in.normalize = usual || pick(2);
+    fill(in.x, (size_t)2 * OUT_SIZE, usual ? 1 : powf(10, uniform(-2, 2)));
+    fill(in.w, TTS_MAX(in.nin * in.nout, OUT_SIZE), 1);
+    fill(in.before, OUT_SIZE, 1);
+    /* The largest products, which would saturate a sum of pairs if anything could; a flat row. */
+    bool extreme = !usual && pick(4) == 0;
+    for (size_t i = 0; i < in.nrows * in.nin; i++)
+        in.levels[i] = extreme ? TTS_LEVELS : (uint8_t)pick(TTS_LEVELS + 1);
+    for (size_t i = 0; i < in.nin * in.nout; i++)
+        in.bytes[i] = (int8_t)(extreme ? -127 : (int)pick(255) - 127);
+    if (extreme)
+        memset(in.x, 0, in.nin * sizeof *in.x);
+    for (size_t i = 0; i < ROWS_MAX; i++)
+        in.ranges[i] = (struct tts_range){uniform(-2, 0), uniform(0, 0.05f)};
+    for (size_t k = 0, below = 0; k < TTS_PADDED_BINS; below += k++ < 40 || pick(4) == 0) {
+        in.knots.below[k] = (int32_t)below;
+        in.knots.part[k] = uniform(0, 1);
+    }
+    /* The count of harmonics is a step, where two roundings may differ: so glide between steps. */
+    float harmonics = floorf(uniform(20, 157));
+    in.glide = (struct tts_glide){uniform(-0.5f, 0.5f), 0.5f / (harmonics + 0.5f),
+                                  uniform(-0.4f, 0.4f) / harmonics / 256, tts_scramble(state++)};
+}
+
+/* Each returns the operations that it did, or 0 if they are not counted. */
+typedef size_t test_case(const struct tts_kernels *k, float *out);
+
+static size_t multiply(const struct tts_kernels *k, float *out)
+{
+    size_t nin = in.nin - (in.normalize ? 0 : 5);
+    struct tts_matrix m = {
+        in.w, nin, in.nout, TTS_PANEL, nin * TTS_PANEL, .bias = in.normalize ? in.before : NULL};
+    k->multiply(out, WIDTH_MAX, in.x, in.nin, in.nrows, &m, in.store);
+    return in.nrows * nin * in.nout;
+}
+
+static size_t run_int8(const struct tts_kernels *k, float *out, const float *bias,
+                       const float *scale, const struct tts_range *ranges)
+{
+    struct tts_matrix m = {in.bytes, in.nin, in.nout, TTS_PANEL, in.nin / 4 * TTS_PANEL,
+                           bias,     scale,  bias};
+    k->multiply_int8(out, in.nout, in.levels, ranges, in.nrows, &m, in.store);
+    return in.nrows * in.nin * in.nout;
+}
+
+static size_t multiply_int8(const struct tts_kernels *k, float *out)
+{
+    return run_int8(k, out, in.before, in.w, in.ranges);
+}
+
+/* With scales of 1 the sums are integers, and must match exactly. */
+static size_t integer_sums(const struct tts_kernels *k, float *out)
+{
+    static float zeros[WIDTH_MAX], ones[WIDTH_MAX];
+    struct tts_range units[ROWS_MAX];
+    for (size_t i = 0; i < WIDTH_MAX; i++) {
+        ones[i] = 1;
+        units[i % ROWS_MAX] = (struct tts_range){0, 1};
+    }
+    return run_int8(k, out, zeros, ones, units);
+}
+
+static size_t normalize(const struct tts_kernels *k, float *out)
+{
+    k->normalize(out, in.x, in.nin + TTS_PANEL, in.nrows, in.nin);
+    return 0;
+}
+
+static size_t quantize_levels(const struct tts_kernels *k, float *out)
+{
+    struct tts_range ranges[ROWS_MAX];
+    k->quantize((uint8_t *)out, ranges, in.x, in.nin, in.nrows, in.nin, in.normalize);
+    return 0;
+}
+
+static size_t quantize_ranges(const struct tts_kernels *k, float *out)
+{
+    static uint8_t levels[OUT_SIZE];
+    k->quantize(levels, (struct tts_range *)out, in.x, in.nin, in.nrows, in.nin, in.normalize);
+    return 0;
+}
+
+static size_t depthwise(const struct tts_kernels *k, float *out)
+{
+    k->depthwise(out, in.x, in.nrows, in.nin, in.w, in.ntaps, in.before);
+    return in.nrows * in.nin * in.ntaps;
+}
+
+static size_t softmax(const struct tts_kernels *k, float *out)
+{
+    size_t count = in.nin - in.nrows % TTS_PANEL;
+    memcpy(out, in.x, in.nin * sizeof *out);
+    k->softmax(out, count, 0.125f, 0.25f, in.nrows % count);
+    memset(out + count, 0, (in.nin - count) * sizeof *out);
+    return 0;
+}
+
+static size_t excite(const struct tts_kernels *k, float *out)
+{
+    k->excite(out, out + 256, out + 512, 256, &in.glide);
+    return 0;
+}
+
+static size_t analyse(const struct tts_kernels *k, float *out)
+{
+    k->analyse((struct tts_spectrum *)out, in.x + in.nrows, &in.tables);
+    return 0;
+}
+
+static size_t synthesise(const struct tts_kernels *k, float *out)
+{
+    k->synthesise(out + in.nrows, (const struct tts_spectrum *)in.x, 3, &in.tables);
+    return 0;
+}
+
+static size_t shape(const struct tts_kernels *k, float *out)
+{
+    struct tts_filters filters = {in.w, in.w + 300, in.w + 600, in.w + 900, in.x, 0.7f};
+    k->shape((struct tts_spectrum *)out, (const struct tts_spectrum *)in.before, &filters,
+             &in.knots);
+    return 0;
+}
+
+static size_t peak(const struct tts_kernels *k, float *out)
+{
+    *out = k->peak(in.x, in.nin);
+    return 0;
+}
+
+static size_t to_int16(const struct tts_kernels *k, float *out)
+{
+    float kept[] = {in.x[1], in.x[2]};
+    in.x[1] = NAN;
+    in.x[2] = -INFINITY;
+    k->to_int16((int16_t *)out, in.x, in.nin, 20000, -3);
+    memcpy(in.x + 1, kept, sizeof kept);
+    return 0;
+}
+
+static const struct {
+    const char *name;
+    test_case *run;
+    float tolerance; /* of the largest value; 0 compares the bytes */
+} cases[] = {
+#define CASE(name, tolerance)  \
+    {                          \
+#name, name, tolerance \
+    }
+    CASE(multiply, 1e-5f),  CASE(multiply_int8, 1e-5f), CASE(integer_sums, 0),
+    CASE(normalize, 1e-5f), CASE(quantize_levels, 0),   CASE(quantize_ranges, 1e-5f),
+    CASE(depthwise, 1e-5f), CASE(softmax, 1e-5f),       CASE(excite, 3e-4f),
+    CASE(analyse, 1e-5f),   CASE(synthesise, 1e-5f),    CASE(shape, 1e-4f),
+    CASE(peak, 0),          CASE(to_int16, 0),
+};
+
+static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];
+
+static bool agree(float tolerance)
+{
+    float top = 0;
+    for (size_t i = 0; i < OUT_SIZE; i++)
+        top = fmaxf(top, fabsf(want[i]));
+    for (size_t i = 0; tolerance > 0 && i < OUT_SIZE; i++)
+        if (!(fabsf(got[i] - want[i]) <= tolerance * top))
+            return false;
+    return tolerance > 0 || memcmp((const char *)want, (const char *)got, sizeof want) == 0;
+}
+
+static int check(void)
+{
+    int nfailed = 0, nchecked = 0;
+    const struct tts_kernels *kernels;
+    for (int round = 0; round < 100; round++) {
+        prepare(false);
+        for (size_t i = 0; i < TTS_COUNT(cases); i++) {
+            cases[i].run(&tts_kernels_scalar, memcpy(want, in.before, sizeof want));
+            for (size_t level = 1; (kernels = tts_kernels_level(level)); level++, nchecked++) {
+                cases[i].run(kernels, memcpy(got, in.before, sizeof got));
+                if (!agree(cases[i].tolerance) && ++nfailed)
+                    printf("%s at %s differs, with %zu rows of %zu to %zu\n", cases[i].name,
+                           kernels->name, in.nrows, in.nin, in.nout);
+            }
+        }
+    }
+    printf("%d of %d comparisons differ\n", nfailed, nchecked);
+    return nfailed > 0;
+}
+
+static int bench(void)
+{
+    const struct tts_kernels *kernels;
+    prepare(true);
+    for (size_t i = 0; i < TTS_COUNT(cases); i++) {
+        if (cases[i].run == integer_sums || cases[i].run == quantize_ranges)
+            continue;
+        printf("%-16s", cases[i].name);
+        for (size_t level = 0; (kernels = tts_kernels_level(level)); level++) {
+            double best_s = INFINITY, macs = 0;
+            for (double end_s = tts_now_s() + 0.05, now_s; (now_s = tts_now_s()) < end_s;) {
+                for (int repeat = 0; repeat < 16; repeat++)
+                    macs = (double)cases[i].run(kernels, got);
+                best_s = fmin(best_s, (tts_now_s() - now_s) / 16);
+            }
+            printf("  %s %8.0f ns", kernels->name, best_s * 1e9);
+            printf(macs > 0 ? " %4.0f GMAC/s" : "            ", macs * 1e-9 / best_s);
+        }
+        putchar('\n');
+    }
+    return 0;
+}
+
+int main(int argc, char **argv)
+{
+    bool timing = argc > 1 && strcmp(argv[1], "--bench") == 0;
+    state = argc > 1 + timing ? (uint32_t)strtoul(argv[1 + timing], NULL, 10) : 1;
+    printf("seed %u\n", state);
+    state = tts_scramble(state);
+    tts_fft_tables_fill(&in.tables);
+    return timing ? bench() : check();
+}

@@ -1,0 +1,112 @@
+#!/usr/bin/env bats
+# The kernels, the two networks, and the stages that run them.
+load helper
+
+nframes() {
+    tts-dump "$@" | grep -vc '^#'
+}
+
+@test "every level of the kernels agrees with the reference" {
+    "$BUILD/test/kernel/kernels" 1
+}
+
+@test "at every level, the networks match their PyTorch definitions and stream exactly" {
+    for level in scalar avx2 avx512; do
+        TTS_CPU=$level TTS_VOICE=$VOICE "$BUILD/test/unit/models" "$DATA/reference.net"
+    done
+}
+
+@test "int8 frames stay close to float frames, at every level" {
+    echo 'ʃiː sˈɛd, dʒˈʌmp!' >ipa
+    # The mean of each band, which a frame more or less hardly moves.
+    spectrum() {
+        tts-acoustic "$@" ipa | tts-dump | awk '!/^#/ { n++; for (i = 1; i <= NF; i++) s[i] += $i }
+            END { for (i = 1; i <= 80; i++) print s[i] / n }'
+    }
+    spectrum --precision float >float
+    for level in scalar avx2 avx512; do
+        gap=$(TTS_CPU=$level spectrum | paste float - | awk '{ d += ($1 - $2) ^ 2 } END { print sqrt(d / NR) }')
+        holds "$gap > 0 && $gap < 0.1"
+    done
+}
+
+@test "TTS_CPU lowers the level" {
+    same "$(TTS_CPU=scalar tts-say --stats -o /dev/null a 2>&1 | jq -r .kernels)" scalar
+    TTS_CPU=sparc fails 1 "TTS_CPU is 'sparc'" tts-say -o /dev/null a
+}
+
+@test "the frames are 80 bands of log-mel, with a hop of samples for each" {
+    echo 'həlˈəʊ wˈɜːld.' | tts-acoustic >said.mel
+    tts-dump said.mel >text
+    grep -qx '# word frames [0-9]*-[0-9]* bytes 0-10 həlˈəʊ' text
+    same "$(grep -v '^#' text | awk '{ print NF }' | uniq)" 80
+    same "$(grep -v '^#' text | tr ' ' '\n' | awk '$1 < -13 || $1 > 3')" ''
+    same "$(tts-vocode --raw said.mel | wc -c)" $(($(nframes said.mel) * 512))
+}
+
+@test "--speed and --rate scale the length" {
+    head -n 8 "$DATA/prose.txt" >text
+    usual=$(frames <text | nframes)
+    holds "($(frames --speed 2 <text | nframes) * 2 - $usual) ^ 2 < 100"
+    wpm=$(tts-voice info | sed -n 's/^words-per-minute: //p')
+    cmp <(frames -r $((2 * wpm)) <text) <(frames --speed 2 <text)
+    fails 1 'words a minute' tts-acoustic -r 5000 /dev/null
+}
+
+@test "--pitch moves the lowest harmonic by so many semitones, and leaves the length" {
+    echo 'We were all alone.' >text
+    # The mean place of each frame's first peak. Down there the bands are evenly spaced from 0 Hz.
+    lowest() {
+        frames --pitch "$1" <text | tts-dump | awk '!/^#/ { for (i = 2; i < 15; i++)
+            if ($i > -3 && $i > $(i + 1)) { sum += i; n++; break } } END { print sum / n }'
+    }
+    for semitones in -4 4; do
+        holds "(12 * log($(lowest "$semitones") / $(lowest 0)) / log(2) - $semitones) ^ 2 < 1"
+    done
+    same "$(frames --pitch 4 <text | nframes)" "$(frames <text | nframes)"
+}
+
+@test "symbols that the voice was not trained on become their nearest, or are named" {
+    values() {
+        echo "$1" | tts-acoustic | tts-dump | grep -v '^#'
+    }
+    diff <(values 'gˈoʊ bˈæk wˈɔːɾɚ') <(values 'ɡˈəʊ bˈak wˈɔːdəɹ')
+    fails 1 "line 1: .*'H' (U+0048)" tts-acoustic <(echo Hello)
+    fails 1 'U+005E' tts-acoustic <(echo 'a^')
+}
+
+@test "words in other scripts are spoken, one way or another" {
+    tts-say --timings times -o /dev/null 'Привет 你好 γεια नमस्ते 안녕 ქართ שלום مرحبا Llanelli Bach'
+    same "$(jq 'select(.end > .start)' times | jq -s length)" 10
+}
+
+@test "a line longer than a sentence is cut between words, and all are spoken" {
+    printf 'and ðˈɛn wiː wˈɔːkt ˈɒn %.0s' $(seq 60) | tts-acoustic --speed 4 | tts-dump >text
+    same "$(grep -c '^# word' text)" 300
+    holds "$(grep -c '^# sentence end' text) >= 4"
+    same "$(awk '/^# word/ { split($4, at, "-"); if (at[2] <= at[1]) print }' text)" ''
+}
+
+@test "a cut frame stream is an error wherever it is cut, and leaves no file" {
+    echo Hello. | frames >said.mel
+    for size in 1 15 16 100 1316 2000 $(($(wc -c <said.mel) - 8)) $(($(wc -c <said.mel) - 1)); do
+        fails 1 "cut short after $size bytes" tts-vocode -o out.wav <(head -c "$size" said.mel)
+        [ ! -e out.wav ]
+    done
+    fails 1 'cut short' tts-dump <(head -c 2000 said.mel)
+}
+
+@test "a foreign or damaged frame stream is named" {
+    echo Hello. | frames >said.mel
+    fails 1 'not a frame stream' tts-vocode "$DATA/prose.txt"
+    fails 1 'not UTF-8' tts-acoustic said.mel
+    fails 1 'data after its end' tts-vocode <(cat said.mel said.mel)
+    damaged() {
+        cp said.mel bad.mel && overwrite bad.mel "$1" "$2" && fails 1 "$3" tts-vocode bad.mel
+    }
+    damaged 12 '\x09' 'version 9'
+    damaged 16 '\x63' 'unknown type'
+    damaged 23 '\x7f' 'over 1 MiB'
+    damaged 36 'LOG' 'LOG-mel.*source-filter takes'
+    damaged $(($(wc -c <said.mel) - 12)) '\0\0\xc0\x7f' NaN
+}

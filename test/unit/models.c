@@ -1,0 +1,191 @@
+/* Compares the float path with what the PyTorch definitions gave, and checks that at each precision
+ * the output is the same, bit for bit, at any chunk size.
+ *
+ *     models REFERENCE.net        from voices/train/reference.py
+ */
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "acoustic/model.h"
+#include "vocoder/engine.h"
+
+static struct tts_setup setup;
+static struct tts_voice voice;
+static struct tts_error err;
+static int nfailed;
+
+static void must(bool holds)
+{
+    if (!holds) {
+        fprintf(stderr, "models: cannot set up: %s\n", err.message);
+        exit(2);
+    }
+}
+
+static void report(bool good, const char *what, double value)
+{
+    printf("%s %s: %g\n", good ? "ok" : "FAILED", what, value);
+    nfailed += !good;
+}
+
+struct values {
+    const float *at;
+    size_t count;
+};
+
+static struct values stored(const struct tts_net *net, const char *name)
+{
+    const struct tts_tensor *tensor = tts_net_find(net, name);
+    must(tensor && tensor->value_size == sizeof(float));
+    return (struct values){(const float *)((const char *)net + tensor->offset),
+                           tts_tensor_count(tensor)};
+}
+
+static struct values values_of(const struct tts_buffer *buffer)
+{
+    return (struct values){(const float *)buffer->data, buffer->size / sizeof(float)};
+}
+
+/* Infinite if the lengths differ, or for a NaN. */
+static double worst_gap(struct values a, struct values b)
+{
+    double worst = a.count == b.count ? 0 : INFINITY;
+    for (size_t i = 0; i < TTS_MIN(a.count, b.count); i++)
+        worst = isnan(a.at[i] - b.at[i]) ? INFINITY : fmax(worst, fabsf(a.at[i] - b.at[i]));
+    return worst;
+}
+
+static double snr_db(struct values signal, struct values copy)
+{
+    double power = 0, noise = signal.count == copy.count ? 0 : INFINITY;
+    for (size_t i = 0; i < TTS_MIN(signal.count, copy.count); i++) {
+        power += signal.at[i] * signal.at[i];
+        noise += pow(signal.at[i] - copy.at[i], 2);
+    }
+    return 10 * log10(power / noise);
+}
+
+struct bench {
+    struct tts_nn nn;
+    void *acoustic, *vocoder; /* their states */
+    struct tts_sentence sentence;
+    struct values mel;
+};
+
+/* Both leave their output in `out`. contour may be NULL. */
+typedef void network(struct bench *b, struct tts_buffer *out, size_t chunk, const float *contour);
+
+static void make_mel(struct bench *b, struct tts_buffer *out, size_t chunk, const float *contour)
+{
+    tts_buffer_cut(out, 0);
+    b->sentence.contour = contour;
+    tts_fastspeech.begin(b->acoustic, &b->sentence);
+    for (struct tts_rows rows = {0}; !rows.last;) {
+        rows = tts_fastspeech.next(b->acoustic, chunk);
+        tts_buffer_add(out, rows.at, rows.count * voice.width * sizeof(float));
+    }
+}
+
+static void make_audio(struct bench *b, struct tts_buffer *out, size_t chunk, const float *contour)
+{
+    tts_buffer_cut(out, 0);
+    size_t left = b->mel.count / voice.width;
+    for (struct tts_frames f = {b->mel.at, .first = true, .contour = contour}; !f.last;
+         f.first = false) {
+        f.count = TTS_MIN(chunk, left);
+        f.last = left < chunk; /* so the last piece is sometimes empty */
+        const float *samples;
+        size_t count = tts_source_filter.run(b->vocoder, &f, &samples);
+        tts_buffer_add(out, samples, count * sizeof *samples);
+        f.at += f.count * voice.width;
+        left -= f.count;
+    }
+}
+
+static void check_chunks(struct bench *b, network *run, const char *what)
+{
+    static const size_t chunks[] = {1, 2, 7, 33, 64};
+    struct tts_buffer whole = {0}, pieces = {0};
+    double worst = 0;
+    run(b, &whole, TTS_STEPS_MAX, NULL);
+    for (size_t i = 0; i < TTS_COUNT(chunks); i++) {
+        run(b, &pieces, chunks[i], NULL);
+        worst = fmax(worst, worst_gap(values_of(&whole), values_of(&pieces)));
+    }
+    report(whole.size && worst == 0, what, worst);
+    tts_buffer_free(&whole);
+    tts_buffer_free(&pieces);
+}
+
+static void check_reference(struct bench *b, const struct tts_net *reference)
+{
+    struct tts_buffer out = {0};
+    make_mel(b, &out, TTS_STEPS_MAX, stored(reference, "pitch").at);
+    float ends[TTS_SENTENCE_MAX];
+    for (size_t i = 0; i < b->sentence.nids; i++)
+        ends[i] = (float)b->sentence.ends[i];
+    double gap = worst_gap(stored(reference, "ends"), (struct values){ends, b->sentence.nids});
+    report(gap == 0, "durations, worst gap in frames", gap);
+    gap = worst_gap(b->mel, values_of(&out));
+    report(gap <= 0.001, "mel given the pitch, worst gap", gap);
+    /* A predicted pitch may fall on the other side of a row of the comb's table. */
+    make_mel(b, &out, TTS_STEPS_MAX, NULL);
+    double snr = snr_db(b->mel, values_of(&out));
+    report(snr >= 55, "mel with its own pitch, SNR in dB", snr);
+
+    make_audio(b, &out, TTS_STEPS_MAX, stored(reference, "tracked").at);
+    snr = snr_db(stored(reference, "audio"), values_of(&out));
+    report(snr >= 50, "audio given the pitch, SNR in dB", snr);
+    /* A gap of 0.00001 octave in the tracked pitch shifts the phase enough to cost this much. */
+    make_audio(b, &out, TTS_STEPS_MAX, NULL);
+    snr = snr_db(stored(reference, "audio"), values_of(&out));
+    report(snr >= 30, "audio with its own pitch, SNR in dB", snr);
+    tts_buffer_free(&out);
+}
+
+static void check(const struct tts_net *reference, enum tts_precision precision)
+{
+    struct tts_weights weights[2] = {0};
+    void *acoustic = malloc(tts_fastspeech.size), *vocoder = malloc(tts_source_filter.size);
+    const struct tts_net *nets[2];
+    struct bench b = {.mel = stored(reference, "mel")};
+    must(acoustic && vocoder && tts_nn_init(&b.nn, &setup, &err) == TTS_OK &&
+         tts_voice_choose(&voice, voice.models, "fastspeech", &nets[0], &err) == TTS_OK &&
+         tts_voice_choose(&voice, voice.vocoders, "source-filter", &nets[1], &err) == TTS_OK &&
+         tts_weights_load(&weights[0], &voice, nets[0], precision, tts_fastspeech.bind, acoustic,
+                          &err) == TTS_OK &&
+         tts_weights_load(&weights[1], &voice, nets[1], precision, tts_source_filter.bind, vocoder,
+                          &err) == TTS_OK);
+    b.acoustic = tts_fastspeech.new_state(acoustic, &b.nn);
+    b.vocoder = tts_source_filter.new_state(vocoder, &b.nn);
+    struct values given = stored(reference, "ids");
+    must(!b.nn.failed && given.count <= TTS_SENTENCE_MAX);
+    uint16_t ids[TTS_SENTENCE_MAX];
+    for (size_t i = 0; i < given.count; i++)
+        ids[i] = (uint16_t)given.at[i];
+    b.sentence = (struct tts_sentence){ids, given.count, .speed = 1};
+
+    printf("# %s, %s\n", b.nn.kernels->name, precision == TTS_PRECISION_FLOAT ? "float" : "int8");
+    if (precision == TTS_PRECISION_FLOAT)
+        check_reference(&b, reference);
+    check_chunks(&b, make_mel, "mel in chunks, worst gap");
+    check_chunks(&b, make_audio, "audio in chunks, worst gap");
+    tts_nn_release(&b.nn);
+    tts_weights_free(&weights[0]);
+    tts_weights_free(&weights[1]);
+    free(acoustic);
+    free(vocoder);
+}
+
+int main(int argc, char **argv)
+{
+    struct tts_mapping reference;
+    must(argc == 2 && tts_mapping_open(&reference, argv[1], &err) == TTS_OK &&
+         !tts_net_check(reference.data, reference.size) &&
+         tts_voice_open(&voice, NULL, &err) == TTS_OK);
+    check((const struct tts_net *)reference.data, TTS_PRECISION_FLOAT);
+    check((const struct tts_net *)reference.data, TTS_PRECISION_INT8);
+    return nfailed > 0;
+}
