@@ -40,7 +40,12 @@ all: $(PROGRAMS) $(VOICES) $(LIBTTS) $(BUILD)/lib/pkgconfig/tts.pc
 config.mk:
 	./configure
 
-$(BUILD)/config.h: config.mk Makefile
+# Holds the folders, and changes only when they do: so make install PREFIX=... works too.
+$(BUILD)/folders: FORCE
+	@mkdir -p $(@D)
+	@echo '$(VOICEDIR) $(LIBDIR) $(INCLUDEDIR)' | cmp -s - $@ || echo '$(VOICEDIR) $(LIBDIR) $(INCLUDEDIR)' >$@
+
+$(BUILD)/config.h: config.mk Makefile $(BUILD)/folders
 	@mkdir -p $(@D)
 	printf '#define TTS_%s "%s"\n' VERSION $(VERSION) VOICE_FOLDER '$(VOICEDIR)' \
 	    SNDFILE_LIBRARY $(SNDFILE_LIBRARY) SOXR_LIBRARY $(SOXR_LIBRARY) CUBEB_LIBRARY $(CUBEB_LIBRARY) >$@
@@ -74,11 +79,16 @@ endef
 $(BUILD)/share/tts/voices/%.voice: voices/%/card $$(wildcard voices/$$*/*.net)
 	$(JOIN_VOICE)
 
-$(BUILD)/lib/pkgconfig/tts.pc: config.mk Makefile
+$(BUILD)/lib/pkgconfig/tts.pc: $(BUILD)/config.h
 	@mkdir -p $(@D)
 	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: tts' \
 	    'Description: Offline speech synthesis' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
 	    'Libs: -L$${libdir} -ltts -lespeak-ng -lutf8proc $(SYSTEM_LIBS)' >$@
+
+GREETING = Hello. This is your new voice.
+hello: all
+	$(BUILD)/bin/tts-say '$(GREETING)' || \
+	    { $(BUILD)/bin/tts-say -o hello.wav '$(GREETING)' && echo 'The greeting is in hello.wav.'; }
 
 install: all
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(DESTDIR)$(INCLUDEDIR)' \
@@ -117,6 +127,6 @@ distclean: clean
 include test/test.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
-.PHONY: all install uninstall dist clean distclean
+.PHONY: FORCE all hello install uninstall dist clean distclean
 .SECONDARY:
 .DELETE_ON_ERROR:

@@ -7,7 +7,7 @@ load helper
         name=${path##*/}
         [[ $("$name" --version) == "$name "[0-9]* ]]
         "$name" --help >help
-        for option in $(grep -o -- ' --[a-z-]*' help | cut -c3-); do
+        grep -o -- ' --[a-z-]*' help | cut -c3- | while read -r option; do
             grep -Eq -- "Fl $option( |$)" "$ROOT/man/$name.1" || same "$name has no -$option in its page" ''
         done
         fails 2 "^$name: there is no option --nonsense" "$name" --nonsense

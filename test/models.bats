@@ -23,9 +23,9 @@ nframes() {
         tts-acoustic "$@" ipa | tts-dump | awk '!/^#/ { n++; for (i = 1; i <= NF; i++) s[i] += $i }
             END { for (i = 1; i <= 80; i++) print s[i] / n }'
     }
-    spectrum --precision float >float
+    spectrum --precision float >exact
     for level in scalar avx2 avx512; do
-        gap=$(TTS_CPU=$level spectrum | paste float - | awk '{ d += ($1 - $2) ^ 2 } END { print sqrt(d / NR) }')
+        gap=$(TTS_CPU=$level spectrum | paste exact - | awk '{ d += ($1 - $2) ^ 2 } END { print sqrt(d / NR) }')
         holds "$gap > 0 && $gap < 0.1"
     done
 }
@@ -76,8 +76,8 @@ nframes() {
 }
 
 @test "words in other scripts are spoken, one way or another" {
-    tts-say --timings times -o /dev/null 'Привет 你好 γεια नमस्ते 안녕 ქართ שלום مرحبا Llanelli Bach'
-    same "$(jq 'select(.end > .start)' times | jq -s length)" 10
+    tts-say --timings words.json -o /dev/null 'Привет 你好 γεια नमस्ते 안녕 ქართ שלום مرحبا Llanelli Bach'
+    same "$(jq 'select(.end > .start)' words.json | jq -s length)" 10
 }
 
 @test "a line longer than a sentence is cut between words, and all are spoken" {

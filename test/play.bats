@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Playing, into a private PulseAudio whose null sink is recorded, and into an ALSA file.
+# shellcheck disable=SC2016 # dollar signs are money
 load helper
 
 start_server() {

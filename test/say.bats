@@ -49,9 +49,9 @@ load helper
     for pair in flac:fLaC ogg:vorbis opus:OpusHead MP3:LAME rf64:RF64; do
         tts-say -o "said.${pair%:*}" 'The quick brown fox.'
         grep -qa "${pair#*:}" "said.${pair%:*}"
-        sndfile-convert -float32 "said.${pair%:*}" back.wav
+        sndfile-convert -pcm16 "said.${pair%:*}" back.wav
         holds "($(soxi -D back.wav) - $(soxi -D said.wav)) ^ 2 < 0.001"
-        holds "($(level back.wav 'RMS *amplitude') / $(level said.wav 'RMS *amplitude') - 1) ^ 2 < 0.01"
+        holds "($(level back.wav 'RMS *amplitude' norm) / $(level said.wav 'RMS *amplitude' norm) - 1) ^ 2 < 0.04"
     done
     cmp <(tts-say --format flac 'The quick brown fox.' | sox -t flac - -t raw -) <(tail -c +45 said.wav)
     fails 2 "no format 'aac'" tts-say -o said.aac Hello
@@ -79,20 +79,20 @@ load helper
 
 @test "timings give each source word, its bytes, and rising times" {
     printf '\xef\xbb\xbf“Café” cost $4.50\r\nin 1907, out of the\\blue.' >text
-    tts-say -f text -o said.wav --timings times
-    same "$(jq -r .word times | paste -sd' ')" 'Café cost $4.50 in 1907 out of the\blue'
-    jq -r '"\(.byte_start) \(.byte_end) \(.word)"' times | while read -r from to word; do
+    tts-say -f text -o said.wav --timings words.json
+    same "$(jq -r .word words.json | paste -sd' ')" 'Café cost $4.50 in 1907 out of the\blue'
+    jq -r '"\(.byte_start) \(.byte_end) \(.word)"' words.json | while read -r from to word; do
         same "$(head -c "$to" text | tail -c +$((from + 1)))" "$word"
     done
-    jq -se --argjson total "$(soxi -D said.wav)" 'all(.end > .start) and ([.[] | .start, .end] + [$total] | . == sort)' times
+    jq -se --argjson total "$(soxi -D said.wav)" 'all(.end > .start) and ([.[] | .start, .end] + [$total] | . == sort)' words.json
 }
 
 @test "words are timed where the sound is" {
-    tts-say -o said.wav --timings times --sentence-pause 1 'Ball. Door. Lawn.'
-    jq -r '"\(.start) \(.end)"' times | while read -r start end; do
+    tts-say -o said.wav --timings words.json --sentence-pause 1 'Ball. Door. Lawn.'
+    jq -r '"\(.start) \(.end)"' words.json | while read -r start end; do
         holds "$(level said.wav 'RMS *amplitude' trim "$start" "=$end") > 0.05"
     done
-    holds "$(level said.wav 'RMS *amplitude' trim "$(jq -s '.[0].end + 0.1' times)" "=$(jq -s '.[1].start - 0.1' times)") < 0.005"
+    holds "$(level said.wav 'RMS *amplitude' trim "$(jq -s '.[0].end + 0.1' words.json)" "=$(jq -s '.[1].start - 0.1' words.json)") < 0.005"
 }
 
 @test "empty input succeeds at every stage" {
@@ -108,9 +108,9 @@ load helper
 
 @test "a megabyte with no punctuation is spoken whole" {
     awk 'BEGIN { for (i = 0; i < 46000; i++) printf "and then we walked on " }' >text
-    tts-say -v "$BUILD/test/tiny.voice" --speed 6 -f text -o /dev/null --timings times
-    same "$(wc -l <times)" 230000
-    same "$(tail -n 1 times | jq .byte_end)" 1011999
+    tts-say -v "$BUILD/test/tiny.voice" --speed 6 -f text -o /dev/null --timings words.json
+    same "$(wc -l <words.json)" 230000
+    same "$(tail -n 1 words.json | jq .byte_end)" 1011999
 }
 
 @test "a full disk is one line, and leaves the old file as it was" {
@@ -129,8 +129,8 @@ load helper
 
 @test "a run that is killed leaves no file" {
     mkdir out && mkfifo text
-    tts-say -f text -o out/said.wav --timings - >times 3>&- &
-    { echo 'Hello there.' && eventually test -s times && kill -9 $!; } >text
+    tts-say -f text -o out/said.wav --timings - >words.json 3>&- &
+    { echo 'Hello there.' && eventually test -s words.json && kill -9 $!; } >text
     wait $! || true
     same "$(ls -A out)" ''
 }

@@ -18,19 +18,22 @@ test-programs: all $(TEST_PROGRAMS) $(TINY)
 check: test-programs
 	BUILD='$(abspath $(BUILD))' $(BATS) $(TESTS)
 
-# The rest need clang, with its runtime libraries. Installing is left out, which only repeats itself.
-SANITIZE = CC=clang CFLAGS=-O2 TESTS='$(filter-out test/install.bats,$(wildcard test/*.bats))'
-MEMORY_FAULTS = -fsanitize=address,undefined -fno-sanitize-recover=all
+# These three need clang, with its runtime libraries. Installing does not depend on the build.
+SANITIZE = CC=clang CFLAGS=-O1 TESTS='$(filter-out test/install.bats,$(wildcard test/*.bats))'
+MEMORY = $(SANITIZE) BUILD=$(BUILD)/memory \
+    EXTRA_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all $$(COVERAGE)'
+COVERAGE = $(if $(findstring /kernel/,$@),,-fsanitize=fuzzer-no-link)
+export LSAN_OPTIONS = suppressions=$(abspath test/data/leaks.txt):print_suppressions=0
 
 check-memory:
-	$(MAKE) check BUILD=$(BUILD)/memory $(SANITIZE) EXTRA_FLAGS='$(MEMORY_FAULTS)'
+	$(MAKE) check $(MEMORY)
 
 check-threads:
-	$(MAKE) check BUILD=$(BUILD)/threads $(SANITIZE) EXTRA_FLAGS=-fsanitize=thread TESTS=test/threads.bats
+	$(MAKE) check $(SANITIZE) BUILD=$(BUILD)/threads EXTRA_FLAGS=-fsanitize=thread TESTS=test/threads.bats
 
 FUZZ_SECONDS = 10
 fuzz: all $(TINY)
-	$(MAKE) fuzzers BUILD=$(BUILD)/fuzz $(SANITIZE) EXTRA_FLAGS='$(MEMORY_FAULTS) -fsanitize=fuzzer-no-link'
+	$(MAKE) fuzzers $(MEMORY)
 	test/fuzz/run '$(abspath $(BUILD))' $(FUZZ_SECONDS)
 fuzzers: $(FUZZERS)
 
@@ -51,7 +54,7 @@ $(BUILD)/tidy/lib/kernel/x86/%: ISA_FLAGS = $(AVX512_FLAGS)
 lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck configure .ci/run test/fuzz/run test/*.bash test/*.bats
-	mandoc -Tlint -Wwarning $(PAGES)
+	cd man && mandoc -Tlint $(notdir $(PAGES))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .
 	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
 	$(BUILD)/lint-python/bin/mypy --cache-dir $(BUILD)/mypy voices/train

@@ -15,6 +15,7 @@ enum type { FLAG, STRING, REAL, COUNT, SEED, PRECISION, NOISE, HELP, VERSION };
 #define TEXT (FOR_NORMALIZE | FOR_SAY)
 #define FRAMES (FOR_ACOUSTIC | FOR_SAY)
 #define SOUND (FOR_VOCODE | FOR_SAY)
+#define NETWORKS (FOR_ACOUSTIC | FOR_VOCODE | FOR_SAY)
 #define DEVICE (FOR_PLAY | FOR_SAY)
 #define AT(field) offsetof(struct command, field)
 #define OPTION(field) AT(setup.options.field)
@@ -29,7 +30,7 @@ static const struct spec {
 } specs[] = {
     // clang-format off
     {"file", 'f', STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
-    {"voice", 'v', STRING, OPTION(voice), TEXT | FOR_G2P | FRAMES | SOUND, "VOICE",
+    {"voice", 'v', STRING, OPTION(voice), TEXT | FOR_G2P | FOR_ACOUSTIC | FOR_VOCODE, "VOICE",
      "a voice's name, or its file"},
     {"language", 0, STRING, OPTION(language), TEXT | FOR_G2P, "TAG",
      "such as en-GB, in place of the voice's"},
@@ -53,9 +54,9 @@ static const struct spec {
     {"volume", 0, REAL, OPTION(volume), SOUND, "FACTOR", "0 to 10 (1)"},
     {"sentence-pause", 0, REAL, OPTION(sentence_pause_s), SOUND, "SECONDS", "0 to 60 (0.3)"},
     {"timings", 0, STRING, AT(timings), SOUND, "FILE", "write each word's times, as JSON lines"},
-    {"seed", 0, SEED, OPTION(seed), FRAMES | SOUND, "N", "of the noise (0)"},
-    {"threads", 0, COUNT, OPTION(threads), FRAMES | SOUND, "N", "1 to 256 (one for each CPU)"},
-    {"precision", 0, PRECISION, OPTION(precision), FRAMES | SOUND, "NAME", "int8 or float (int8)"},
+    {"seed", 0, SEED, OPTION(seed), NETWORKS, "N", "of the noise (0)"},
+    {"threads", 0, COUNT, OPTION(threads), NETWORKS, "N", "1 to 256 (one for each CPU)"},
+    {"precision", 0, PRECISION, OPTION(precision), NETWORKS, "NAME", "int8 or float (int8)"},
     {"device", 0, STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
     {"list-devices", 0, FLAG, AT(list_devices), DEVICE, NULL, "list the devices, and exit"},
     {"stats", 0, FLAG, AT(stats), ~(unsigned)FOR_VOICE, NULL,

@@ -36,11 +36,11 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     sentence->nids = packet->size / sizeof *sentence->ids;
     tts_nn_lap(&runner->nn, NULL);
     runner->model->begin(runner->state, sentence);
-    /* Symbol i begins where symbol i - 1 ends, and the start mark is in no word. */
+    /* Symbol i begins where symbol i - 1 ends. */
     for (struct tts_node *node; (node = tts_fifo_take(&runner->words));) {
         struct tts_word *word = (struct tts_word *)node->data;
-        word->begin = sentence->ends[word->begin - 1];
-        word->end = sentence->ends[word->end - 1];
+        word->begin = word->begin ? sentence->ends[word->begin - 1] : 0;
+        word->end = word->end ? sentence->ends[word->end - 1] : 0;
         tts_fifo_put(&stage->made, node);
     }
     runner->nsteps = FIRST_STEPS;

@@ -42,7 +42,7 @@ struct reading {
     const struct tts_alphabet *alphabet;
     bool parted;        /* a space is due before the next sound */
     enum seam seam;     /* of that space */
-    size_t sound_begin; /* the first sound of this source word, or SIZE_MAX */
+    size_t sound_begin; /* where this source word begins, or SIZE_MAX */
     size_t sound_end;   /* the count of symbols up to the last sound */
 };
 
@@ -53,11 +53,12 @@ static void put(struct reading *reading, struct symbol symbol, int32_t c)
     bool mark = tts_is_any(c, ",;:.!?"), after_sound = reading->sound_end == nsymbols(script);
     if (mark && (!reading->sound_end || !after_sound))
         return;
+    /* The model gives a word's first moments to the space before it. */
+    if (!mark)
+        reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(script));
     if (!mark && reading->sound_end && (reading->parted || !after_sound))
         tts_buffer_add(&script->symbols, &(struct symbol){reading->alphabet->space, reading->seam},
                        sizeof symbol);
-    if (!mark)
-        reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(script));
     tts_buffer_add(&script->symbols, &symbol, sizeof symbol);
     reading->seam = !mark                 ? AT_SPACE
                     : c == ','            ? AT_COMMA
@@ -181,11 +182,12 @@ enum tts_status tts_script_send(struct tts_script *script, const struct tts_alph
     const struct word *words = (const struct word *)script->words.data;
     for (; script->nwords_sent < script->words.size / sizeof *words; script->nwords_sent++) {
         const struct word *word = &words[script->nwords_sent];
-        if (count < left && word->begin >= script->nsymbols_sent)
+        if (count < left && word->begin >= first + count)
             break;
+        /* The start mark comes first, and takes the place of a space for the first word. */
         struct tts_word mark = {word->source.begin_byte, word->source.end_byte,
-                                1 + TTS_MIN(word->begin - first, count),
-                                1 + TTS_MIN(word->end - first, count)};
+                                word->begin > first ? 1 + TTS_MIN(word->begin - first, count) : 0,
+                                word->end > first ? 1 + TTS_MIN(word->end - first, count) : 0};
         TTS_TRY(tts_stage_emit_word(stage, &mark, word->source.spelling, word->source.size));
     }
     uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);

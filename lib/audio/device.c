@@ -32,23 +32,25 @@ static void enumerate(struct tts_device *d)
         d->all = (cubeb_device_collection){0};
 }
 
-static enum tts_status no_device(struct tts_error *err)
-{
-    return TTS_FAIL(err,
-                    "there is no audio device: no sound server answers, and no sound card opens");
-}
-
-enum tts_status tts_device_open(struct tts_device **out, const char *name, struct tts_error *err)
+/* Leaves the context NULL if there is no sound system. */
+static enum tts_status load_cubeb(struct tts_device **out, struct tts_error *err)
 {
     static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
     struct tts_device *d = *out = calloc(1, sizeof *d);
     if (!d)
         return TTS_NO_MEMORY(err);
     TTS_TRY(tts_library_load(TTS_CUBEB_LIBRARY, names, &d->lib, err));
-    if (d->lib.cubeb_init(&d->context, "tts", NULL) != CUBEB_OK) {
+    if (d->lib.cubeb_init(&d->context, "tts", NULL) != CUBEB_OK)
         d->context = NULL;
-        return no_device(err);
-    }
+    return TTS_OK;
+}
+
+enum tts_status tts_device_open(struct tts_device **out, const char *name, struct tts_error *err)
+{
+    TTS_TRY(load_cubeb(out, err));
+    struct tts_device *d = *out;
+    if (!d->context)
+        return TTS_FAIL(err, "there is no audio device: no sound server or sound card answers");
     if (!name)
         return TTS_OK;
     enumerate(d);
@@ -116,21 +118,18 @@ void tts_device_close(struct tts_device *d)
 enum tts_status tts_devices_list(FILE *out, struct tts_error *err)
 {
     struct tts_device *d;
-    enum tts_status status = tts_device_open(&d, NULL, err);
-    if (d &&
-        d->lib.cubeb_stream_destroy) { /* the library loaded, and may just have found nothing */
-        if (status == TTS_OK)
-            enumerate(d);
-        for (size_t i = 0; i < d->all.count; i++) {
-            const cubeb_device_info *info = &d->all.device[i];
-            if (info->device_id)
-                fprintf(out, "%s\t%s%s\n", info->device_id,
-                        info->friendly_name ? info->friendly_name : "",
-                        info->preferred ? " (default)" : "");
-        }
-        fprintf(out, "null\tdiscards the audio\n");
-        status = TTS_OK;
+    enum tts_status status = load_cubeb(&d, err);
+    if (status == TTS_OK && d->context)
+        enumerate(d);
+    for (size_t i = 0; d && i < d->all.count; i++) {
+        const cubeb_device_info *info = &d->all.device[i];
+        if (info->device_id)
+            fprintf(out, "%s\t%s%s\n", info->device_id,
+                    info->friendly_name ? info->friendly_name : "",
+                    info->preferred ? " (default)" : "");
     }
+    if (status == TTS_OK)
+        fputs("null\tdiscards the audio\n", out);
     tts_device_close(d);
     return status;
 }

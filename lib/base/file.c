@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -151,6 +152,8 @@ enum tts_status tts_outfile_write(struct tts_outfile *file, const void *data, si
         ssize_t count = write(file->fd, (const char *)data + done, size - done);
         if (count >= 0)
             done += (size_t)count;
+        else if (errno == EAGAIN) /* a parent left it non-blocking */
+            poll(&(struct pollfd){.fd = file->fd, .events = POLLOUT}, 1, -1);
         else if (errno != EINTR)
             return fail(file, err);
     }

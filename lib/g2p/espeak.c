@@ -2,9 +2,9 @@
  *
  * - Its buffers for a clause and for a word are fixed, and what overflows them is dropped. A result
  *   that comes near those sizes is thrown away, and the text is done again in halves.
- * - Some scripts leave it with another language's table of phonemes. After any text beyond ASCII a
- *   known phrase is tried; if that has changed, the accent is loaded again and the text is halved
- *   until the culprit stands alone. */
+ * - The letters of some scripts leave it with another language's table of phonemes. Each character
+ *   beyond ASCII is first tried alone, and then a known phrase. If the phrase has changed, the
+ *   accent is loaded again, and that character is never shown to it. */
 #include "g2p/espeak.h"
 
 #include <espeak-ng/espeak_ng.h>
@@ -22,11 +22,15 @@
  * 160 bytes and 200 phonemes, of which stresses and pauses take their share. */
 enum { CLAUSE_TEXT_MAX = 500, CLAUSE_IPA_MAX = 600, WORD_TEXT_MAX = 64, WORD_IPA_MAX = 100 };
 
+enum verdict { TRIED = 1, CONFUSING = 2 };
+
 static struct {
     pthread_mutex_t lock;
     bool started;
     char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
     struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
+
+    uint8_t *verdicts; /* two bits for each code point, under this accent */
 } espeak = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 static enum tts_status start(struct tts_error *err)
@@ -127,6 +131,9 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
         return TTS_OK;
     espeak.accent[0] = '\0';
     TTS_TRY(tts_language_check(accent, err));
+    free(espeak.verdicts);
+    if (!(espeak.verdicts = calloc(0x110000 / 4, 1)))
+        return TTS_NO_MEMORY(err);
     find_file(accent);
     if (!load_accent(accent))
         return TTS_FAIL(err, "espeak-ng has no accent '%s'; espeak-ng --voices lists them", accent);
@@ -135,19 +142,32 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
     return TTS_OK;
 }
 
-/* False if the last text left espeak-ng confused, which this then cures. */
-static bool still_sound(const char *text, size_t size)
+/* Tries a character once. Each loading of an accent leaks a kilobyte, so the verdict is kept. */
+static bool confuses(int32_t c, const char *bytes, size_t size)
 {
-    bool ascii = true;
-    for (size_t i = 0; i < size; i++)
-        ascii &= (unsigned char)text[i] < 0x80;
-    if (ascii)
-        return true;
-    try_known_phrase(&espeak.trial);
-    if (strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) == 0)
-        return true;
-    load_accent(espeak.accent);
-    return false;
+    uint8_t *verdicts = &espeak.verdicts[c / 4];
+    int shift = c % 4 * 2;
+    if (!(*verdicts >> shift & TRIED)) {
+        translate(&espeak.trial, 0, bytes, size);
+        try_known_phrase(&espeak.trial);
+        bool changed = strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0;
+        if (changed)
+            load_accent(espeak.accent);
+        *verdicts |= (uint8_t)((TRIED | (changed ? CONFUSING : 0)) << shift);
+    }
+    return *verdicts >> shift & CONFUSING;
+}
+
+static bool translate_safely(struct tts_buffer *out, size_t begin, const char *text, size_t size)
+{
+    char safe[CLAUSE_TEXT_MAX];
+    memcpy(safe, text, size);
+    for (const char *at = text, *first; (first = at) < text + size;) {
+        int32_t c = tts_utf8_next(&at);
+        if (c >= 0x80 && confuses(c, first, (size_t)(at - first)))
+            memset(safe + (first - text), ' ', (size_t)(at - first));
+    }
+    return translate(out, begin, safe, size);
 }
 
 /* The space nearest the middle, or else the middle; 0 if the text is one character. */
@@ -179,14 +199,11 @@ static bool fits(const char *text, size_t size)
 static void translate_whole(struct tts_buffer *out, size_t begin, const char *text, size_t size)
 {
     size_t before = out->size;
-    if (fits(text, size)) {
-        bool whole = translate(out, begin, text, size);
-        if (still_sound(text, size) && whole)
-            return;
-        tts_buffer_cut(out, before);
-    }
+    if (fits(text, size) && translate_safely(out, begin, text, size))
+        return;
     size_t half = halfway(text, size);
     if (half) {
+        tts_buffer_cut(out, before);
         translate_whole(out, begin, text, half);
         translate_whole(out, begin, text + half, size - half);
     }

@@ -10,6 +10,7 @@
 
 enum {
     TTS_PANEL = 16,
+    TTS_WIDTH_MAX = 2048, /* of any row */
     /* Activations have seven bits, so that AVX2's sum of two byte products cannot saturate. */
     TTS_LEVELS = 127,
     TTS_FFT = 512,

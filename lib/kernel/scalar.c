@@ -27,25 +27,25 @@ static void multiply(float *y, size_t y_stride, const float *x, size_t x_stride,
     }
 }
 
+/* Gathers each output's weights into a row, since a plain dot product is what compilers vectorise.
+ */
 static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
                           const struct tts_range *ranges, size_t nrows, const struct tts_matrix *m,
                           enum tts_store store)
 {
-    for (size_t out = 0; out < m->nout; out += TTS_PANEL) {
-        const int8_t *panel = (const int8_t *)m->cells + 4 * (out / TTS_PANEL * m->panel_stride);
+    for (size_t j = 0; j < m->nout; j++) {
+        const int8_t *cells =
+            (const int8_t *)m->cells + 4 * (j / TTS_PANEL * m->panel_stride + j % TTS_PANEL);
+        int16_t weights[TTS_WIDTH_MAX];
+        for (size_t k = 0; k < m->nin; k += 4)
+            for (size_t i = 0; i < 4; i++)
+                weights[k + i] = (int16_t)cells[k * m->step_stride + i];
         for (size_t row = 0; row < nrows; row++) {
-            int32_t sums[TTS_PANEL] = {0};
-            for (size_t k = 0; k < m->nin; k += 4) {
-                const uint8_t *in = x + row * m->nin + k;
-                const int8_t *w = panel + k * m->step_stride;
-                for (size_t j = 0; j < TTS_PANEL; j++, w += 4)
-                    sums[j] += in[0] * w[0] + in[1] * w[1] + in[2] * w[2] + in[3] * w[3];
-            }
-            for (size_t j = out; j < out + TTS_PANEL; j++) {
-                float product = (float)sums[j - out] * m->scale[j] * ranges[row].step;
-                put(&y[row * y_stride + j], product + ranges[row].low * m->sum[j] + m->bias[j],
-                    store);
-            }
+            int32_t sum = 0;
+            for (size_t k = 0; k < m->nin; k++)
+                sum += weights[k] * (int16_t)x[row * m->nin + k];
+            float product = (float)sum * m->scale[j] * ranges[row].step;
+            put(&y[row * y_stride + j], product + ranges[row].low * m->sum[j] + m->bias[j], store);
         }
     }
 }

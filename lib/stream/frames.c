@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "stream/parser.h"
 #include "stream/writer.h"
 
 enum { VERSION = 1, RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192, VALUE_MAX = 1000 };
@@ -19,10 +20,8 @@ struct record {
 };
 
 struct reader {
-    struct tts_stage stage;
-    struct tts_buffer bytes;
-    uint64_t offset; /* of the record being read */
-    uint32_t width;  /* 0 until the header has come */
+    struct tts_parser base;
+    uint32_t width; /* 0 until the header has come */
     bool in_sentence, ended;
 };
 
@@ -95,16 +94,15 @@ static const char *check(struct reader *reader, const struct tts_packet *packet)
 
 static enum tts_status damaged(struct reader *reader, const char *fault)
 {
-    return TTS_FAIL(&reader->stage.error, "the frame stream is damaged: at byte %llu it has %s",
-                    (unsigned long long)reader->offset, fault);
+    return TTS_FAIL(&reader->base.stage.error,
+                    "the frame stream is damaged: at byte %llu it has %s",
+                    (unsigned long long)reader->base.offset, fault);
 }
-
-/* Both readers set *used to 0 if they need more bytes. */
 
 static enum tts_status read_preamble(struct reader *reader, const char *at, size_t size,
                                      size_t *used)
 {
-    struct tts_error *err = &reader->stage.error;
+    struct tts_error *err = &reader->base.stage.error;
     struct preamble found;
     if (memcmp(at, preamble.magic, TTS_MIN(size, sizeof preamble.magic)) != 0)
         return TTS_FAIL(err, "the input is not a frame stream, such as tts-acoustic writes");
@@ -141,55 +139,41 @@ static enum tts_status read_record(struct reader *reader, const char *at, size_t
     struct tts_node *node = tts_node_new(
         &(struct tts_packet){.kind = record.kind, .data = at + sizeof record, .size = record.size});
     if (!node)
-        return TTS_NO_MEMORY(&reader->stage.error);
+        return TTS_NO_MEMORY(&reader->base.stage.error);
     const char *fault = check(reader, &node->packet);
     if (fault) {
         free(node);
         return damaged(reader, fault);
     }
-    tts_fifo_put(&reader->stage.made, node);
+    tts_fifo_put(&reader->base.stage.made, node);
     return TTS_OK;
+}
+
+static enum tts_status read_some(struct tts_parser *parser, const char *at, size_t size,
+                                 size_t *used)
+{
+    return (parser->offset ? read_record : read_preamble)((struct reader *)parser, at, size, used);
 }
 
 static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    struct reader *reader = (struct reader *)stage;
-    struct tts_buffer *bytes = &reader->bytes;
-    tts_buffer_add(bytes, packet->data, packet->size);
-    if (bytes->failed)
-        return TTS_NO_MEMORY(&stage->error);
-    size_t done = 0;
-    for (size_t used = 1; used && done < bytes->size; done += used) {
-        used = 0;
-        TTS_TRY((reader->offset ? read_record : read_preamble)(reader, bytes->data + done,
-                                                               bytes->size - done, &used));
-        reader->offset += used;
-    }
-    tts_buffer_drop(bytes, done);
-    return TTS_OK;
+    return tts_parser_push(stage, packet, read_some);
 }
 
 static enum tts_status finish_reader(struct tts_stage *stage)
 {
     struct reader *reader = (struct reader *)stage;
-    unsigned long long size = reader->offset + reader->bytes.size;
+    unsigned long long size = reader->base.offset + reader->base.bytes.size;
     if (size && !reader->ended)
         return TTS_FAIL(&stage->error, "the frame stream is cut short after %llu bytes", size);
     return TTS_OK;
 }
 
-static void reset_reader(struct tts_stage *stage)
-{
-    struct reader *reader = (struct reader *)stage;
-    tts_buffer_free(&reader->bytes);
-    *reader = (struct reader){.stage = *stage};
-}
-
 enum tts_status tts_frames_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                       struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes,   NULL,
-                                             finish_reader,         reset_reader, reset_reader};
+    static const struct tts_stage_ops ops = {
+        sizeof(struct reader), read_bytes, NULL, finish_reader, tts_parser_reset, tts_parser_reset};
     return tts_stage_new(out, &ops, setup, err);
 }
 

@@ -74,9 +74,9 @@ enum tts_status tts_stage_relay(struct tts_stage *stage, struct tts_stage *inner
 /* Stages in a row, as one stage. Each member is made in turn; `makers` ends with NULL. */
 enum tts_status tts_chain_new(struct tts_stage **out, const struct tts_setup *setup,
                               tts_stage_maker *const *makers, struct tts_error *err);
-/* The place for one more member, to be given to its constructor. Members are freed last first,
- * so one may borrow from those before it. */
-struct tts_stage **tts_chain_slot(struct tts_stage *chain);
+/* The place for one more member of a chain, to be given to its constructor. Members are freed last
+ * first, so one may borrow from those before it. */
+struct tts_stage **tts_chain_slot(struct tts_stage *stage);
 
 /* A stage that runs whole sentences through workers, side by side, and gives their packets in
  * order. A worker must keep no state from one sentence to the next. A sentence's last packet is

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "stream/parser.h"
 #include "stream/writer.h"
 
 enum { PCM = 1, FLOAT = 3, EXTENSIBLE = 0xFFFE, CHANNELS_MAX = 8, FORMAT_MAX = 1024 };
@@ -23,8 +24,7 @@ struct format {
 };
 
 struct reader {
-    struct tts_stage stage;
-    struct tts_buffer bytes;
+    struct tts_parser base;
     enum { AT_START, AT_CHUNK, IN_OTHER_CHUNK, IN_DATA, AFTER_DATA } place;
     struct format format;
     uint64_t left; /* bytes of the current chunk */
@@ -39,12 +39,12 @@ static enum tts_status read_format(struct reader *reader, const char *at, size_t
         memcpy(&f->encoding, at + 24, sizeof f->encoding);
     bool whole_bytes = f->bits == 8 || f->bits == 16 || f->bits == 24 || f->bits == 32;
     if (!(f->encoding == PCM && whole_bytes) && !(f->encoding == FLOAT && f->bits == 32))
-        return TTS_FAIL(&reader->stage.error,
+        return TTS_FAIL(&reader->base.stage.error,
                         "the WAV has encoding %u with %u bits; only PCM and 32-bit float are read",
                         f->encoding, f->bits);
     if (!f->nchannels || f->nchannels > CHANNELS_MAX || f->rate_hz < 1000 || f->rate_hz > 384000 ||
         f->bytes_per_frame != f->nchannels * f->bits / 8)
-        return TTS_FAIL(&reader->stage.error,
+        return TTS_FAIL(&reader->base.stage.error,
                         "the WAV header is damaged: %u channels at %u Hz, in frames of %u bytes",
                         f->nchannels, f->rate_hz, f->bytes_per_frame);
     return TTS_OK;
@@ -58,7 +58,8 @@ static enum tts_status read_chunk(struct reader *reader, const char *at, size_t 
     memcpy(&chunk, at, sizeof chunk);
     if (memcmp(chunk.id, "fmt ", 4) == 0) {
         if (chunk.size < sizeof(struct format) || chunk.size > FORMAT_MAX)
-            return TTS_FAIL(&reader->stage.error, "the WAV header is damaged: bad format chunk");
+            return TTS_FAIL(&reader->base.stage.error,
+                            "the WAV header is damaged: bad format chunk");
         if (size - sizeof chunk < chunk.size)
             return TTS_OK;
         TTS_TRY(read_format(reader, at + sizeof chunk, chunk.size));
@@ -70,12 +71,12 @@ static enum tts_status read_chunk(struct reader *reader, const char *at, size_t 
         return TTS_OK;
     }
     if (!reader->format.nchannels)
-        return TTS_FAIL(&reader->stage.error, "the WAV header is damaged: no format chunk");
+        return TTS_FAIL(&reader->base.stage.error, "the WAV header is damaged: no format chunk");
     reader->place = IN_DATA;
     reader->endless = chunk.size == 0 || chunk.size >= LEAST_UNKNOWN_SIZE;
     reader->left = reader->endless ? UINT64_MAX : chunk.size;
     struct tts_audio_format format = {reader->format.rate_hz, reader->format.nchannels};
-    return tts_stage_emit(&reader->stage, TTS_PACKET_FORMAT, &format, sizeof format);
+    return tts_stage_emit(&reader->base.stage, TTS_PACKET_FORMAT, &format, sizeof format);
 }
 
 static int16_t decode(const struct format *format, const char *at)
@@ -104,9 +105,9 @@ static enum tts_status read_data(struct reader *reader, const char *at, size_t s
     if (!count)
         return TTS_OK;
     if (width == sizeof(int16_t))
-        return tts_stage_emit(&reader->stage, TTS_PACKET_SAMPLES, at, *used);
+        return tts_stage_emit(&reader->base.stage, TTS_PACKET_SAMPLES, at, *used);
     int16_t *samples =
-        tts_stage_reserve(&reader->stage, TTS_PACKET_SAMPLES, count * sizeof *samples);
+        tts_stage_reserve(&reader->base.stage, TTS_PACKET_SAMPLES, count * sizeof *samples);
     if (!samples)
         return TTS_FAILED;
     for (size_t i = 0; i < count; i++)
@@ -114,15 +115,16 @@ static enum tts_status read_data(struct reader *reader, const char *at, size_t s
     return TTS_OK;
 }
 
-/* Leaves *used at 0 if it needs more bytes. */
-static enum tts_status read_some(struct reader *reader, const char *at, size_t size, size_t *used)
+static enum tts_status read_some(struct tts_parser *parser, const char *at, size_t size,
+                                 size_t *used)
 {
+    struct reader *reader = (struct reader *)parser;
     switch (reader->place) {
     case AT_START:
         if ((memcmp(at, "RIFF", TTS_MIN(size, 4)) != 0 &&
              memcmp(at, "RF64", TTS_MIN(size, 4)) != 0) ||
             (size >= 12 && memcmp(at + 8, "WAVE", 4) != 0))
-            return TTS_FAIL(&reader->stage.error,
+            return TTS_FAIL(&reader->base.stage.error,
                             "the input is not WAV, such as tts-vocode writes");
         *used = size >= 12 ? 12 : 0;
         reader->place = *used ? AT_CHUNK : AT_START;
@@ -146,42 +148,24 @@ static enum tts_status read_some(struct reader *reader, const char *at, size_t s
 
 static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    struct reader *reader = (struct reader *)stage;
-    struct tts_buffer *bytes = &reader->bytes;
-    tts_buffer_add(bytes, packet->data, packet->size);
-    if (bytes->failed)
-        return TTS_NO_MEMORY(&stage->error);
-    size_t done = 0;
-    for (size_t used = 1; used && done < bytes->size; done += used) {
-        used = 0;
-        TTS_TRY(read_some(reader, bytes->data + done, bytes->size - done, &used));
-    }
-    tts_buffer_drop(bytes, done);
-    return TTS_OK;
+    return tts_parser_push(stage, packet, read_some);
 }
 
 static enum tts_status finish_reader(struct tts_stage *stage)
 {
     struct reader *reader = (struct reader *)stage;
     bool may_end = reader->place == AT_START || (reader->place == IN_DATA && reader->endless);
-    if (reader->place == AFTER_DATA || (may_end && !reader->bytes.size))
+    if (reader->place == AFTER_DATA || (may_end && !reader->base.bytes.size))
         return TTS_OK;
     return TTS_FAIL(&stage->error, "the WAV is cut short in its %s",
                     reader->place == IN_DATA ? "samples" : "header");
 }
 
-static void reset_reader(struct tts_stage *stage)
-{
-    struct reader *reader = (struct reader *)stage;
-    tts_buffer_free(&reader->bytes);
-    *reader = (struct reader){.stage = *stage};
-}
-
 enum tts_status tts_wav_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                    struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes,   NULL,
-                                             finish_reader,         reset_reader, reset_reader};
+    static const struct tts_stage_ops ops = {
+        sizeof(struct reader), read_bytes, NULL, finish_reader, tts_parser_reset, tts_parser_reset};
     return tts_stage_new(out, &ops, setup, err);
 }
 

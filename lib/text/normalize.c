@@ -121,14 +121,14 @@ static enum tts_status take_line_end(void *self, size_t width)
     return end_sentence(n, TTS_PARAGRAPH_PAUSE, false);
 }
 
-static enum tts_status bad_text(struct normalizer *n)
+static enum tts_status bad_text(struct normalizer *n, bool nul)
 {
     const char *encoding = n->stage.setup->options.encoding;
     return TTS_FAIL(
         &n->stage.error,
-        "the text is not %s, at byte %llu on line %llu; name its encoding with --encoding",
-        encoding ? encoding : "UTF-8", (unsigned long long)n->offset + 1,
-        (unsigned long long)n->nlines_read + 1);
+        "the input is not %s%s, at byte %llu on line %llu; name its encoding with --encoding",
+        encoding ? encoding : "UTF-8", nul ? " text: it has a NUL" : "",
+        (unsigned long long)n->offset + 1, (unsigned long long)n->nlines_read + 1);
 }
 
 enum { NO_CHARACTER = -1, BAD_CHARACTER = -2 };
@@ -174,7 +174,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         /* iconv converts all that it is given before it finds that there is room for one. */
         used = decode(n, bytes->data + done, TTS_MIN(bytes->size - done, 8), &c);
         if (c == BAD_CHARACTER || c == 0) /* no text has NUL, but UTF-16 read as UTF-8 does */
-            return bad_text(n);
+            return bad_text(n, c == 0);
         if (c != NO_CHARACTER)
             TTS_TRY(tts_tokenizer_add(&n->tokenizer, c, n->offset, n->offset + used));
     }
@@ -186,7 +186,7 @@ static enum tts_status finish(struct tts_stage *stage)
 {
     struct normalizer *n = (struct normalizer *)stage;
     if (n->undecoded.size)
-        return bad_text(n);
+        return bad_text(n, false);
     /* Some decoders hold a letter back, in case an accent follows. */
     int32_t held;
     size_t room = sizeof held;

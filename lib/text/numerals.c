@@ -18,30 +18,36 @@ static void say_below_thousand(struct tts_reading *r, unsigned number, bool afte
     unsigned rest = number % 100;
     if (rest && r->british && (number >= 100 || after_more))
         tts_say(r, "and");
-    if (rest >= 20)
+    if (rest >= 20) {
         tts_say(r, tens[rest / 10 - 2]);
-    if (rest >= 20 ? rest % 10 : rest)
-        tts_say(r, small[rest >= 20 ? rest % 10 : rest]);
+        rest %= 10;
+    }
+    if (rest)
+        tts_say(r, small[rest]);
 }
 
-/* Changes the ending of the word just said, by the first of these pairs that fits. */
+/* Replaces the ending of the word just said, if it has that one. */
+static bool swap_ending(struct tts_buffer *said, const char *from, const char *to)
+{
+    size_t size = strlen(from);
+    if (said->size < size || strcmp(tts_buffer_text(said) + said->size - size, from) != 0)
+        return false;
+    tts_buffer_cut(said, said->size - size);
+    tts_buffer_string(said, to);
+    return true;
+}
+
 static void inflect(struct tts_reading *r, enum tts_form form)
 {
     static const char *const ordinals[][2] = {
         {"one", "first"},    {"two", "second"}, {"three", "third"}, {"ve", "fth"},
         {"eight", "eighth"}, {"nine", "ninth"}, {"y", "ieth"},      {"", "th"}};
-    static const char *const plurals[][2] = {{"y", "ies"}, {"x", "xes"}, {"", "s"}};
-    if (form == TTS_CARDINAL || r->said.failed)
-        return;
-    for (const char *const(*pair)[2] = form == TTS_PLURAL ? plurals : ordinals;; pair++) {
-        size_t size = strlen((*pair)[0]);
-        if (r->said.size >= size && strcmp(r->said.data + r->said.size - size, (*pair)[0]) == 0) {
-            tts_buffer_cut(&r->said, r->said.size - size);
-            tts_buffer_string(&r->said, (*pair)[1]);
+    for (size_t i = 0; (form == TTS_ORDINAL || form == TTS_FRACTIONS) && i < TTS_COUNT(ordinals);
+         i++)
+        if (swap_ending(&r->said, ordinals[i][0], ordinals[i][1]))
             break;
-        }
-    }
-    if (form == TTS_FRACTIONS)
+    bool plural = form == TTS_PLURAL || form == TTS_FRACTIONS;
+    if (plural && !swap_ending(&r->said, "y", "ies") && !swap_ending(&r->said, "x", "xes"))
         tts_buffer_string(&r->said, "s");
 }
 

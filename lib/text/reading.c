@@ -109,7 +109,7 @@ static bool read_verbatim(struct tts_reading *r)
 }
 
 /* Anything else stands alone, for espeak-ng to name, unless it only decorates. */
-static bool read_other(struct tts_reading *r)
+static void read_other(struct tts_reading *r)
 {
     const char *first = r->at;
     int32_t c = tts_utf8_next(&r->at);
@@ -117,15 +117,14 @@ static bool read_other(struct tts_reading *r)
          bullet = c == 0x2022 || c == 0x2023 || c == 0x2043 || c == 0xB7;
     if (!drawing && !bullet)
         tts_say_part(r, first, (size_t)(r->at - first));
-    return true;
 }
 
-static tts_rule *const english_letters[] = {tts_read_unit, tts_read_abbreviation, tts_read_roman,
-                                            tts_read_initials, read_word};
+static tts_rule *const english_letters[] = {
+    tts_read_unit, tts_read_abbreviation, tts_read_roman, tts_read_initials, read_word, NULL};
 static tts_rule *const english_others[] = {
     tts_read_money,  tts_read_time, tts_read_date,   tts_read_code,    tts_read_fraction,
-    tts_read_number, tts_read_unit, tts_read_symbol, read_punctuation, read_other};
-static tts_rule *const any_language[] = {read_verbatim, read_punctuation, read_other};
+    tts_read_number, tts_read_unit, tts_read_symbol, read_punctuation, NULL};
+static tts_rule *const any_language[] = {read_verbatim, read_punctuation, NULL};
 
 void tts_read_token(struct tts_reading *r, const struct tts_token *tokens, size_t count,
                     size_t index)
@@ -139,12 +138,14 @@ void tts_read_token(struct tts_reading *r, const struct tts_token *tokens, size_
     const char *owed = r->owed;
     r->owed = NULL;
     for (r->at = r->token->text; *r->at;) {
-        /* The last rule of each list always fits. */
+
         tts_rule *const *rule = !r->english                            ? any_language
                                 : tts_is_letter(tts_first_char(r->at)) ? english_letters
                                                                        : english_others;
-        while (!(*rule)(r))
+        while (*rule && !(*rule)(r))
             rule++;
+        if (!*rule)
+            read_other(r);
         if (owed && r->nwords) {
             tts_say(r, owed);
             owed = NULL;

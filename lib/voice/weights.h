@@ -7,10 +7,8 @@
 #ifndef TTS_VOICE_WEIGHTS_H
 #define TTS_VOICE_WEIGHTS_H
 
+#include "kernel/kernel.h"
 #include "voice/voice.h"
-
-/* No tensor that a model uses is wider than this, in rows times taps. */
-enum { TTS_WIDTH_MAX = 2048 };
 
 /* All zero is an unloaded one. */
 struct tts_weights {

@@ -27,4 +27,6 @@ torch.manual_seed(0)
 for name in "fastspeech", "source-filter":
     tensors = netfile.read(Path(f"voices/lj/{name}.net"))
     first_blocks = {k: t for k, t in tensors.items() if not any(f".{i}." in k for i in range(1, 10))}
-    netfile.write(Path(f"test/data/tiny/{name}.net"), name, {k: shrink(k, t) for k, t in first_blocks.items()})
+    netfile.write(
+        Path(f"test/data/tiny/{name}.net"), name, {k: shrink(k, t) for k, t in first_blocks.items()}
+    )

@@ -32,7 +32,9 @@ def main() -> None:
     tracked, voiced = vocoder.track(mel)
     audio = vocoder.render(mel, tracked, voiced, seeded_noise(mel.shape[1] * HOP))
     outputs = {"ids": ids, "pitch": pitch, "mel": mel, "tracked": tracked, "audio": audio}
-    netfile.write(args.output, "reference", {key: value[0] for key, value in outputs.items()} | {"ends": ends})
+    netfile.write(
+        args.output, "reference", {key: value[0] for key, value in outputs.items()} | {"ends": ends}
+    )
 
 
 if __name__ == "__main__":

@@ -28,7 +28,9 @@ def seeded_noise(nsamples: int, seed: int = 0) -> Tensor:
 
 def excite(pitch: Tensor, noise: Tensor) -> Tensor:
     """The three sources, [3, samples], for a pitch of [1, frames] and a noise of [2, samples]."""
-    cycles = LOWEST_HZ / RATE * 2 ** functional.interpolate(pitch[None], scale_factor=HOP, mode="linear")[0, 0]
+    cycles = (
+        LOWEST_HZ / RATE * 2 ** functional.interpolate(pitch[None], scale_factor=HOP, mode="linear")[0, 0]
+    )
     half_phase = (((cycles.double().cumsum(0) + 0.5) % 1 - 0.5) * math.pi).float()
     half_phase = torch.where(half_phase.abs() < 1e-6, 1e-6, half_phase)
     harmonics = (0.5 / cycles).floor()
