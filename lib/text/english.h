@@ -39,7 +39,26 @@ void tts_say_number(struct tts_reading *reading, uint64_t number, enum tts_form 
 void tts_say_year(struct tts_reading *reading, uint64_t year, enum tts_form form);
 void tts_say_digits(struct tts_reading *reading, const char *digits, size_t count);
 
-/* numbers.c */
+/* digits.c */
+
+struct tts_number {
+    const char *whole, *fraction; /* digits; the whole part may have commas */
+    size_t whole_size, ndigits, nfraction;
+    uint64_t value; /* of the whole part, if it has at most 18 digits */
+};
+
+size_t tts_count_digits(const char *at);
+/* Each scan steps past what it finds. */
+/* From least to most digits, if no more follow. */
+bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value);
+/* As in 12, 1,234.5 or .5 */
+bool tts_scan_number(const char **at, struct tts_number *n);
+/* A hyphen is a minus only where it cannot be joining two things. */
+bool tts_scan_minus(const struct tts_reading *r, const char **at);
+void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form);
+void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
+
+/* money.c and numbers.c */
 
 tts_rule tts_read_money, tts_read_time, tts_read_date, tts_read_code, tts_read_fraction,
     tts_read_number, tts_read_unit;

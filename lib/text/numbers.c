@@ -3,164 +3,6 @@
 
 #include "text/english.h"
 
-struct number {
-    const char *whole, *fraction; /* digits; the whole part may have commas */
-    size_t whole_size, ndigits, nfraction;
-    uint64_t value; /* of the whole part, if it has at most 18 digits */
-};
-
-static size_t count_digits(const char *at)
-{
-    size_t count = 0;
-    while (tts_is_digit(at[count]))
-        count++;
-    return count;
-}
-
-/* Steps past least to most digits, if no more follow. */
-static bool scan_digits(const char **at, size_t least, size_t most, unsigned *value)
-{
-    size_t count = count_digits(*at);
-    if (count < least || count > most)
-        return false;
-    for (*value = 0; count--; ++*at)
-        *value = *value * 10 + (unsigned)(**at - '0');
-    return true;
-}
-
-/* As in 12, 1,234.5 or .5 */
-static bool scan_number(const char **at, struct number *n)
-{
-    const char *end = *at + count_digits(*at);
-    bool may_group = end > *at && end - *at <= 3;
-    while (may_group && *end == ',' && count_digits(end + 1) == 3)
-        end += 4;
-    *n = (struct number){.whole = *at, .whole_size = (size_t)(end - *at), .fraction = end + 1};
-    for (const char *digit = *at; digit < end; digit++)
-        if (*digit != ',' && ++n->ndigits <= 18)
-            n->value = n->value * 10 + (uint64_t)(*digit - '0');
-    n->nfraction = *end == '.' ? count_digits(end + 1) : 0;
-    *at = n->nfraction ? n->fraction + n->nfraction : end;
-    return n->ndigits || n->nfraction;
-}
-
-static void say_whole(struct tts_reading *r, const struct number *n, enum tts_form form)
-{
-    /* Nobody writes a quantity with a zero in front, or of ten digits with no comma. */
-    bool code =
-        (n->ndigits > 1 && *n->whole == '0') || (n->ndigits > 9 && n->ndigits == n->whole_size);
-    if (n->ndigits > 18 || (code && form == TTS_CARDINAL))
-        tts_say_digits(r, n->whole, n->whole_size);
-    else if (n->ndigits)
-        tts_say_number(r, n->value, form);
-}
-
-static void say_decimal(struct tts_reading *r, const struct number *n)
-{
-    say_whole(r, n, TTS_CARDINAL);
-    if (n->nfraction)
-        tts_say(r, "point");
-    tts_say_digits(r, n->fraction, n->nfraction);
-    r->amount = n->value == 1 && !n->nfraction ? TTS_ONE : TTS_MANY;
-}
-
-/* A hyphen is a minus only where it cannot be joining two things. */
-static bool scan_minus(const struct tts_reading *r, const char **at)
-{
-    return (r->at <= tts_token_core(r->token) || tts_is_any(r->at[-1], "(=")) && tts_skip(at, "-");
-}
-
-static const struct currency {
-    const char *sign, *one, *many, *one_part, *parts;
-} currencies[] = {{"$", "dollar", "dollars", "cent", "cents"},
-                  {"£", "pound", "pounds", "penny", "pence"},
-                  {"€", "euro", "euros", "cent", "cents"},
-                  {"¥", "yen", "yen", NULL, NULL},
-                  {"₹", "rupee", "rupees", "paisa", "paise"}};
-
-static const struct currency *scan_currency(const char **at)
-{
-    for (size_t i = 0; i < TTS_COUNT(currencies); i++)
-        if (tts_skip(at, currencies[i].sign))
-            return &currencies[i];
-    return NULL;
-}
-
-/* The "m" of "$5m". */
-static const char *scan_scale(const char **at)
-{
-    static const char *const scales[][2] = {
-        {"k", "thousand"}, {"m", "million"}, {"b", "billion"}, {"bn", "billion"}};
-    for (size_t i = 0; i < TTS_COUNT(scales); i++) {
-        size_t size = strlen(scales[i][0]);
-        if (strncasecmp(*at, scales[i][0], size) == 0 && tts_word_ends(*at + size)) {
-            *at += size;
-            return scales[i][1];
-        }
-    }
-    return NULL;
-}
-
-static void say_money(struct tts_reading *r, const struct currency *currency,
-                      const struct number *n)
-{
-    if (!currency->parts || n->nfraction > 2) {
-        say_decimal(r, n);
-        tts_say(r, r->amount == TTS_ONE ? currency->one : currency->many);
-        return;
-    }
-    unsigned parts = 0;
-    for (size_t i = 0; i < 2; i++)
-        parts = parts * 10 + (i < n->nfraction ? (unsigned)(n->fraction[i] - '0') : 0);
-    if (n->value || n->ndigits > 18 || !parts) {
-        if (n->ndigits > 18)
-            say_whole(r, n, TTS_CARDINAL);
-        else
-            tts_say_number(r, n->value, TTS_CARDINAL);
-        tts_say(r, n->value == 1 ? currency->one : currency->many);
-        if (parts)
-            tts_say(r, "and");
-    }
-    if (parts) {
-        tts_say_number(r, parts, TTS_CARDINAL);
-        tts_say(r, parts == 1 ? currency->one_part : currency->parts);
-    }
-}
-
-bool tts_read_money(struct tts_reading *r)
-{
-    const char *at = r->at;
-    bool minus = scan_minus(r, &at);
-    const struct currency *currency = scan_currency(&at);
-    struct number n, upper;
-    if (!scan_number(&at, &n) ||
-        (!currency && (!n.ndigits || tts_is_digit(at[!!*at]) || !(currency = scan_currency(&at)))))
-        return false;
-    if (minus)
-        tts_say(r, "minus");
-    const char *rest = at;
-    if (tts_skip(&rest, "-") && (tts_skip(&rest, currency->sign), scan_number(&rest, &upper))) {
-        say_decimal(r, &n);
-        tts_say(r, "to");
-        n = upper;
-        at = rest;
-    }
-    const char *scale = scan_scale(&at);
-    if (scale) {
-        say_decimal(r, &n);
-        tts_say(r, scale);
-        tts_say(r, currency->many);
-    } else if (!*at && r->next &&
-               tts_word_in(r->next->text, " thousand million billion trillion ")) {
-        say_decimal(r, &n);
-        r->owed = currency->many;
-    } else {
-        say_money(r, currency, &n);
-    }
-    r->at = at;
-    return true;
-}
-
 static bool is_half_day(const char *at)
 {
     return tts_word_in(at, " am pm ") || strncasecmp(at, "a.m", 3) == 0 ||
@@ -171,8 +13,8 @@ bool tts_read_time(struct tts_reading *r)
 {
     const char *at = r->at;
     unsigned hours, minutes, seconds;
-    if (!scan_digits(&at, 1, 2, &hours) || !tts_skip(&at, ":") ||
-        !scan_digits(&at, 2, 2, &minutes) || hours > 24 || minutes > 59)
+    if (!tts_scan_digits(&at, 1, 2, &hours) || !tts_skip(&at, ":") ||
+        !tts_scan_digits(&at, 2, 2, &minutes) || hours > 24 || minutes > 59)
         return false;
     tts_say_number(r, hours, TTS_CARDINAL);
     if (minutes && minutes < 10)
@@ -182,7 +24,7 @@ bool tts_read_time(struct tts_reading *r)
     else if (!is_half_day(*at ? at : tts_token_core(r->next)))
         tts_say(r, hours && hours <= 12 ? "o'clock" : "hundred");
     r->at = at;
-    if (tts_skip(&at, ":") && scan_digits(&at, 2, 2, &seconds)) {
+    if (tts_skip(&at, ":") && tts_scan_digits(&at, 2, 2, &seconds)) {
         tts_say(r, "and");
         tts_say_number(r, seconds, TTS_CARDINAL);
         tts_say(r, seconds == 1 ? "second" : "seconds");
@@ -204,21 +46,21 @@ bool tts_read_date(struct tts_reading *r)
                                          "September", "October",  "November", "December"};
     const char *at = r->at;
     unsigned year, month, day;
-    if (scan_digits(&at, 4, 4, &year)) {
-        if (!tts_skip(&at, "-") || !scan_digits(&at, 2, 2, &month) || !tts_skip(&at, "-") ||
-            !scan_digits(&at, 2, 2, &day))
+    if (tts_scan_digits(&at, 4, 4, &year)) {
+        if (!tts_skip(&at, "-") || !tts_scan_digits(&at, 2, 2, &month) || !tts_skip(&at, "-") ||
+            !tts_scan_digits(&at, 2, 2, &day))
             return false;
     } else {
         unsigned first, second;
-        if (!scan_digits(&at, 1, 2, &first) || !tts_skip(&at, "/") ||
-            !scan_digits(&at, 1, 2, &second) || !tts_skip(&at, "/") ||
-            !scan_digits(&at, 4, 4, &year))
+        if (!tts_scan_digits(&at, 1, 2, &first) || !tts_skip(&at, "/") ||
+            !tts_scan_digits(&at, 1, 2, &second) || !tts_skip(&at, "/") ||
+            !tts_scan_digits(&at, 4, 4, &year))
             return false;
         bool day_first = first > 12 || (r->british && second <= 12);
         day = day_first ? first : second;
         month = day_first ? second : first;
     }
-    if (!month || month > 12 || !day || day > 31)
+    if (!month || month > 12 || !day || day > 31 || *at == '/' || !tts_at_core(r))
         return false;
     tts_say(r, r->british ? "the" : months[month - 1]);
     tts_say_number(r, day, TTS_ORDINAL);
@@ -234,24 +76,24 @@ bool tts_read_date(struct tts_reading *r)
 /* Groups of digits: a telephone number or the like, with hyphens; a version, with stops. */
 bool tts_read_code(struct tts_reading *r)
 {
-    size_t first = count_digits(r->at), ngroups = 1;
+    size_t first = tts_count_digits(r->at), ngroups = 1;
     const char *end = r->at + first, *next = tts_token_core(r->next);
-    if (first == 3 && strcmp(end, ")") == 0 && count_digits(next) == 3 && next[3] == '-') {
+    if (first == 3 && strcmp(end, ")") == 0 && tts_count_digits(next) == 3 && next[3] == '-') {
         tts_say_digits(r, r->at, first); /* an area code */
         r->at = end;
         return true;
     }
     char joint = *end;
     for (; first && tts_is_any(joint, "-.") && *end == joint && tts_is_digit(end[1]); ngroups++)
-        end += 1 + count_digits(end + 1);
+        end += 1 + tts_count_digits(end + 1);
     bool local_call =
         joint == '-' && first == 3 && end - r->at == 8 && strncmp(end - 2, "00", 2) != 0;
     if (ngroups < 3 && !(ngroups == 2 && local_call))
         return false;
     for (;; r->at++) {
-        size_t count = count_digits(r->at);
+        size_t count = tts_count_digits(r->at);
         unsigned value;
-        if (joint == '.' && *r->at != '0' && scan_digits(&r->at, 1, 4, &value)) {
+        if (joint == '.' && *r->at != '0' && tts_scan_digits(&r->at, 1, 4, &value)) {
             tts_say_number(r, value, TTS_CARDINAL);
         } else {
             tts_say_digits(r, r->at, count);
@@ -279,8 +121,8 @@ bool tts_read_fraction(struct tts_reading *r)
         below = (unsigned)(parts[2] - '0');
         at = next;
     } else if ((at > r->token->text && at[-1] == '/') || *at == '0' ||
-               !scan_digits(&at, 1, 2, &above) || !tts_skip(&at, "/") || *at == '0' ||
-               !scan_digits(&at, 1, 2, &below) || *at == '/' || above >= below ||
+               !tts_scan_digits(&at, 1, 2, &above) || !tts_skip(&at, "/") || *at == '0' ||
+               !tts_scan_digits(&at, 1, 2, &below) || *at == '/' || above >= below ||
                (below > 10 && below % 16)) {
         return false;
     }
@@ -329,7 +171,7 @@ bool tts_read_unit(struct tts_reading *r)
 }
 
 /* Four digits are a year unless they count something. */
-static bool is_year(const struct tts_reading *r, const struct number *n, const char *end)
+static bool is_year(const struct tts_reading *r, const struct tts_number *n, const char *end)
 {
     if (n->whole_size != 4 || n->nfraction || n->value < 1000 || n->value > 2099)
         return false;
@@ -361,7 +203,7 @@ static enum tts_form scan_ending(const char **at)
 }
 
 /* A day of the month, as in "May 5" or "5 May". */
-static bool say_day(struct tts_reading *r, const struct number *n, const char *end)
+static bool say_day(struct tts_reading *r, const struct tts_number *n, const char *end)
 {
     if (n->ndigits > 2 || !n->value || n->value > 31 || !tts_at_core(r) || !tts_word_ends(end))
         return false;
@@ -377,12 +219,26 @@ static bool say_day(struct tts_reading *r, const struct number *n, const char *e
     return true;
 }
 
+/* Whether `at` joins a range, a score or a size, and not the parts of a code or of a file's name.
+ */
+static bool joins_pair(const struct tts_number *first, const char *at)
+{
+    const char *end = at + 1;
+    struct tts_number second;
+    if (!tts_is_any(*at, "-:x") || !tts_is_digit(*end) || !tts_scan_number(&end, &second) ||
+        (*at == 'x' && !first->value))
+        return false;
+    bool padded = second.ndigits > 1 && *second.whole == '0' && first->ndigits != 4;
+    return !padded && second.ndigits <= first->ndigits + 3 &&
+           !(*end == '.' && !tts_word_ends(end + 1));
+}
+
 bool tts_read_number(struct tts_reading *r)
 {
     const char *at = r->at;
-    bool minus = scan_minus(r, &at);
-    struct number n;
-    if ((*at == '.' && !minus && !tts_at_core(r)) || !scan_number(&at, &n))
+    bool minus = tts_scan_minus(r, &at);
+    struct tts_number n;
+    if ((*at == '.' && !minus && !tts_at_core(r)) || !tts_scan_number(&at, &n))
         return false;
     if (minus)
         tts_say(r, "minus");
@@ -391,10 +247,10 @@ bool tts_read_number(struct tts_reading *r)
     if (year && form != TTS_ORDINAL)
         tts_say_year(r, n.value, form);
     else if (form != TTS_CARDINAL)
-        say_whole(r, &n, form);
+        tts_say_whole(r, &n, form);
     else if (minus || n.nfraction || !say_day(r, &n, at))
-        say_decimal(r, &n);
-    if (tts_is_any(*at, "-:x") && tts_is_digit(at[1]) && !(*at == 'x' && n.ndigits && !n.value))
+        tts_say_decimal(r, &n);
+    if (tts_at_core(r) && joins_pair(&n, at))
         tts_say(r, *at++ == 'x' ? "by" : "to");
     r->at = at;
     return true;

@@ -64,8 +64,11 @@ static bool suits(const struct tts_abbreviation *entry, const char *text, const 
     const char *following = stop && !tts_word_ends(end + 1) ? end + 1 : tts_token_core(next);
     bool capital = tts_is_upper(*text), shouted = capital && tts_is_upper(text[1]);
     bool adjacent = following == end + 1 || !end[stop];
-    bool name =
-        adjacent && tts_is_upper(tts_first_char(following)) && !tts_starts_sentence(following);
+    /* "Dr. Who" is a doctor, but "Elm Dr. Who" is a drive and a new sentence. */
+    int32_t previous = tts_first_char(tts_token_core(before));
+    bool address =
+        (tts_is_upper(previous) || tts_is_digit(previous)) && tts_starts_sentence(following);
+    bool name = adjacent && tts_is_upper(tts_first_char(following)) && !address;
     switch (entry->use) {
     case TTS_TITLE:
         return stop || !shouted || name;

@@ -1,0 +1,60 @@
+/* Numbers as they are written, for the rules that read them. */
+#include "text/english.h"
+
+size_t tts_count_digits(const char *at)
+{
+    size_t count = 0;
+    while (tts_is_digit(at[count]))
+        count++;
+    return count;
+}
+
+bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value)
+{
+    size_t count = tts_count_digits(*at);
+    if (count < least || count > most)
+        return false;
+    for (*value = 0; count--; ++*at)
+        *value = *value * 10 + (unsigned)(**at - '0');
+    return true;
+}
+
+bool tts_scan_number(const char **at, struct tts_number *n)
+{
+    const char *end = *at + tts_count_digits(*at);
+    bool may_group = end > *at && end - *at <= 3;
+    while (may_group && *end == ',' && tts_count_digits(end + 1) == 3)
+        end += 4;
+    *n = (struct tts_number){.whole = *at, .whole_size = (size_t)(end - *at), .fraction = end + 1};
+    for (const char *digit = *at; digit < end; digit++)
+        if (*digit != ',' && ++n->ndigits <= 18)
+            n->value = n->value * 10 + (uint64_t)(*digit - '0');
+    n->nfraction = *end == '.' ? tts_count_digits(end + 1) : 0;
+    *at = n->nfraction ? n->fraction + n->nfraction : end;
+    return n->ndigits || n->nfraction;
+}
+
+void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form)
+{
+    /* Nobody writes a quantity with a zero in front, or of ten digits with no comma. */
+    bool code =
+        (n->ndigits > 1 && *n->whole == '0') || (n->ndigits > 9 && n->ndigits == n->whole_size);
+    if (n->ndigits > 18 || (code && form == TTS_CARDINAL))
+        tts_say_digits(r, n->whole, n->whole_size);
+    else if (n->ndigits)
+        tts_say_number(r, n->value, form);
+}
+
+void tts_say_decimal(struct tts_reading *r, const struct tts_number *n)
+{
+    tts_say_whole(r, n, TTS_CARDINAL);
+    if (n->nfraction)
+        tts_say(r, "point");
+    tts_say_digits(r, n->fraction, n->nfraction);
+    r->amount = n->value == 1 && !n->nfraction ? TTS_ONE : TTS_MANY;
+}
+
+bool tts_scan_minus(const struct tts_reading *r, const char **at)
+{
+    return (r->at <= tts_token_core(r->token) || tts_is_any(r->at[-1], "(=")) && tts_skip(at, "-");
+}
