@@ -33,7 +33,7 @@ VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard v
 PAGES = $(wildcard man/*.[1357])
 LIBTTS = $(BUILD)/lib/libtts.a
 LIBCMD = $(BUILD)/obj/libcmd.a
-LINK = $(CC) $(FLAGS) $(LDFLAGS) -o $@ $< $(LIBCMD) $(LIBTTS) $(PHONEMES) $(UTF8PROC_LIBS) $(SYSTEM_LIBS)
+LINK = $(CC) $(FLAGS) $(LDFLAGS) -o $@ $< $(LIBCMD) $(LIBTTS) $(OWN_LIBS) $(UTF8PROC_LIBS) $(SYSTEM_LIBS)
 
 all: $(PROGRAMS) $(VOICES) $(LIBTTS) $(BUILD)/lib/pkgconfig/tts.pc
 
@@ -65,7 +65,8 @@ $(LIBTTS) $(LIBCMD):
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
 	@mkdir -p $(@D)
 	$(LINK)
-$(BUILD)/bin/tts-g2p $(BUILD)/bin/tts-say $(BUILD)/test/%: PHONEMES = $(ESPEAK_LIBS) $(LIBCMD)
+$(BUILD)/bin/tts-g2p $(BUILD)/bin/tts-say $(BUILD)/test/%: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD)
+$(BUILD)/bin/tts-dump: OWN_LIBS = -lpng
 
 # A voice is its card, NULs up to a multiple of 64 bytes, and its networks.
 define JOIN_VOICE

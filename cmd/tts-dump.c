@@ -1,12 +1,30 @@
+#include <string.h>
+
 #include "common/command.h"
 #include "stream/frames.h"
+#include "view/view.h"
+
+static enum tts_status open_stages(struct command *c)
+{
+    struct tts_stage **sink = c->sinks;
+    if (c->png)
+        TTS_TRY(tts_picture_new(sink++, &c->setup, c->png, &c->error));
+    if (c->npy)
+        TTS_TRY(tts_npy_writer_new(sink++, &c->setup, c->npy, &c->error));
+    if (sink == c->sinks)
+        TTS_TRY((c->from_npy ? tts_frames_writer_new : tts_frames_printer_new)(sink, &c->setup,
+                                                                               &c->error));
+    return (c->from_npy ? tts_npy_reader_new : tts_frames_reader_new)(&c->stage, &c->setup,
+                                                                      &c->error);
+}
 
 int main(int argc, char **argv)
 {
-    struct command command = {"tts-dump", "[FILE]",
-                              "Print a frame stream as text, a frame on each line.",
-                              .user = FOR_DUMP};
+    struct command command = {
+        "tts-dump", "[FILE]",
+        "Show a frame stream as text or a picture, or exchange it with NumPy.", .user = FOR_DUMP};
     command_parse(&command, argc, argv);
-    return command_filter(&command, (tts_stage_maker *[]){tts_frames_reader_new, NULL},
-                          tts_frames_printer_new);
+    if (command.png && command.npy && strcmp(command.png, command.npy) == 0)
+        command_misused(&command, "the picture and the array cannot both go to %s", command.png);
+    return command_run(&command, open_stages(&command));
 }

@@ -15,7 +15,8 @@ enum user {
     FOR_PLAY = 1 << 4,
     FOR_SAY = 1 << 5,
     FOR_DUMP = 1 << 6,
-    FOR_VOICE = 1 << 7
+    FOR_VOICE = 1 << 7,
+    FOR_MEL = 1 << 8
 };
 
 struct command {
@@ -24,8 +25,8 @@ struct command {
 
     /* Set by command_parse. */
     struct tts_setup setup;
-    const char *input, *output, *format, *timings, *device;
-    bool stats, list_devices, raw;
+    const char *input, *output, *format, *timings, *device, *png, *npy;
+    bool stats, list_devices, raw, from_npy;
     unsigned words_per_minute;
     char **arguments;
     int narguments;

@@ -18,6 +18,11 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
                                    const char *path, const struct tts_file_format *format,
                                    struct tts_error *err);
 
+/* The way back: takes nothing, and gives the HEADER and frames of a recording, as one sentence.
+ * Borrows path; NULL or "-" is standard input. */
+enum tts_status tts_recording_new(struct tts_stage **out, const struct tts_setup *setup,
+                                  const char *path, struct tts_error *err);
+
 /* Writes each word's times as a line of JSON. */
 enum tts_status tts_timings_new(struct tts_stage **out, const struct tts_setup *setup,
                                 const char *path, struct tts_error *err);

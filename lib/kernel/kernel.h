@@ -91,6 +91,9 @@ struct tts_kernels {
     /* y[nrows][width] from x[nrows + ntaps - 1][width]; taps is [ntaps][width]. */
     void (*depthwise)(float *y, const float *x, size_t nrows, size_t width, const float *taps,
                       size_t ntaps, const float *bias);
+    /* max(x, slope * x), for a slope below 1. y may be x. */
+    void (*leaky)(float *y, size_t y_stride, const float *x, size_t nrows, size_t width,
+                  float slope);
     /* In place, the softmax of x[i] * scale - slope * |i - centre|. count is any number above 0,
      * and x is padded to a whole panel. */
     void (*softmax)(float *x, size_t count, float scale, float slope, size_t centre);

@@ -99,6 +99,14 @@ static void depthwise(float *y, const float *x, size_t nrows, size_t width, cons
     }
 }
 
+static void leaky(float *y, size_t y_stride, const float *x, size_t nrows, size_t width,
+                  float slope)
+{
+    for (; nrows--; x += width, y += y_stride)
+        for (size_t i = 0; i < width; i++)
+            y[i] = x[i] > 0 ? x[i] : x[i] * slope;
+}
+
 static void softmax(float *x, size_t count, float scale, float slope, size_t centre)
 {
     float top = -INFINITY, sum = 0;
@@ -214,6 +222,6 @@ static void to_int16(int16_t *y, const float *x, size_t count, float gain, float
 }
 
 const struct tts_kernels tts_kernels_scalar = {
-    "scalar", multiply, multiply_int8, normalize, quantize, depthwise, softmax,
-    excite,   analyse,  synthesise,    shape,     peak,     to_int16,
+    "scalar", multiply, multiply_int8, normalize,  quantize, depthwise, leaky,
+    softmax,  excite,   analyse,       synthesise, shape,    peak,      to_int16,
 };

@@ -21,8 +21,8 @@
 #include "kernel/vector_dsp.h"
 #include "kernel/vector_nn.h"
 
-#define VECTOR_KERNELS(name)                                                                     \
-    {                                                                                            \
-        name, multiply, multiply_int8, normalize, quantize, depthwise, softmax, excite, analyse, \
-            synthesise, shape, peak, to_int16                                                    \
+#define VECTOR_KERNELS(name)                                                                   \
+    {                                                                                          \
+        name, multiply, multiply_int8, normalize, quantize, depthwise, leaky, softmax, excite, \
+            analyse, synthesise, shape, peak, to_int16                                         \
     }

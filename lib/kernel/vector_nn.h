@@ -240,6 +240,14 @@ static void depthwise(float *y, const float *x, size_t nrows, size_t width, cons
             depthwise_tile(y + at + i, x + at + i, 1, width, taps + i, ntaps, bias + i);
 }
 
+static void leaky(float *y, size_t y_stride, const float *x, size_t nrows, size_t width,
+                  float slope)
+{
+    for (; nrows--; x += width, y += y_stride)
+        for (size_t i = 0; i < width; i += LANES)
+            vstore(y + i, vmax(vload(x + i), vload(x + i) * slope));
+}
+
 static void softmax(float *x, size_t count, float scale, float slope, size_t centre)
 {
     vfloat top = vset(-INFINITY), sum = vset(0);

@@ -7,7 +7,7 @@
 #include "stream/parser.h"
 #include "stream/writer.h"
 
-enum { VERSION = 1, RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192, VALUE_MAX = 1000 };
+enum { VERSION = 1, RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192 };
 
 struct preamble {
     char magic[12];
@@ -52,7 +52,7 @@ static const char *check_frames(struct reader *reader, const struct tts_packet *
     const float *values = packet->data;
     int wild = 0;
     for (size_t i = 0; i < packet->size / sizeof(float); i++)
-        wild |= !(fabsf(values[i]) <= VALUE_MAX);
+        wild |= !(fabsf(values[i]) <= TTS_VALUE_MAX);
     reader->in_sentence = packet->kind == TTS_PACKET_FRAMES;
     return wild ? "a value that is NaN, infinite or beyond 1000" : NULL;
 }

@@ -4,11 +4,11 @@
 
 #include "stream/stage.h"
 
+enum { TTS_VALUE_MAX = 1000 }; /* in a frame, of either sign */
+
 /* BYTES to HEADER, PAUSE, WORD, FRAMES and SENTENCE, all checked. No bytes give no packets. */
 tts_stage_maker tts_frames_reader_new;
 /* Those packets to standard output. */
 tts_stage_maker tts_frames_writer_new;
-/* The same, as the text of tts-dump(1). */
-tts_stage_maker tts_frames_printer_new;
 
 #endif

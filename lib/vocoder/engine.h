@@ -18,6 +18,7 @@ struct tts_frames {
 struct tts_engine {
     const char *name;
     size_t size; /* of the weights' struct */
+    /* NULL for one that has no weights, and suits any voice whose frames are those of dsp/mel.h. */
     void (*bind)(void *net, struct tts_weights *weights);
     /* One thread's state, which lives in nn. */
     void *(*new_state)(const void *net, struct tts_nn *nn);
@@ -26,7 +27,7 @@ struct tts_engine {
     size_t (*run)(void *state, const struct tts_frames *frames, const float **samples);
 };
 
-extern const struct tts_engine tts_source_filter;
+extern const struct tts_engine tts_source_filter, tts_melgan, tts_griffin_lim;
 
 /* Runs a vocoder on sentences, and brings each to the rate and the level asked for. */
 enum tts_status tts_engine_stage_new(struct tts_stage **out, const struct tts_setup *setup,

@@ -2,10 +2,7 @@
  * held for the half frame at each end of the sentence. Past the ends, the sources are reflected. */
 #include "vocoder/excitation.h"
 
-#include <math.h>
 #include <string.h>
-
-#include "nn/pitch.h"
 
 enum { HALF_HOP = TTS_HOP / 2, ORIGIN = TTS_HOP + HALF_HOP }; /* the current frame, in sources */
 
@@ -16,22 +13,15 @@ void tts_excitation_init(struct tts_excitation *e, const struct tts_kernels *ker
     tts_fft_tables_fill(&e->tables);
     e->kernels = kernels;
     e->knots = knots;
-    e->cycles_at_zero = (float)(TTS_LOWEST_HZ / rate_hz);
-    e->noise_key = tts_scramble(seed);
+    e->oscillator = tts_oscillator_new(rate_hz, seed);
 }
 
 /* Makes count samples, from sample `at` of the current frame. */
 static void glide(struct tts_excitation *e, size_t at, size_t count, float from, float to)
 {
-    const double ln2 = 0.69314718055994531, growth = ln2 * ((double)to - from) / TTS_HOP;
-    double before = e->cycles_at_zero * exp(ln2 * from - growth / 2);
-    struct tts_glide line = {(float)e->phase, (float)before, (float)growth,
-                             e->noise_key + (uint32_t)(e->frame * TTS_HOP + at)};
+    struct tts_glide line = tts_oscillator_glide(&e->oscillator, count, from, to);
     at += ORIGIN;
     e->kernels->excite(e->sources[0] + at, e->sources[1] + at, e->sources[2] + at, count, &line);
-    double n = (double)count;
-    e->phase += before * (growth != 0 ? expm1(growth * n) / -expm1(-growth) : n);
-    e->phase -= rint(e->phase);
 }
 
 /* Mirrors the sources about sample `pivot`, toward lower samples (way -1) or higher (way 1). */
@@ -60,7 +50,7 @@ void tts_excitation_frame(struct tts_excitation *e, float *audio,
                           const struct tts_filters filters[2], const float *pitch, size_t npitches)
 {
     if (e->frame == 0) {
-        e->phase = 0;
+        e->oscillator.phase = e->oscillator.position = 0;
         glide(e, 0, HALF_HOP, pitch[0], pitch[0]);
         extend(e, 0, pitch, npitches);
         reflect(e, 0, -1);

@@ -3,10 +3,10 @@
 #ifndef TTS_VOCODER_EXCITATION_H
 #define TTS_VOCODER_EXCITATION_H
 
-#include "kernel/kernel.h"
+#include "vocoder/oscillator.h"
 
 enum {
-    TTS_HOP = 256,                              /* a frame has two pieces, half a hop apart */
+    /* A frame has two pieces, half a hop apart. */
     TTS_OVERHANG = (TTS_FFT - TTS_HOP / 2) / 2, /* how far they reach past each end of it */
     TTS_PITCH_LEAD = 2                          /* how many frames of pitch they reach ahead */
 };
@@ -18,11 +18,8 @@ struct tts_excitation {
     _Alignas(64) struct tts_fft_tables tables;
     const struct tts_kernels *kernels;
     const struct tts_knots *knots;
-    float cycles_at_zero; /* a sample's advance in phase, at a pitch of 0 */
-    uint32_t noise_key;
-
+    struct tts_oscillator oscillator;
     size_t frame; /* the next; set it to 0 to begin a sentence */
-    double phase; /* in cycles, at the end of the sources */
 };
 
 void tts_excitation_init(struct tts_excitation *excitation, const struct tts_kernels *kernels,

@@ -4,17 +4,17 @@
 #include <string.h>
 
 #include "nn/pitch.h"
-#include "vocoder/engine.h"
 #include "vocoder/excitation.h"
+#include "vocoder/tracker.h"
 
 enum { TONE, HISS, BREATH, TWIST, NCURVES };
-enum { PITCH_SPREAD = 6 }; /* the bins on each side of the likeliest, which refine it */
 
 struct net {
-    size_t nbands, nbins, nknots;
+    size_t nbands, nknots;
     unsigned rate_hz;
-    struct tts_linear track_in, track_head, mel_in, head, level, minimum_phase;
-    struct tts_stack track, blocks;
+    struct tts_tracker tracker;
+    struct tts_linear mel_in, head, level, minimum_phase;
+    struct tts_stack blocks;
     struct tts_comb comb;
     struct tts_knots knots;
 };
@@ -23,10 +23,9 @@ struct state {
     struct tts_excitation excitation;
     const struct net *net;
     struct tts_nn *nn;
-    struct tts_history track_in, mel_in, *track, *blocks;
-    struct tts_queue mel, pitch, voiced; /* from the next frame to be rendered */
-    size_t ntracked;                     /* since the sentence began */
-    size_t nheld;                        /* where in audio the unfinished samples lie */
+    struct tts_history mel_in, *blocks;
+    struct tts_tracking track; /* from the next frame to be rendered */
+    size_t nheld;              /* where in audio the unfinished samples lie */
     float *inputs, *rows, *heads, *levels, *phases, *audio;
 };
 
@@ -52,17 +51,11 @@ static void bind(void *model, struct tts_weights *w)
     struct net *net = model;
     size_t nbands = net->nbands = w->voice->width;
     size_t nknots = net->nknots = tts_weights_size(w, "knots", "", 0);
-    net->nbins = tts_weights_size(w, "track_head.out.bias", "", 0) - 1;
     net->rate_hz = w->voice->rate_hz;
     tts_weights_require(w, w->voice->hop == TTS_HOP, "the hop");
     tts_weights_require(w, nknots && nknots % TTS_PANEL == 0, "knots");
-    tts_weights_require(w, net->nbins > 1, "track_head");
 
-    tts_stack_bind(&net->track, w, "track_blocks");
-    tts_linear_bind(&net->track_in, w, "",
-                    (struct tts_linear_spec){"track_in", .nin = nbands, .nout = net->track.width,
-                                             .convolution = true});
-    tts_head_bind(&net->track_head, w, "track_head.", net->track.width, 1 + net->nbins, false);
+    tts_tracker_bind(&net->tracker, w);
     tts_comb_bind(&net->comb, w, nbands);
     tts_stack_bind(&net->blocks, w, "blocks");
     tts_linear_bind(&net->mel_in, w, "",
@@ -87,23 +80,18 @@ static void *new_state(const void *model, struct tts_nn *nn)
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
         return NULL;
-    size_t reach =
-        net->track_in.ntaps / 2 + net->track.reach + net->mel_in.ntaps / 2 + net->blocks.reach;
-    size_t nrows = TTS_FRAMES_MAX + reach, ninputs = TTS_PADDED(2 * net->nbands + 2);
+    size_t reach = net->mel_in.ntaps / 2 + net->blocks.reach;
+    size_t nrows = TTS_FRAMES_MAX + net->tracker.reach + reach,
+           ninputs = TTS_PADDED(2 * net->nbands + 2);
     *s = (struct state){
         .net = net,
         .nn = nn,
-        .track_in = tts_history_new(nn, TTS_PADDED(net->nbands), net->track_in.ntaps),
         .mel_in = tts_history_new(nn, ninputs, net->mel_in.ntaps),
-        .track = tts_stack_histories(nn, &net->track),
+        .track = tts_tracking_new(nn, &net->tracker, reach),
         .blocks = tts_stack_histories(nn, &net->blocks),
-        .mel = tts_queue_new(nn, nrows, TTS_PADDED(net->nbands)),
-        .pitch = tts_queue_new(nn, nrows, 1),
-        .voiced = tts_queue_new(nn, nrows, 1),
         .inputs = tts_nn_rows(nn, nrows, ninputs, reach),
-        .rows = tts_nn_rows(nn, nrows, TTS_MAX(net->track.width, net->blocks.width), reach),
-        .heads = tts_nn_rows(nn, TTS_NN_ROWS + 1,
-                             TTS_MAX(net->head.matrix.nout, net->track_head.matrix.nout), 0),
+        .rows = tts_nn_rows(nn, nrows, net->blocks.width, reach),
+        .heads = tts_nn_rows(nn, TTS_NN_ROWS + 1, net->head.matrix.nout, 0),
         .levels = tts_nn_rows(nn, TTS_NN_ROWS, net->nknots, 0),
         .phases = tts_nn_rows(nn, (size_t)2 * TTS_NN_ROWS, TTS_PADDED_BINS, 0),
         .audio = tts_nn_rows(nn, nrows + 2, TTS_HOP, 0),
@@ -113,65 +101,17 @@ static void *new_state(const void *model, struct tts_nn *nn)
     return s;
 }
 
-static void standardise(float *out, const float *mel, size_t nbands)
-{
-    for (size_t band = 0; band < nbands; band++)
-        out[band] = (mel[band] + 5) * 0.4f;
-}
-
-/* The mean of the bins round the likeliest, weighted by their probability. */
-static float read_pitch(const float *logits, size_t nbins)
-{
-    size_t best = 0;
-    float top = logits[0];
-    for (size_t bin = 1; bin < nbins; bin++)
-        if (logits[bin] > top)
-            top = logits[best = bin];
-    float sum = 0, moment = 0;
-    for (size_t bin = best - TTS_MIN(best, PITCH_SPREAD);
-         bin <= TTS_MIN(best + PITCH_SPREAD, nbins - 1); bin++) {
-        float weight = expf(logits[bin] - top);
-        sum += weight;
-        moment += weight * (float)bin;
-    }
-    return sum >= 1 ? moment / sum * (TTS_OCTAVES / (float)(nbins - 1)) : 0;
-}
-
-/* Queues the frames, and the pitch and voicing of those now tracked, whose count it leaves in x. */
-static void track(struct state *s, const struct tts_frames *frames, struct tts_rows *x)
-{
-    const struct net *net = s->net;
-    size_t width = s->mel.width, nout = net->track_head.matrix.nout;
-    float *mel = memset(tts_queue_add(&s->mel, x->count), 0, x->count * width * sizeof *mel);
-    x->at = memset(s->inputs, 0, x->count * width * sizeof *mel);
-    for (size_t i = 0; i < x->count; i++) {
-        memcpy(mel + i * width, frames->at + i * net->nbands, net->nbands * sizeof *mel);
-        standardise(x->at + i * width, mel + i * width, net->nbands);
-    }
-    tts_convolution_run(s->nn, &net->track_in, &s->track_in, s->rows, x);
-    tts_stack_run(s->nn, &net->track, s->track, x);
-    for (size_t i = 0; i < x->count; i++, s->ntracked++) {
-        if (i % TTS_NN_ROWS == 0)
-            tts_linear_run(s->nn, &net->track_head, s->heads, x->at + i * net->track.width,
-                           net->track.width, TTS_MIN(x->count - i, TTS_NN_ROWS), TTS_STORE);
-        const float *out = s->heads + i % TTS_NN_ROWS * nout;
-        *tts_queue_add(&s->voiced, 1) = 1 / (1 + expf(-out[0]));
-        *tts_queue_add(&s->pitch, 1) =
-            frames->contour ? frames->contour[s->ntracked] : read_pitch(out + 1, net->nbins);
-    }
-}
-
 /* Runs the second network on the x->count frames that were just tracked. */
 static void describe(struct state *s, struct tts_rows *x)
 {
     const struct net *net = s->net;
     size_t nbands = net->nbands, width = s->mel_in.width;
     x->at = memset(s->inputs, 0, x->count * width * sizeof(float));
-    for (size_t i = 0, frame = s->pitch.count - x->count; i < x->count; i++, frame++) {
+    for (size_t i = 0, frame = s->track.pitch.count - x->count; i < x->count; i++, frame++) {
         float *row = x->at + i * width;
-        standardise(row, s->mel.rows + frame * s->mel.width, nbands);
-        tts_comb_features(&net->comb, row + nbands, s->pitch.rows[frame]);
-        row[2 * nbands + 1] = s->voiced.rows[frame];
+        tts_standardise(row, s->track.mel.rows + frame * s->track.mel.width, nbands);
+        tts_comb_features(&net->comb, row + nbands, s->track.pitch.rows[frame]);
+        row[2 * nbands + 1] = s->track.voiced.rows[frame];
     }
     tts_convolution_run(s->nn, &net->mel_in, &s->mel_in, s->rows, x);
     tts_stack_run(s->nn, &net->blocks, s->blocks, x);
@@ -183,8 +123,8 @@ static void draw_filters(struct state *s, const float *rows, size_t first, size_
     const struct net *net = s->net;
     size_t nknots = net->nknots;
     tts_linear_run(s->nn, &net->head, s->heads, rows, net->blocks.width, count, TTS_STORE);
-    tts_linear_run(s->nn, &net->level, s->levels, s->mel.rows + first * s->mel.width, s->mel.width,
-                   count, TTS_STORE);
+    tts_linear_run(s->nn, &net->level, s->levels, s->track.mel.rows + first * s->track.mel.width,
+                   s->track.mel.width, count, TTS_STORE);
     /* Each gain is relative to the frame's level, and each source starts a neper below the last. */
     for (size_t piece = 0; piece < 2 * count; piece++) {
         const float *level = s->levels + piece / 2 * nknots;
@@ -212,11 +152,11 @@ static void render(struct state *s, float *audio, size_t first, size_t count)
                                               curves + BREATH * nknots,
                                               curves + TWIST * nknots,
                                               s->phases + piece * TTS_PADDED_BINS,
-                                              s->voiced.rows[frame]};
+                                              s->track.voiced.rows[frame]};
         }
         memset(audio + frame * TTS_HOP + TTS_OVERHANG, 0, TTS_HOP * sizeof *audio);
         tts_excitation_frame(&s->excitation, audio + frame * TTS_HOP, filters,
-                             s->pitch.rows + frame, s->pitch.count - frame);
+                             s->track.pitch.rows + frame, s->track.pitch.count - frame);
     }
 }
 
@@ -225,14 +165,13 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     struct state *s = state;
     const size_t overlap_size = sizeof(float) * 2 * TTS_OVERHANG;
     if (frames->first) {
-        s->mel.count = s->pitch.count = s->voiced.count = s->ntracked = s->excitation.frame = 0;
+        s->excitation.frame = 0;
         memset(s->audio, 0, overlap_size);
     } else {
         memmove(s->audio, s->audio + s->nheld, overlap_size);
     }
-    struct tts_rows x = {NULL, frames->count, frames->first, frames->last};
-    track(s, frames, &x);
-    tts_nn_lap(s->nn, "pitch tracker");
+    struct tts_rows x = {NULL, tts_tracking_run(s->nn, &s->track, frames), frames->first,
+                         frames->last};
     describe(s, &x);
     tts_nn_lap(s->nn, "filter network");
 
@@ -245,9 +184,7 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
         render(s, s->audio + TTS_OVERHANG, done, count);
         tts_nn_lap(s->nn, "transforms");
     }
-    tts_queue_drop(&s->mel, x.count);
-    tts_queue_drop(&s->pitch, x.count);
-    tts_queue_drop(&s->voiced, x.count);
+    tts_tracking_drop(&s->track, x.count);
     s->nheld = x.count * TTS_HOP;
     *samples = s->audio + skipped;
     return s->excitation.frame ? s->nheld + (x.last ? TTS_OVERHANG : 0) - skipped : 0;

@@ -4,9 +4,11 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "dsp/mel.h"
 #include "vocoder/engine.h"
 
-static const struct tts_engine *const engines[] = {&tts_source_filter};
+static const struct tts_engine *const engines[] = {&tts_source_filter, &tts_melgan,
+                                                   &tts_griffin_lim};
 
 struct front {
     struct tts_stage stage;
@@ -17,18 +19,35 @@ struct front {
     struct tts_voice voice;
 };
 
+static const struct tts_engine *find_engine(const char *name)
+{
+    for (size_t i = 0; name && i < TTS_COUNT(engines); i++)
+        if (strcmp(engines[i]->name, name) == 0)
+            return engines[i];
+    return NULL;
+}
+
+static bool fits(const struct tts_voice *voice, const struct tts_frames_header *header)
+{
+    return strcmp(header->space, voice->space) == 0 && header->width == voice->width &&
+           header->rate_hz == voice->rate_hz && header->hop == voice->hop;
+}
+
 static enum tts_status load(struct front *front, const char *name, struct tts_error *err)
 {
     const struct tts_options *options = &front->stage.setup->options;
     const struct tts_voice *voice = &front->voice;
     double began_s = tts_now_s();
-    const struct tts_net *net;
     TTS_TRY(tts_voice_open(&front->voice, name, err));
-    TTS_TRY(tts_voice_choose(voice, voice->vocoders, options->vocoder, &net, err));
-    for (size_t i = 0; i < TTS_COUNT(engines); i++)
-        if (strcmp(engines[i]->name, net->name) == 0)
-            front->engine = engines[i];
-    if (!front->engine)
+    bool mel = fits(voice, &tts_mel_header);
+    front->engine = find_engine(options->vocoder);
+    if (mel && front->engine && !front->engine->bind)
+        return TTS_OK;
+    const struct tts_net *net;
+    if (tts_voice_choose(voice, voice->vocoders, options->vocoder, &net, err) != TTS_OK)
+        return TTS_FAIL(err, "%s %s", err->message, mel ? tts_griffin_lim.name : "");
+    front->engine = find_engine(net->name);
+    if (!front->engine || !front->engine->bind)
         return TTS_FAIL(err, "this program cannot run the vocoder %s", net->name);
     if (!(front->net = malloc(front->engine->size)))
         return TTS_NO_MEMORY(err);
@@ -52,12 +71,11 @@ static enum tts_status announce(struct front *front, const struct tts_frames_hea
 {
     struct tts_error *err = &front->stage.error;
     const struct tts_voice *voice = &front->voice;
-    if (!front->net && load(front, header ? header->voice : NULL, err) != TTS_OK) {
+    if (!voice->file.data && load(front, header ? header->voice : NULL, err) != TTS_OK) {
         release(&front->stage);
         return TTS_FAILED;
     }
-    if (header && (strcmp(header->space, voice->space) != 0 || header->width != voice->width ||
-                   header->rate_hz != voice->rate_hz || header->hop != voice->hop))
+    if (header && !fits(voice, header))
         return TTS_FAIL(
             err,
             "no vocoder of the voice %s fits these frames (%u wide, hop %u at %u Hz, %s); "

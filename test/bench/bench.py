@@ -99,6 +99,8 @@ def engines(folder):
         Engine("the pipes", f"tts-normalize | tts-g2p | tts-acoustic | tts-vocode {bare}"),
         Engine("tts-say, AVX2", f"env TTS_CPU=avx2 tts-say {bare}"),
         Engine("tts-say, float", f"tts-say --precision float {bare}"),
+        Engine("melgan", f"tts-say --vocoder melgan {bare}"),
+        Engine("griffin-lim", f"tts-say --vocoder griffin-lim {bare}"),
     ]
     wav = shlex.quote(str(folder / "flite.wav"))
     others = [

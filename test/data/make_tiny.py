@@ -3,30 +3,34 @@
 Run it from the top of the tree: PYTHONPATH=. python test/data/make_tiny.py
 """
 
+import re
 from pathlib import Path
 
 import torch
 
 from voices.train import netfile
 
-# What each of lj's sizes becomes.
+# What each of lj's sizes becomes, and which layers are left out.
 SIZES = {192: 48, 576: 144, 96: 16, 288: 32, 768: 128, 512: 8, 7: 5}
+MELGAN_SIZES = {1024: 128, 256: 64, 128: 16, 96: 32, 64: 16, 48: 16}
+LATER_LAYERS = re.compile(r"(?!ups|hear|stacks)\w+\.[1-9]\.|stacks\.\d\.[2-9]")
 
 
-def shrink(key, tensor):
+def shrink(name, key, tensor):
     if key in ("symbols", "slopes"):
         return tensor
     if key == "knots":
         return torch.linspace(0, 256, SIZES[len(tensor)])
-    shape = [SIZES.get(size, size) for size in tensor.shape]
+    sizes = MELGAN_SIZES if name == "melgan" and not key.startswith("track") else SIZES
+    shape = [sizes.get(size, size) for size in tensor.shape]
+    if key.startswith("hear"):
+        shape[1] = tensor.shape[1]
     scale = 0.3 if "head" in key else 1
     return (scale * torch.randn(shape) / (shape[1] * shape[2] + 8) ** 0.5).half()
 
 
 torch.manual_seed(0)
-for name in "fastspeech", "source-filter":
+for name in "fastspeech", "source-filter", "melgan":
     tensors = netfile.read(Path(f"voices/lj/{name}.net"))
-    first_blocks = {k: t for k, t in tensors.items() if not any(f".{i}." in k for i in range(1, 10))}
-    netfile.write(
-        Path(f"test/data/tiny/{name}.net"), name, {k: shrink(k, t) for k, t in first_blocks.items()}
-    )
+    small = {key: shrink(name, key, t) for key, t in tensors.items() if not LATER_LAYERS.match(key)}
+    netfile.write(Path(f"test/data/tiny/{name}.net"), name, small)

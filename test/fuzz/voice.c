@@ -8,14 +8,16 @@ static void run(const struct tts_voice *voice, const struct tts_net *net,
 {
     static const float mel[3 * 1024];
     bool acoustic = strcmp(net->name, tts_fastspeech.name) == 0;
-    void *model = malloc(acoustic ? tts_fastspeech.size : tts_source_filter.size);
+    const struct tts_engine *engine =
+        strcmp(net->name, tts_melgan.name) == 0 ? &tts_melgan : &tts_source_filter;
+    void *model = malloc(acoustic ? tts_fastspeech.size : engine->size);
     struct tts_weights weights = {0};
     struct tts_error err;
     struct tts_nn nn;
     require(model && tts_nn_init(&nn, fuzz_setup(), &err) == TTS_OK);
-    bool bound = tts_weights_load(&weights, voice, net, precision,
-                                  acoustic ? tts_fastspeech.bind : tts_source_filter.bind, model,
-                                  &err) == TTS_OK;
+    bool bound =
+        tts_weights_load(&weights, voice, net, precision,
+                         acoustic ? tts_fastspeech.bind : engine->bind, model, &err) == TTS_OK;
     if (bound && acoustic) {
         void *state = tts_fastspeech.new_state(model, &nn);
         struct tts_sentence sentence = {(const uint16_t[3]){0}, 3, .speed = TTS_MAX_SPEED};
@@ -25,7 +27,7 @@ static void run(const struct tts_voice *voice, const struct tts_net *net,
     } else if (bound) {
         const float *samples;
         struct tts_frames frames = {mel, 3, true, .last = true};
-        require(tts_source_filter.run(tts_source_filter.new_state(model, &nn), &frames, &samples) ==
+        require(engine->run(engine->new_state(model, &nn), &frames, &samples) ==
                 frames.count * voice->hop);
     }
     tts_nn_release(&nn);

@@ -146,6 +146,12 @@ static size_t depthwise(const struct tts_kernels *k, float *out)
     return in.nrows * in.nin * in.ntaps;
 }
 
+static size_t leaky(const struct tts_kernels *k, float *out)
+{
+    k->leaky(out, WIDTH_MAX, in.x, in.nrows, in.nin, 0.2f);
+    return 0;
+}
+
 static size_t softmax(const struct tts_kernels *k, float *out)
 {
     size_t count = in.nin - in.nrows % TTS_PANEL;
@@ -206,11 +212,14 @@ static const struct {
     {                          \
 #name, name, tolerance \
     }
-    CASE(multiply, 1e-5f),  CASE(multiply_int8, 1e-5f), CASE(integer_sums, 0),
-    CASE(normalize, 1e-5f), CASE(quantize_levels, 0),   CASE(quantize_ranges, 1e-5f),
-    CASE(depthwise, 1e-5f), CASE(softmax, 1e-5f),       CASE(excite, 3e-4f),
-    CASE(analyse, 1e-5f),   CASE(synthesise, 1e-5f),    CASE(shape, 1e-4f),
-    CASE(peak, 0),          CASE(to_int16, 0),
+    CASE(multiply, 1e-5f),    CASE(multiply_int8, 1e-5f),
+    CASE(integer_sums, 0),    CASE(normalize, 1e-5f),
+    CASE(quantize_levels, 0), CASE(quantize_ranges, 1e-5f),
+    CASE(depthwise, 1e-5f),   CASE(leaky, 0),
+    CASE(softmax, 1e-5f),     CASE(excite, 3e-4f),
+    CASE(analyse, 1e-5f),     CASE(synthesise, 1e-5f),
+    CASE(shape, 1e-4f),       CASE(peak, 0),
+    CASE(to_int16, 0),
 };
 
 static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];

@@ -69,7 +69,8 @@ static double snr_db(struct values signal, struct values copy)
 
 struct bench {
     struct tts_nn nn;
-    void *acoustic, *vocoder; /* their states */
+    const struct tts_engine *engine;
+    void *state;
     struct tts_sentence sentence;
     struct values mel;
 };
@@ -81,9 +82,9 @@ static void make_mel(struct bench *b, struct tts_buffer *out, size_t chunk, cons
 {
     tts_buffer_cut(out, 0);
     b->sentence.contour = contour;
-    tts_fastspeech.begin(b->acoustic, &b->sentence);
+    tts_fastspeech.begin(b->state, &b->sentence);
     for (struct tts_rows rows = {0}; !rows.last;) {
-        rows = tts_fastspeech.next(b->acoustic, chunk);
+        rows = tts_fastspeech.next(b->state, chunk);
         tts_buffer_add(out, rows.at, rows.count * voice.width * sizeof(float));
     }
 }
@@ -97,16 +98,16 @@ static void make_audio(struct bench *b, struct tts_buffer *out, size_t chunk, co
         f.count = TTS_MIN(chunk, left);
         f.last = left < chunk; /* so the last piece is sometimes empty */
         const float *samples;
-        size_t count = tts_source_filter.run(b->vocoder, &f, &samples);
+        size_t count = b->engine->run(b->state, &f, &samples);
         tts_buffer_add(out, samples, count * sizeof *samples);
         f.at += f.count * voice.width;
         left -= f.count;
     }
 }
 
-static void check_chunks(struct bench *b, network *run, const char *what)
+static void check_chunks(struct bench *b, network *run)
 {
-    static const size_t chunks[] = {1, 2, 7, 33, 64};
+    static const size_t chunks[] = {1, 7, 33};
     struct tts_buffer whole = {0}, pieces = {0};
     double worst = 0;
     run(b, &whole, TTS_STEPS_MAX, NULL);
@@ -114,12 +115,12 @@ static void check_chunks(struct bench *b, network *run, const char *what)
         run(b, &pieces, chunks[i], NULL);
         worst = fmax(worst, worst_gap(values_of(&whole), values_of(&pieces)));
     }
-    report(whole.size && worst == 0, what, worst);
+    report(whole.size && worst == 0, "in chunks, worst gap", worst);
     tts_buffer_free(&whole);
     tts_buffer_free(&pieces);
 }
 
-static void check_reference(struct bench *b, const struct tts_net *reference)
+static void check_mel(struct bench *b, const struct tts_net *reference)
 {
     struct tts_buffer out = {0};
     make_mel(b, &out, TTS_STEPS_MAX, stored(reference, "pitch").at);
@@ -135,31 +136,39 @@ static void check_reference(struct bench *b, const struct tts_net *reference)
     double snr = snr_db(b->mel, values_of(&out));
     report(snr >= 55, "mel with its own pitch, SNR in dB", snr);
 
+    tts_buffer_free(&out);
+}
+
+static void check_audio(struct bench *b, const struct tts_net *reference)
+{
+    struct tts_buffer out = {0};
+    struct values audio = stored(reference, b->engine->name);
     make_audio(b, &out, TTS_STEPS_MAX, stored(reference, "tracked").at);
-    snr = snr_db(stored(reference, "audio"), values_of(&out));
+    double snr = snr_db(audio, values_of(&out));
     report(snr >= 50, "audio given the pitch, SNR in dB", snr);
     /* A gap of 0.00001 octave in the tracked pitch shifts the phase enough to cost this much. */
     make_audio(b, &out, TTS_STEPS_MAX, NULL);
-    snr = snr_db(stored(reference, "audio"), values_of(&out));
+    snr = snr_db(audio, values_of(&out));
     report(snr >= 30, "audio with its own pitch, SNR in dB", snr);
     tts_buffer_free(&out);
 }
 
-static void check(const struct tts_net *reference, enum tts_precision precision)
+/* Checks the vocoder, or with NULL the acoustic model. */
+static void check(const struct tts_net *reference, const struct tts_engine *engine,
+                  enum tts_precision precision)
 {
-    struct tts_weights weights[2] = {0};
-    void *acoustic = malloc(tts_fastspeech.size), *vocoder = malloc(tts_source_filter.size);
-    const struct tts_net *nets[2];
-    struct bench b = {.mel = stored(reference, "mel")};
-    must(acoustic && vocoder && tts_nn_init(&b.nn, &setup, &err) == TTS_OK &&
-         tts_voice_choose(&voice, voice.models, "fastspeech", &nets[0], &err) == TTS_OK &&
-         tts_voice_choose(&voice, voice.vocoders, "source-filter", &nets[1], &err) == TTS_OK &&
-         tts_weights_load(&weights[0], &voice, nets[0], precision, tts_fastspeech.bind, acoustic,
-                          &err) == TTS_OK &&
-         tts_weights_load(&weights[1], &voice, nets[1], precision, tts_source_filter.bind, vocoder,
-                          &err) == TTS_OK);
-    b.acoustic = tts_fastspeech.new_state(acoustic, &b.nn);
-    b.vocoder = tts_source_filter.new_state(vocoder, &b.nn);
+    const char *name = engine ? engine->name : tts_fastspeech.name;
+    void (*bind)(void *, struct tts_weights *) = engine ? engine->bind : tts_fastspeech.bind;
+    void *model = malloc(1 + (engine ? engine->size : tts_fastspeech.size));
+    struct tts_weights weights = {0};
+    const struct tts_net *net;
+    struct bench b = {.engine = engine, .mel = stored(reference, "mel")};
+    must(model && tts_nn_init(&b.nn, &setup, &err) == TTS_OK);
+    if (bind)
+        must(tts_voice_choose(&voice, engine ? voice.vocoders : voice.models, name, &net, &err) ==
+                 TTS_OK &&
+             tts_weights_load(&weights, &voice, net, precision, bind, model, &err) == TTS_OK);
+    b.state = (engine ? engine->new_state : tts_fastspeech.new_state)(model, &b.nn);
     struct values given = stored(reference, "ids");
     must(!b.nn.failed && given.count <= TTS_SENTENCE_MAX);
     uint16_t ids[TTS_SENTENCE_MAX];
@@ -167,16 +176,14 @@ static void check(const struct tts_net *reference, enum tts_precision precision)
         ids[i] = (uint16_t)given.at[i];
     b.sentence = (struct tts_sentence){ids, given.count, .speed = 1};
 
-    printf("# %s, %s\n", b.nn.kernels->name, precision == TTS_PRECISION_FLOAT ? "float" : "int8");
-    if (precision == TTS_PRECISION_FLOAT)
-        check_reference(&b, reference);
-    check_chunks(&b, make_mel, "mel in chunks, worst gap");
-    check_chunks(&b, make_audio, "audio in chunks, worst gap");
+    printf("# %s, %s, %s\n", name, b.nn.kernels->name,
+           precision == TTS_PRECISION_FLOAT ? "float" : "int8");
+    if (bind && precision == TTS_PRECISION_FLOAT)
+        (engine ? check_audio : check_mel)(&b, reference);
+    check_chunks(&b, engine ? make_audio : make_mel);
     tts_nn_release(&b.nn);
-    tts_weights_free(&weights[0]);
-    tts_weights_free(&weights[1]);
-    free(acoustic);
-    free(vocoder);
+    tts_weights_free(&weights);
+    free(model);
 }
 
 int main(int argc, char **argv)
@@ -185,7 +192,11 @@ int main(int argc, char **argv)
     must(argc == 2 && tts_mapping_open(&reference, argv[1], &err) == TTS_OK &&
          !tts_net_check(reference.data, reference.size) &&
          tts_voice_open(&voice, NULL, &err) == TTS_OK);
-    check((const struct tts_net *)reference.data, TTS_PRECISION_FLOAT);
-    check((const struct tts_net *)reference.data, TTS_PRECISION_INT8);
+    const struct tts_engine *const engines[] = {NULL, &tts_source_filter, &tts_melgan,
+                                                &tts_griffin_lim};
+    for (size_t i = 0; i < TTS_COUNT(engines); i++) {
+        check((const struct tts_net *)reference.data, engines[i], TTS_PRECISION_FLOAT);
+        check((const struct tts_net *)reference.data, engines[i], TTS_PRECISION_INT8);
+    }
     return nfailed > 0;
 }

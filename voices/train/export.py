@@ -10,6 +10,7 @@ from torch import Tensor, nn
 
 from . import netfile
 from .fastspeech import FastSpeech
+from .melgan import MelGAN, from_strided
 from .source_filter import SourceFilter
 
 LEAST_SEEN = 20  # a symbol that training met less often than this was not learnt
@@ -35,7 +36,7 @@ def main() -> None:
     parser.add_argument(
         "checkpoints",
         type=Path,
-        help="a folder with fastspeech.pt, source-filter.pt, symbols.json (each symbol's id) "
+        help="a folder with fastspeech.pt, source-filter.pt, melgan.pt, symbols.json (each symbol's id) "
         "and sentences.npz (the training sentences, as `ids`)",
     )
     parser.add_argument("voice", type=Path, help="the voice's folder, such as voices/lj")
@@ -45,6 +46,9 @@ def main() -> None:
     netfile.write(args.voice / "fastspeech.net", "fastspeech", tensors(acoustic) | {"symbols": symbols})
     vocoder = SourceFilter(torch.load(args.checkpoints / "source-filter.pt"))
     netfile.write(args.voice / "source-filter.net", "source-filter", tensors(vocoder))
+    tracker = {key: w for key, w in vocoder.state_dict().items() if key.startswith("track_")}
+    melgan = MelGAN(from_strided(torch.load(args.checkpoints / "melgan.pt")) | tracker)
+    netfile.write(args.voice / "melgan.net", "melgan", tensors(melgan))
 
 
 if __name__ == "__main__":

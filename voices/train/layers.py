@@ -9,8 +9,8 @@ from torch import Tensor, nn
 class Conv(nn.Conv1d):
     """A centred convolution over time, which pads its own input with zeros."""
 
-    def __init__(self, inputs: int, outputs: int, taps: int, groups: int = 1) -> None:
-        super().__init__(inputs, outputs, taps, padding=taps // 2, groups=groups)
+    def __init__(self, inputs: int, outputs: int, taps: int, groups: int = 1, dilation: int = 1) -> None:
+        super().__init__(inputs, outputs, taps, 1, taps // 2 * dilation, dilation, groups)
 
     def forward(self, x: Tensor) -> Tensor:
         return super().forward(x.mT).mT

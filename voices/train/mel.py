@@ -30,6 +30,12 @@ def stft(audio: Tensor, size: int, hop: int) -> Tensor:
     return torch.fft.rfft(padded.unfold(1, size, hop) * torch.hann_window(size, device=audio.device))
 
 
+def log_mel(audio: Tensor) -> Tensor:
+    """[batch, samples] to [batch, frames, BANDS]."""
+    magnitudes = (torch.view_as_real(stft(audio, FFT, HOP)).square().sum(-1) + 1e-9).sqrt()
+    return (magnitudes @ bank().to(audio.device)).clamp(min=1e-5).log()
+
+
 def standardise(mel: Tensor) -> Tensor:
     return (mel + 5) / 2.5
 

@@ -8,7 +8,9 @@ import torch
 from . import netfile
 from .fastspeech import FastSpeech
 from .mel import HOP
-from .source_filter import SourceFilter, seeded_noise
+from .melgan import MelGAN
+from .source_filter import SourceFilter
+from .tracker import seeded_noise
 
 
 @torch.no_grad()
@@ -30,8 +32,10 @@ def main() -> None:
 
     vocoder = SourceFilter(netfile.read(args.voice / "source-filter.net"))
     tracked, voiced = vocoder.track(mel)
-    audio = vocoder.render(mel, tracked, voiced, seeded_noise(mel.shape[1] * HOP))
-    outputs = {"ids": ids, "pitch": pitch, "mel": mel, "tracked": tracked, "audio": audio}
+    noise = seeded_noise(mel.shape[1] * HOP)
+    outputs = {"ids": ids, "pitch": pitch, "mel": mel, "tracked": tracked}
+    for name, each in ("source-filter", vocoder), ("melgan", MelGAN(netfile.read(args.voice / "melgan.net"))):
+        outputs[name] = each.render(mel, tracked, voiced, noise)
     netfile.write(
         args.output, "reference", {key: value[0] for key, value in outputs.items()} | {"ends": ends}
     )

@@ -1,6 +1,5 @@
 """Log-mel frames to audio: pulses, steady noise and pulsed noise, each filtered in a short STFT."""
 
-import math
 from collections.abc import Mapping
 
 import torch
@@ -8,49 +7,25 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .layers import Conv, FixedLinear, Head, stack, stack_size
-from .mel import BANDS, HOP, LOWEST_HZ, OCTAVES, RATE, Comb, pitch_feature, standardise, stft
+from .mel import BANDS, Comb, pitch_feature, standardise, stft
+from .tracker import TrackingVocoder, oscillate
 
 SIZE, STEP = 512, 128  # of the STFT, which takes two steps a frame
 
 
-def seeded_noise(nsamples: int, seed: int = 0) -> Tensor:
-    """The two noises that lib/kernel draws for a sentence: [2, nsamples], white, of unit power."""
-
-    def scramble(x: Tensor) -> Tensor:
-        for shift, factor in (16, 0x21F0AAAD), (15, 0x735A2D97):
-            x = (x ^ x >> shift) * factor & 0xFFFFFFFF
-        return x ^ x >> 15
-
-    bits = scramble(torch.arange(nsamples) + scramble(torch.tensor(seed)) & 0xFFFFFFFF)
-    sums = (bits & 0x00FF00FF) + (bits >> 8 & 0x00FF00FF)
-    return (torch.stack([sums & 0xFFFF, sums >> 16]) - 255) / math.sqrt((256**2 - 1) / 6)
-
-
 def excite(pitch: Tensor, noise: Tensor) -> Tensor:
     """The three sources, [3, samples], for a pitch of [1, frames] and a noise of [2, samples]."""
-    cycles = (
-        LOWEST_HZ / RATE * 2 ** functional.interpolate(pitch[None], scale_factor=HOP, mode="linear")[0, 0]
-    )
-    half_phase = (((cycles.double().cumsum(0) + 0.5) % 1 - 0.5) * math.pi).float()
-    half_phase = torch.where(half_phase.abs() < 1e-6, 1e-6, half_phase)
-    harmonics = (0.5 / cycles).floor()
-    pulses = (((2 * harmonics + 1) * half_phase).sin() / half_phase.sin() - 1) * cycles.sqrt()
+    half_phase, pulses = oscillate(pitch)
     return torch.stack([pulses, noise[0], noise[1] * 2 * half_phase.cos() ** 4])
 
 
-class SourceFilter(nn.Module):
-    """Takes one sentence at a time: every batch dimension is 1."""
-
+class SourceFilter(TrackingVocoder):
     knots: Tensor
 
     def __init__(self, weights: Mapping[str, Tensor]) -> None:
-        super().__init__()
-        track_width, track_depth = stack_size(weights, "track_blocks")
+        super().__init__(weights)
         width, depth = stack_size(weights, "blocks")
         nknots = len(weights["level.bias"])
-        self.track_in = Conv(BANDS, track_width, 3)
-        self.track_blocks = stack(track_width, track_depth)
-        self.track_head = Head(track_width, len(weights["track_head.out.bias"]))
         self.comb = Comb()
         self.mel_in = Conv(2 * BANDS + 2, width, 3)
         self.blocks = stack(width, depth)
@@ -71,15 +46,6 @@ class SourceFilter(nn.Module):
         part = (bins - self.knots[below]) / self.knots.diff()[below]
         return torch.lerp(values[..., below], values[..., below + 1], part)
 
-    def track(self, mel: Tensor) -> tuple[Tensor, Tensor]:
-        """Each frame's pitch, and how voiced it is from 0 to 1."""
-        out = self.track_head(self.track_blocks(self.track_in(standardise(mel))))
-        logits = out[..., 1:]
-        bins = torch.arange(logits.shape[-1], device=mel.device)
-        far = (bins - logits.argmax(-1, keepdim=True)).abs() > 6
-        centre = (logits.masked_fill(far, -1e4).softmax(-1) * bins).sum(-1)
-        return centre * (OCTAVES / (len(bins) - 1)), out[..., 0].sigmoid()
-
     def render(self, mel: Tensor, pitch: Tensor, voiced: Tensor, noise: Tensor) -> Tensor:
         x = torch.cat([standardise(mel), self.comb(pitch), pitch_feature(pitch), voiced[..., None]], -1)
         curves = self.head(self.blocks(self.mel_in(x))).view(-1, 4, len(self.knots))
@@ -98,6 +64,3 @@ class SourceFilter(nn.Module):
         audio = torch.stack([functional.pad(quarters[:, i], (0, 0, i, 3 - i)) for i in range(4)]).sum(0)
         margin = (SIZE - STEP) // 2
         return audio.flatten()[None, margin:-margin]
-
-    def forward(self, mel: Tensor, seed: int = 0) -> Tensor:
-        return self.render(mel, *self.track(mel), seeded_noise(mel.shape[1] * HOP, seed).to(mel.device))

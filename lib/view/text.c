@@ -2,8 +2,8 @@
 #include <math.h>
 #include <stdio.h>
 
-#include "stream/frames.h"
 #include "stream/writer.h"
+#include "view/view.h"
 
 struct printer {
     struct tts_writer base;

@@ -1,0 +1,18 @@
+#include "audio/audio.h"
+#include "common/command.h"
+#include "stream/frames.h"
+
+int main(int argc, char **argv)
+{
+    struct command command = {"tts-mel", "[FILE]", "Turn a recording into mel frames.",
+                              .user = FOR_MEL};
+    command_parse(&command, argc, argv);
+    enum tts_status status =
+        tts_frames_writer_new(&command.sinks[0], &command.setup, &command.error);
+    if (status == TTS_OK)
+        status = tts_recording_new(&command.stage, &command.setup, command.input, &command.error);
+    /* The stage does its own reading. */
+    command.input = NULL;
+    command.text = "";
+    return command_run(&command, status);
+}

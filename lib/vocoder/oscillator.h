@@ -1,0 +1,22 @@
+/* The phase of a voice whose pitch moves in a straight line from frame to frame. */
+#ifndef TTS_VOCODER_OSCILLATOR_H
+#define TTS_VOCODER_OSCILLATOR_H
+
+#include "kernel/kernel.h"
+
+enum { TTS_HOP = 256 };
+
+struct tts_oscillator {
+    float cycles_at_zero; /* a sample's advance in phase, at a pitch of 0 */
+    uint32_t noise_key;
+    double phase;      /* in cycles; both are 0 at the start of a sentence */
+    uint32_t position; /* in samples */
+};
+
+struct tts_oscillator tts_oscillator_new(unsigned rate_hz, uint32_t seed);
+/* Describes the next count samples, of a hop in which the pitch goes `from` `to`, and passes them.
+ */
+struct tts_glide tts_oscillator_glide(struct tts_oscillator *oscillator, size_t count, float from,
+                                      float to);
+
+#endif
