@@ -45,6 +45,12 @@ ipa() {
     same "${lines[1]}" 'həlˈəʊ wˈɜːld'
 }
 
+@test "another language's script among other text does not crash espeak-ng" {
+    same "$(ipa ',-സ\n---ച')" "$(ipa 'സ\nച')"
+    [[ $(ipa '৭') == 'jˈuː plˈʌs '* ]]
+    [[ $(ipa 'z.갇갦걤강걿걇걌걵걥갠걾걈갱감갋갖걥걥갞') == 'zˈɛd '???????????????????* ]]
+}
+
 @test "a sentence's phonemes do not depend on those before it" {
     { tts-normalize "$DATA/prose.txt" && printf '%s\n' 'I have' 'read it' 'we will' 'नमस्ते' 'live 안녕' 'to' 'record'; } >lines
     diff <(tts-g2p --plain lines) <(tac lines | tts-g2p --plain | tac)

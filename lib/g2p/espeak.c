@@ -1,10 +1,12 @@
-/* Version 1.51 has two faults that lose speech without a word, and each is caught by its signs:
+/* Version 1.51 has three faults that we must keep from users, and each is caught by its signs:
  *
  * - Its buffers for a clause and for a word are fixed, and what overflows them is dropped. A result
  *   that comes near those sizes is thrown away, and the text is done again in halves.
  * - The letters of some scripts leave it with another language's table of phonemes. Each character
  *   beyond ASCII is first tried alone, and then a known phrase. If the phrase has changed, the
- *   accent is loaded again, and that character is never shown to it. */
+ *   accent is loaded again, and that character is never shown to it.
+ * - It can crash where it changes language in the middle of a text. So each word that it would read
+ *   in another language, as that same trial shows, is given to it alone. */
 #include "g2p/espeak.h"
 
 #include <espeak-ng/espeak_ng.h>
@@ -21,12 +23,14 @@
 /* Bytes of text, and characters of IPA. A clause holds 725 bytes and 1,000 phonemes, and a word
  * 160 bytes and 200 phonemes, of which stresses and pauses take their share. */
 enum { CLAUSE_TEXT_MAX = 500, CLAUSE_IPA_MAX = 600, WORD_TEXT_MAX = 64, WORD_IPA_MAX = 100 };
+enum { FOREIGN_TEXT_MAX = 36 }; /* twelve letters */
 
-enum verdict { TRIED = 1, CONFUSING = 2 };
+enum verdict { UNTRIED, HARMLESS, FOREIGN, CONFUSING };
 
 static struct {
     pthread_mutex_t lock;
     bool started;
+    bool switched; /* some IPA has marked a change of language */
     char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
     struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
 
@@ -67,6 +71,7 @@ static size_t copy_ipa(struct tts_buffer *out, size_t begin, const char *ipa, si
         length = c == ' ' ? 0 : length + 1;
         longest = TTS_MAX(longest, length);
         parted |= c == ' ';
+        espeak.switched |= c == '(';
         if (c == '(' && strchr(ipa, ')'))
             ipa = strchr(ipa, ')') + 1;
         if (!tts_is_letter(c) && (c < 0x80 || c > 0x36F))
@@ -142,32 +147,81 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
     return TTS_OK;
 }
 
+/* When it has changed language for one of these, finds no name for it there, and changes back to
+ * look in English, it goes on using the language that it freed. The old Georgian capitals, among
+ * them here, crash it in another way. So none can even be tried. Each comes with an ordinary letter
+ * of its script. */
+static const struct {
+    int32_t first, last;
+    const char *letter;
+} unnamed[] = {
+    {0x55A, 0x55A, "ա"},    {0x58D, 0x58F, "ա"},    {0x970, 0x970, "क"},   {0x9E6, 0x9FF, "ক"},
+    {0xA66, 0xA6F, "ਕ"},    {0xA76, 0xA7F, "ਕ"},    {0xAE6, 0xAFF, "ક"},   {0xBE6, 0xBEF, "க"},
+    {0xC80, 0xC81, "ಕ"},    {0xC84, 0xC84, "ಕ"},    {0xC8C, 0xC8D, "ಕ"},   {0xCDD, 0xCDD, "ಕ"},
+    {0xCE1, 0xCFF, "ಕ"},    {0xD00, 0xD01, "ക"},    {0xD04, 0xD04, "ക"},   {0xD0C, 0xD0D, "ക"},
+    {0xD29, 0xD29, "ക"},    {0xD3A, 0xD3C, "ക"},    {0xD4F, 0xD56, "ക"},   {0xD58, 0xD5F, "ക"},
+    {0xD62, 0xD79, "ക"},    {0xDE6, 0xDF1, "ක"},    {0x10A0, 0x10CF, "ა"}, {0x10FB, 0x10FB, "ა"},
+    {0x1180, 0x11A7, "가"}, {0x11C3, 0x11FF, "가"},
+};
+
 /* Tries a character once. Each loading of an accent leaks a kilobyte, so the verdict is kept. */
-static bool confuses(int32_t c, const char *bytes, size_t size)
+static enum verdict judge(int32_t c, const char *bytes, size_t size)
 {
     uint8_t *verdicts = &espeak.verdicts[c / 4];
     int shift = c % 4 * 2;
-    if (!(*verdicts >> shift & TRIED)) {
-        translate(&espeak.trial, 0, bytes, size);
-        try_known_phrase(&espeak.trial);
-        bool changed = strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0;
-        if (changed)
-            load_accent(espeak.accent);
-        *verdicts |= (uint8_t)((TRIED | (changed ? CONFUSING : 0)) << shift);
+    enum verdict verdict = *verdicts >> shift & 3;
+    if (verdict != UNTRIED)
+        return verdict;
+    for (size_t i = 0; i < TTS_COUNT(unnamed); i++) {
+        const char *letter = unnamed[i].letter;
+        if (c >= unnamed[i].first && c <= unnamed[i].last &&
+            judge(tts_utf8_next(&(const char *){letter}), letter, strlen(letter)) == FOREIGN)
+            return CONFUSING;
     }
-    return *verdicts >> shift & CONFUSING;
+    espeak.switched = false;
+    translate(&espeak.trial, 0, bytes, size);
+    /* It spells out a lone Georgian capital, but reads a word of them in Georgian. */
+    bool georgian = c >= 0x1C90 && c <= 0x1CBF;
+    verdict = espeak.switched || georgian ? FOREIGN : HARMLESS;
+    try_known_phrase(&espeak.trial);
+    if (strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0) {
+        load_accent(espeak.accent);
+        verdict = CONFUSING;
+    }
+    *verdicts |= (uint8_t)(verdict << shift);
+    return verdict;
+}
+
+/* Near enough for the scripts that espeak-ng changes language for: each has one block, but Hangul.
+ */
+static int32_t script_of(int32_t c)
+{
+    return (c >= 0xAC00 && c < 0xD800 ? 0xAC00 : c) / 128;
 }
 
 static bool translate_safely(struct tts_buffer *out, size_t begin, const char *text, size_t size)
 {
-    char safe[CLAUSE_TEXT_MAX];
-    memcpy(safe, text, size);
-    for (const char *at = text, *first; (first = at) < text + size;) {
+    const char *end = text + size, *done = text;
+    bool whole = true;
+    for (const char *at = text, *first; (first = at) < end;) {
         int32_t c = tts_utf8_next(&at);
-        if (c >= 0x80 && confuses(c, first, (size_t)(at - first)))
-            memset(safe + (first - text), ' ', (size_t)(at - first));
+        enum verdict verdict = c < 0x80 ? HARMLESS : judge(c, first, (size_t)(at - first));
+        if (verdict == HARMLESS)
+            continue;
+        /* The word goes on while its letters are of that script. */
+        for (const char *next = at; verdict == FOREIGN && at < end && at - first < FOREIGN_TEXT_MAX;
+             at = next) {
+            int32_t more = tts_utf8_next(&next);
+            if (script_of(more) != script_of(c) || !tts_is_letter(more) ||
+                judge(more, at, (size_t)(next - at)) == CONFUSING)
+                break;
+        }
+        whole &= translate(out, begin, done, (size_t)(first - done));
+        if (verdict == FOREIGN)
+            whole &= translate(out, begin, first, (size_t)(at - first));
+        done = at;
     }
-    return translate(out, begin, safe, size);
+    return translate(out, begin, done, (size_t)(end - done)) && whole;
 }
 
 /* The space nearest the middle, or else the middle; 0 if the text is one character. */
