@@ -5,7 +5,6 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 #include <unistd.h>
 
 #include "base/system.h"
@@ -152,15 +151,13 @@ static void print_stats(const struct run *run)
     const struct command *command = run->command;
     const struct tts_kernels *kernels = &tts_kernels_scalar;
     tts_kernels_choose(&kernels, &(struct tts_error){0});
-    struct timespec cpu;
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &cpu);
     fprintf(stderr,
             "{\"program\":\"%s\",\"load_seconds\":%.6f,\"first_output_seconds\":%.6f,"
             "\"wall_seconds\":%.6f,\"busy_seconds\":%.6f,\"blocked_seconds\":%.6f,"
             "\"audio_seconds\":%.3f,\"peak_memory_bytes\":%zu,\"kernels\":\"%s\",\"layers\":[",
             command->name, command->profile.load_s, run->first_output_s,
-            tts_now_s() - command->began_s, (double)cpu.tv_sec + (double)cpu.tv_nsec * 1e-9,
-            TTS_MAX(run->blocked_s, 0), run->audio_s, tts_peak_memory_bytes(), kernels->name);
+            tts_now_s() - command->began_s, tts_process_cpu_s(), TTS_MAX(run->blocked_s, 0),
+            run->audio_s, tts_peak_memory_bytes(), kernels->name);
     for (size_t i = 0; i < command->profile.nlayers; i++) {
         const struct tts_profile_layer *layer = &command->profile.layers[i];
         fprintf(stderr, "%s{\"name\":\"%s\",\"seconds\":%.6f,\"gmac_per_second\":%.1f}",

@@ -104,7 +104,7 @@ static enum tts_status add_word(struct reading *reading, const struct tts_line *
     while (word < *at) {
         const char *first = word;
         int32_t c = tts_utf8_next(&word);
-        if (!add_symbol(reading, c, tts_utf8_next(&(const char *){word})))
+        if (!add_symbol(reading, c, tts_first_char(word)))
             return TTS_FAIL(err,
                             "line %llu: the voice has no symbol like '%.*s' (U+%04X); "
                             "the input must be IPA, such as tts-g2p writes",

@@ -24,6 +24,11 @@ double tts_now_s(void)
     return clock_s(CLOCK_MONOTONIC);
 }
 
+double tts_process_cpu_s(void)
+{
+    return clock_s(CLOCK_PROCESS_CPUTIME_ID);
+}
+
 double tts_thread_cpu_s(void)
 {
     return clock_s(CLOCK_THREAD_CPUTIME_ID);

@@ -7,8 +7,9 @@
 enum { TTS_PATH_MAX = 4096 };
 
 double tts_now_s(void);
-/* The processor time that the calling thread has used. */
+/* The processor time that the calling thread, and the whole process, have used. */
 double tts_thread_cpu_s(void);
+double tts_process_cpu_s(void);
 size_t tts_peak_memory_bytes(void);
 unsigned tts_usable_cpus(void);
 

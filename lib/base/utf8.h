@@ -16,6 +16,11 @@ static inline int32_t tts_utf8_next(const char **text)
     return size > 0 ? c : -1;
 }
 
+static inline int32_t tts_first_char(const char *text)
+{
+    return tts_utf8_next(&text);
+}
+
 static inline bool tts_utf8_continues(char byte)
 {
     return (byte & 0xC0) == 0x80;
@@ -58,6 +63,11 @@ static inline bool tts_is_letter(int32_t c)
         return tts_is_lower(c | 0x20);
     utf8proc_category_t category = utf8proc_category(c);
     return category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_ME;
+}
+
+static inline bool tts_is_alnum(int32_t c)
+{
+    return tts_is_digit(c) || tts_is_letter(c);
 }
 
 #endif

@@ -175,7 +175,7 @@ static enum verdict judge(int32_t c, const char *bytes, size_t size)
     for (size_t i = 0; i < TTS_COUNT(unnamed); i++) {
         const char *letter = unnamed[i].letter;
         if (c >= unnamed[i].first && c <= unnamed[i].last &&
-            judge(tts_utf8_next(&(const char *){letter}), letter, strlen(letter)) == FOREIGN)
+            judge(tts_first_char(letter), letter, strlen(letter)) == FOREIGN)
             return CONFUSING;
     }
     espeak.switched = false;

@@ -32,7 +32,7 @@ static char strip_mark(const char *word, const char **end)
         const char *last = *end - 1;
         while (tts_utf8_continues(*last))
             last--;
-        int32_t c = tts_utf8_next(&(const char *){last});
+        int32_t c = tts_first_char(last);
         utf8proc_category_t category = utf8proc_category(c);
         if (c == 0x2026 || (c == '.' && mark == '.'))
             mark = ','; /* an ellipsis */
@@ -55,7 +55,7 @@ static enum tts_status find_unspoken(struct g2p *g, const char *word, const char
     *first = 0;
     for (const char *at = word; at < end;) {
         int32_t c = tts_utf8_next(&at);
-        if (c < 0x80 && (tts_is_letter(c) || tts_is_digit(c))) {
+        if (c < 0x80 && tts_is_alnum(c)) {
             *first = 0;
             return TTS_OK;
         }

@@ -35,11 +35,6 @@ void tts_say_mark(struct tts_reading *reading, const char *mark);
 /* Steps past text, if it is there. */
 bool tts_skip(const char **at, const char *text);
 
-static inline bool tts_is_alnum(int32_t c)
-{
-    return tts_is_digit(c) || tts_is_letter(c);
-}
-
 static inline bool tts_word_ends(const char *at)
 {
     return !tts_is_alnum(tts_first_char(at));

@@ -45,11 +45,6 @@ static inline const char *tts_token_core(const struct tts_token *token)
     return at;
 }
 
-static inline int32_t tts_first_char(const char *text)
-{
-    return tts_utf8_next(&text);
-}
-
 /* Whether the letters at the start of text are one of the words in list, ignoring case. The list is
  * in lower case, with a space before and after each word. */
 bool tts_word_in(const char *text, const char *list);
