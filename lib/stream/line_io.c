@@ -2,24 +2,24 @@
 #include <string.h>
 
 #include "stream/line.h"
+#include "stream/parser.h"
 #include "stream/writer.h"
 
 struct reader {
-    struct tts_stage stage;
-    struct tts_buffer line;
-    uint64_t count, offset; /* of the lines before this one, and of their bytes */
+    struct tts_parser base; /* its bytes are the line so far */
+    uint64_t count;         /* of the lines before this one */
     bool after_return;      /* the last line ended with CR, and an LF may follow */
 };
 
 static enum tts_status end_line(struct reader *reader)
 {
-    const char *text = tts_buffer_text(&reader->line);
-    size_t size = reader->line.size, mark = strncmp(text, "\uFEFF", 3) == 0 ? 3 : 0;
+    const char *text = tts_buffer_text(&reader->base.bytes);
+    size_t size = reader->base.bytes.size, mark = strncmp(text, "\uFEFF", 3) == 0 ? 3 : 0;
     struct tts_packet line = {TTS_PACKET_LINE, text + mark, size - mark, ++reader->count,
-                              reader->offset + mark};
-    TTS_TRY(tts_stage_forward(&reader->stage, &line));
-    reader->offset += size + 1;
-    tts_buffer_cut(&reader->line, 0);
+                              reader->base.offset + mark};
+    TTS_TRY(tts_stage_forward(&reader->base.stage, &line));
+    reader->base.offset += size + 1;
+    tts_buffer_cut(&reader->base.bytes, 0);
     return TTS_OK;
 }
 
@@ -29,16 +29,16 @@ static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_pack
     for (const char *at = packet->data, *end = at + packet->size; at < end; at++) {
         bool second_half = reader->after_return && *at == '\n';
         reader->after_return = false;
-        reader->offset += second_half;
+        reader->base.offset += second_half;
         if (second_half)
             continue;
         const char *first = at;
         while (at < end && *at != '\n' && *at != '\r')
             at++;
-        tts_buffer_add(&reader->line, first, (size_t)(at - first));
-        if (reader->line.failed)
+        tts_buffer_add(&reader->base.bytes, first, (size_t)(at - first));
+        if (reader->base.bytes.failed)
             return TTS_NO_MEMORY(&stage->error);
-        if (reader->line.size > TTS_LINE_MAX)
+        if (reader->base.bytes.size > TTS_LINE_MAX)
             return TTS_FAIL(&stage->error, "line %llu is over %d MiB; tts-normalize splits text",
                             (unsigned long long)reader->count + 1, TTS_LINE_MAX >> 20);
         if (at == end)
@@ -52,21 +52,14 @@ static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_pack
 static enum tts_status finish_reader(struct tts_stage *stage)
 {
     struct reader *reader = (struct reader *)stage;
-    return reader->line.size ? end_line(reader) : TTS_OK;
-}
-
-static void reset_reader(struct tts_stage *stage)
-{
-    struct reader *reader = (struct reader *)stage;
-    tts_buffer_free(&reader->line);
-    *reader = (struct reader){.stage = *stage};
+    return reader->base.bytes.size ? end_line(reader) : TTS_OK;
 }
 
 enum tts_status tts_line_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                     struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes,   NULL,
-                                             finish_reader,         reset_reader, reset_reader};
+    static const struct tts_stage_ops ops = {
+        sizeof(struct reader), read_bytes, NULL, finish_reader, tts_parser_reset, tts_parser_reset};
     return tts_stage_new(out, &ops, setup, err);
 }
 
