@@ -5,30 +5,6 @@
 
 /* Where two are written alike, the first that suits its place wins. */
 static const struct tts_abbreviation abbreviations[] = {
-#define TITLE(written, said)     \
-    {                            \
-        written, said, TTS_TITLE \
-    }
-#define NAME(written, said)            \
-    {                                  \
-        written, said, TTS_BEFORE_NAME \
-    }
-#define NUMBER(written, said)            \
-    {                                    \
-        written, said, TTS_BEFORE_NUMBER \
-    }
-#define DATE(written, said)        \
-    {                              \
-        written, said, TTS_IN_DATE \
-    }
-#define LEADS(written, said)        \
-    {                               \
-        written, said, TTS_LEADS_ON \
-    }
-#define ANY(written, said)          \
-    {                               \
-        written, said, TTS_ANYWHERE \
-    }
 #include "text/abbreviations.def"
 };
 
