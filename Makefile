@@ -20,17 +20,19 @@ FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trappi
 AVX2_FLAGS = -mavx2 -mfma
 AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
 
-# These three are loaded only by a run that uses them.
+# These are loaded only by a run that uses them.
 soname = $(if $(filter Darwin,$(SYSTEM)),lib$(1).$(2).dylib,lib$(1).so.$(2))
 SNDFILE_LIBRARY = $(call soname,sndfile,1)
 SOXR_LIBRARY = $(call soname,soxr,0)
 CUBEB_LIBRARY = $(call soname,cubeb,0)
+ICU_LIBRARY = $(call soname,icui18n,$(ICU_VERSION))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LIB_SOURCES = $(wildcard lib/*/*.c) $(if $(filter yes,$(X86)),$(wildcard lib/kernel/x86/*.c))
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
 CATALOGUE = $(BUILD)/share/tts/voices/piper.tsv
+NETWORKS = $(patsubst voices/english/%.net,$(BUILD)/%-net.o,$(wildcard voices/english/*.net))
 PAGES = $(wildcard man/*.[1357])
 LIBTTS = $(BUILD)/lib/libtts.a
 LIBCMD = $(BUILD)/obj/libcmd.a
@@ -49,7 +51,8 @@ $(BUILD)/folders: FORCE
 $(BUILD)/config.h: config.mk Makefile $(BUILD)/folders
 	@mkdir -p $(@D)
 	printf '#define TTS_%s "%s"\n' VERSION $(VERSION) VOICE_FOLDER '$(VOICEDIR)' \
-	    SNDFILE_LIBRARY $(SNDFILE_LIBRARY) SOXR_LIBRARY $(SOXR_LIBRARY) CUBEB_LIBRARY $(CUBEB_LIBRARY) >$@
+	    SNDFILE_LIBRARY $(SNDFILE_LIBRARY) SOXR_LIBRARY $(SOXR_LIBRARY) CUBEB_LIBRARY $(CUBEB_LIBRARY) \
+	    ICU_LIBRARY $(ICU_LIBRARY) >$@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.h
 	@mkdir -p $(@D)
@@ -65,7 +68,13 @@ $(ONNX).o: $(ONNX).h
 	$(CC) $(LANGUAGE) $(FLAGS) -c -o $@ $(ONNX).c
 $(call objects,$(wildcard lib/voice/*.c)): | $(ONNX).h
 
-$(LIBTTS): $(call objects,$(LIB_SOURCES)) $(ONNX).o
+$(BUILD)/%-net.o: voices/english/%.net
+	@mkdir -p $(@D)
+	{ echo '#include <stdint.h>' && echo '_Alignas(64) const uint64_t tts_$*_net[] = {' && \
+	    od -An -v -tx8 $< | sed 's/[0-9a-f]\{16\}/0x&,/g' && echo '};'; } >$(@:.o=.c)
+	$(CC) -std=c11 -fPIC -c -o $@ $(@:.o=.c)
+
+$(LIBTTS): $(call objects,$(LIB_SOURCES)) $(ONNX).o $(NETWORKS)
 $(LIBCMD): $(call objects,$(wildcard cmd/common/*.c))
 $(LIBTTS) $(LIBCMD):
 	@mkdir -p $(@D)
@@ -98,7 +107,7 @@ $(BUILD)/lib/pkgconfig/tts.pc: $(BUILD)/config.h
 	@mkdir -p $(@D)
 	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: tts' \
 	    'Description: Offline speech synthesis' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
-	    'Libs: -L$${libdir} -ltts -lespeak-ng -lutf8proc -lprotobuf-c -ljansson $(SYSTEM_LIBS)' >$@
+	    'Libs: -L$${libdir} -ltts -lespeak-ng -lutf8proc -lprotobuf-c -ljansson -lexpat $(SYSTEM_LIBS)' >$@
 
 GREETING = Hello. This is your new voice.
 hello: all

@@ -27,6 +27,16 @@ enum tts_precision {
     TTS_PRECISION_FLOAT /* the reference */
 };
 
+/* Which punctuation is spoken by name. */
+enum tts_punctuation {
+    TTS_PUNCTUATION_NONE,
+    TTS_PUNCTUATION_SOME,
+    TTS_PUNCTUATION_MOST,
+    TTS_PUNCTUATION_ALL
+};
+
+enum tts_g2p_engine { TTS_G2P_ESPEAK, TTS_G2P_CNN };
+
 /* Start from tts_options_default(). The strings are borrowed, and NULL means the default. */
 struct tts_options {
     const char *voice;    /* a name or a path; by default $TTS_VOICE, or "lj" */
@@ -44,9 +54,16 @@ struct tts_options {
     uint32_t seed;
     enum tts_precision precision;
     double noise, duration_noise; /* 0 to 10, for a Piper voice; below 0 for its own */
+
+    const char *lexicon; /* a file of tts-lexicon(5); by default the user's, if there is one */
+    bool ssml;           /* the text is SSML */
+    bool inline_ipa;     /* IPA between [[ and ]] is spoken as it stands */
+    bool spell;          /* every character is spoken by name */
+    enum tts_punctuation punctuation;
+    enum tts_g2p_engine engine;
 };
 
-enum tts_event_kind { TTS_EVENT_SAMPLES, TTS_EVENT_WORD, TTS_EVENT_SENTENCE_END };
+enum tts_event_kind { TTS_EVENT_SAMPLES, TTS_EVENT_WORD, TTS_EVENT_SENTENCE_END, TTS_EVENT_MARK };
 
 /* What an event points to lasts until the next call on its synthesiser. */
 struct tts_event {
@@ -56,7 +73,7 @@ struct tts_event {
     const int16_t *samples; /* mono */
     size_t nsamples;
 
-    /* A word comes before the end of its sentence. */
+    /* A word comes before the end of its sentence. So does a mark of SSML, with its name. */
     const char *word;
     uint64_t begin_byte, end_byte;     /* in the text */
     uint64_t begin_sample, end_sample; /* in the audio */

@@ -86,11 +86,11 @@ sentences() {
         awk -v seed="$seed" 'BEGIN {
             srand(seed); n = split(" | | | |, |. |\n|\n\n|; |? | \"|\" | (|) |—|... |\r\n|\t", gaps, "|")
             for (i = 0; i < 20000; i++) {
-                printf "%s", rand() < 0.2 ? "Q" : "q"
+                printf "%s", rand() < 0.2 ? "Qu" : "qu"
                 for (j = 2 + int(rand() * 8); j--;) printf "%c", 97 + int(rand() * 26)
                 printf "%s", gaps[1 + int(rand() * n)]
             } }' >text
-        diff <(grep -o '[A-Za-z]*' text) <(tts-normalize --plain text | grep -o '[A-Za-z]*')
+        cmp <(grep -o '[A-Za-z]*' text) <(tts-normalize --plain text | grep -o '[A-Za-z]*')
     done
 }
 

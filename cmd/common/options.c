@@ -8,9 +8,10 @@
 #include <string.h>
 
 #include "base/system.h"
+#include "base/utf8.h"
 #include "command.h"
 
-enum type { FLAG, STRING, REAL, COUNT, SEED, PRECISION, NOISE, HELP, VERSION };
+enum type { FLAG, STRING, REAL, COUNT, SEED, CHOICE, NOISE, HELP, VERSION };
 
 #define TEXT (FOR_NORMALIZE | FOR_SAY)
 #define FRAMES (FOR_ACOUSTIC | FOR_SAY)
@@ -36,6 +37,13 @@ static const struct spec {
      "such as en-GB, in place of the voice's"},
     {"encoding", 0, STRING, OPTION(encoding), TEXT, "NAME", "of the text, if it is not UTF-8"},
     {"lines", 0, FLAG, OPTION(lines), TEXT, NULL, "take each line as one utterance"},
+    {"ssml", 0, FLAG, OPTION(ssml), TEXT, NULL, "the text is SSML"},
+    {"punctuation", 0, CHOICE, OPTION(punctuation), TEXT, "LEVEL", "none, some, most or all"},
+    {"spell", 0, FLAG, OPTION(spell), TEXT, NULL, "say the name of each character"},
+    {"lexicon", 0, STRING, OPTION(lexicon), TEXT | FOR_G2P, "FILE",
+     "pronunciations, in place of your own file"},
+    {"inline-ipa", 0, FLAG, OPTION(inline_ipa), TEXT | FOR_G2P, NULL, "take [[ IPA ]] as sounds"},
+    {"engine", 0, CHOICE, OPTION(engine), FOR_G2P | FOR_SAY, "NAME", "espeak or cnn"},
     {"plain", 0, FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, NULL,
      "write no notes after the text"},
     {"model", 0, STRING, OPTION(model), FRAMES, "NAME", "fastspeech (the default) or transformer"},
@@ -58,7 +66,7 @@ static const struct spec {
     {"timings", 0, STRING, AT(timings), SOUND, "FILE", "write each word's times, as JSON lines"},
     {"seed", 0, SEED, OPTION(seed), NETWORKS, "N", "of the noise (0)"},
     {"threads", 0, COUNT, OPTION(threads), NETWORKS, "N", "1 to 256 (one for each CPU)"},
-    {"precision", 0, PRECISION, OPTION(precision), NETWORKS, "NAME", "int8 or float (int8)"},
+    {"precision", 0, CHOICE, OPTION(precision), NETWORKS, "NAME", "int8 or float"},
     {"device", 0, STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
     {"list-devices", 0, FLAG, AT(list_devices), DEVICE, NULL, "list the devices, and exit"},
     {"png", 0, STRING, AT(png), FOR_DUMP, "FILE", "draw a spectrogram"},
@@ -101,7 +109,9 @@ static void print_help(const struct command *command)
         char letter[] = {'-', spec->letter, ',', '\0'};
         int width = printf("  %3s --%s %s", spec->letter ? letter : "", spec->name,
                            spec->value ? spec->value : "");
-        printf("%*s%s\n", 32 - width, "", spec->help);
+        printf("%*s%s", 32 - width, "", spec->help);
+        printf(spec->type == CHOICE ? " (%.*s)\n" : "\n", (int)strcspn(spec->help, ", "),
+               spec->help);
     }
     printf("\nSee %s(1).\n", command->name);
 }
@@ -120,6 +130,20 @@ static double number(const struct command *command, const struct spec *spec, con
         command_misused(command, "--%s takes a whole number from %d, not '%s'", spec->name, least,
                         text);
     return value;
+}
+
+/* The help lists the names, in the order of the enum. The first is the default. */
+static unsigned choice(const struct command *command, const struct spec *spec, const char *text)
+{
+    const char *name = spec->help;
+    for (unsigned number = 0; *name; number++) {
+        size_t size = strcspn(name, ", ");
+        if (size == strlen(text) && strncmp(name, text, size) == 0)
+            return number;
+        name += size;
+        (void)(tts_skip(&name, ", ") || tts_skip(&name, " or "));
+    }
+    command_misused(command, "--%s is %s, not '%s'", spec->name, spec->help, text);
 }
 
 static void apply(struct command *command, const struct spec *spec, const char *text)
@@ -142,10 +166,8 @@ static void apply(struct command *command, const struct spec *spec, const char *
     case SEED:
         *(uint32_t *)field = (uint32_t)number(command, spec, text);
         break;
-    case PRECISION:
-        if (strcmp(text, "int8") != 0 && strcmp(text, "float") != 0)
-            command_misused(command, "--precision is int8 or float, not '%s'", text);
-        *(enum tts_precision *)field = *text == 'f' ? TTS_PRECISION_FLOAT : TTS_PRECISION_INT8;
+    case CHOICE:
+        *(unsigned *)field = choice(command, spec, text);
         break;
     case HELP:
         print_help(command);

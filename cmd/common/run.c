@@ -40,7 +40,7 @@ static void measure(struct run *run, const struct tts_packet *packet)
     } else if (packet->kind == TTS_PACKET_FORMAT) {
         const struct tts_audio_format *format = packet->data;
         run->seconds_per_byte = 1.0 / format->rate_hz / format->nchannels / sizeof(int16_t);
-    } else if (packet->kind != TTS_PACKET_WORD && packet->kind != TTS_PACKET_PAUSE) {
+    } else if (!tts_is_annotation(packet->kind)) {
         run->audio_s += (double)packet->size * run->seconds_per_byte;
         if (run->first_output_s == 0)
             run->first_output_s = tts_now_s() - run->command->began_s;

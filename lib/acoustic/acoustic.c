@@ -69,7 +69,6 @@ static enum tts_status load(struct front *front, struct tts_error *err)
         return TTS_FAIL(err, "this program cannot run the model %s", net->name);
     double faster = front->model->pitch_by_rate ? exp2(options->pitch_semitones / 12) : 1;
     front->rate_hz = (uint32_t)lrint(voice->rate_hz * faster);
-    front->speed /= (float)faster;
     if (!front->net && !(front->net = malloc(front->model->size)))
         return TTS_NO_MEMORY(err);
     TTS_TRY(tts_weights_load(&front->weights, voice, net, options->precision, bind, front, err));
@@ -110,7 +109,8 @@ static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
 {
     (void)patience;
     struct front *front = (struct front *)stage;
-    return tts_script_send(&front->script, &front->alphabet, stage);
+    return tts_script_send(&front->script, &front->alphabet, front->model && front->model->bends,
+                           stage);
 }
 
 static enum tts_status finish(struct tts_stage *stage)

@@ -19,7 +19,8 @@ struct state {
     const struct net *net;
     struct tts_nn *nn;
     const struct tts_sentence *sentence;
-    size_t symbol, nspread; /* how far the frames have got */
+    size_t symbol, nspread;    /* how far the frames have got */
+    size_t bent_symbol, nbent; /* and those whose pitch is known */
 
     struct tts_encoding encoding;
     struct tts_queue spread; /* frames' states, waiting for their pitch */
@@ -66,12 +67,13 @@ static void begin(void *state, struct tts_sentence *sentence)
 {
     struct state *s = state;
     s->sentence = sentence;
-    s->symbol = s->nspread = s->spread.count = 0;
+    s->symbol = s->bent_symbol = s->nbent = s->nspread = s->spread.count = 0;
     tts_encoding_run(s->nn, &s->encoding, sentence);
     double end = 0;
     for (size_t i = 0; i < sentence->nids; i++) {
         float length = expf(s->encoding.figures[i * TTS_PANEL] + 1.5f);
-        end += fminf(length, SYMBOL_FRAMES_MAX) / sentence->speed;
+        end += fminf(length, SYMBOL_FRAMES_MAX) / sentence->speed /
+               (sentence->bends ? sentence->bends[i].speed : 1);
         sentence->ends[i] = (uint32_t)lrintf((float)end);
     }
     sentence->nended = sentence->nids;
@@ -111,6 +113,11 @@ static const float *predict_pitch(struct state *s, struct tts_rows *x)
                    TTS_STORE);
     for (size_t i = 0; i < x->count; i++)
         s->narrow[i] = TTS_USUAL_PITCH + TTS_PITCH_UNIT * s->narrow[i * TTS_PANEL];
+    for (size_t i = 0; s->sentence->bends && i < x->count; i++, s->nbent++) {
+        while (s->sentence->ends[s->bent_symbol] <= s->nbent)
+            s->bent_symbol++;
+        s->narrow[i] += s->sentence->bends[s->bent_symbol].semitones / 12;
+    }
     tts_nn_lap(s->nn, "pitch");
     return s->narrow;
 }
@@ -128,5 +135,5 @@ static struct tts_rows next(void *state, size_t nsteps)
     return x;
 }
 
-const struct tts_model tts_fastspeech = {"fastspeech", sizeof(struct net), bind, new_state,
-                                         begin,        .next = next};
+const struct tts_model tts_fastspeech = {"fastspeech", sizeof(struct net), bind,         new_state,
+                                         begin,        .next = next,       .bends = true};

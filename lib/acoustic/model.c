@@ -1,6 +1,7 @@
 /* Runs one model, on one thread, a sentence at a time. */
 #include "acoustic/model.h"
 
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,15 +15,72 @@ struct runner {
     void *state;
     size_t width;
     size_t nsteps; /* to take next; 0 between sentences */
+    float speed;   /* the listener's */
     struct tts_fifo words;
+    size_t nbends;
+    struct tts_bend bends[TTS_SENTENCE_MAX];
+    struct tts_prosody of_symbols[TTS_SENTENCE_MAX];
     struct tts_sentence sentence;
 };
+
+/* Keeps the sum of a bend and the listener's choice within the limits of the latter. */
+static void add_bend(struct runner *runner, struct tts_bend bend)
+{
+    float semitones = (float)runner->stage.setup->options.pitch_semitones;
+    struct tts_prosody *p = &bend.prosody;
+    p->speed = fminf(fmaxf(p->speed * runner->speed, TTS_MIN_SPEED), TTS_MAX_SPEED) / runner->speed;
+    p->semitones = fminf(fmaxf(p->semitones + semitones, -12), 12) - semitones;
+    runner->bends[runner->nbends++] = bend;
+}
+
+static void set_prosody(struct runner *runner)
+{
+    struct tts_sentence *sentence = &runner->sentence;
+    bool by_symbol = runner->nbends && runner->model->bends;
+    struct tts_prosody prosody = TTS_USUAL_PROSODY;
+    if (runner->nbends && !by_symbol)
+        prosody = runner->bends[0].prosody;
+    double semitones = runner->stage.setup->options.pitch_semitones + prosody.semitones;
+    sentence->speed = runner->speed * prosody.speed;
+    sentence->pitch_octaves = (float)(semitones / 12);
+    if (runner->model->pitch_by_rate)
+        sentence->speed /= (float)exp2(semitones / 12);
+    sentence->bends = by_symbol ? runner->of_symbols : NULL;
+    for (size_t i = 0, next = 0; by_symbol && i < sentence->nids; i++) {
+        if (next < runner->nbends && runner->bends[next].symbol <= i)
+            prosody = runner->bends[next++].prosody;
+        runner->of_symbols[i] = prosody;
+    }
+}
+
+/* Symbol i begins where i - 1 ends. */
+static uint32_t first_frame(const struct tts_sentence *sentence, uint64_t symbol)
+{
+    return symbol ? sentence->ends[symbol - 1] : 0;
+}
+
+static enum tts_status send_tones(struct runner *runner)
+{
+    for (size_t i = 0; i < runner->nbends; i++) {
+        const struct tts_bend *bend = &runner->bends[i];
+        struct tts_tone tone = {first_frame(&runner->sentence, bend->symbol), bend->prosody.volume,
+                                runner->model->pitch_by_rate ? exp2f(bend->prosody.semitones / 12)
+                                                             : 1};
+        TTS_TRY(tts_stage_emit(&runner->stage, TTS_PACKET_TONE, &tone, sizeof tone));
+    }
+    runner->nbends = 0;
+    return TTS_OK;
+}
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
     struct runner *runner = (struct runner *)stage;
     struct tts_sentence *sentence = &runner->sentence;
-    if (packet->kind == TTS_PACKET_WORD) {
+    if (packet->kind == TTS_PACKET_BEND) {
+        add_bend(runner, *(const struct tts_bend *)packet->data);
+        return TTS_OK;
+    }
+    if (tts_is_word_or_mark(packet->kind)) {
         struct tts_node *node = tts_node_new(packet);
         if (!node)
             return TTS_NO_MEMORY(&stage->error);
@@ -34,13 +92,18 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 
     sentence->ids = packet->data;
     sentence->nids = packet->size / sizeof *sentence->ids;
+    if (!sentence->nids) {
+        tts_fifo_move(&stage->made, &runner->words);
+        return tts_stage_emit(stage, TTS_PACKET_SENTENCE, NULL, 0);
+    }
+    set_prosody(runner);
     tts_nn_lap(&runner->nn, NULL);
     runner->model->begin(runner->state, sentence);
     runner->nsteps = FIRST_STEPS;
-    return TTS_OK;
+    return send_tones(runner);
 }
 
-/* Sends the words whose ends are known, counted in frames. Symbol i begins where i - 1 ends. */
+/* Sends the words whose ends are known, counted in frames. */
 static void send_words(struct runner *runner)
 {
     const struct tts_sentence *sentence = &runner->sentence;
@@ -48,8 +111,8 @@ static void send_words(struct runner *runner)
         struct tts_word *word = (struct tts_word *)runner->words.first->data;
         if (word->end > sentence->nended)
             break;
-        word->begin = word->begin ? sentence->ends[word->begin - 1] : 0;
-        word->end = word->end ? sentence->ends[word->end - 1] : 0;
+        word->begin = first_frame(sentence, word->begin);
+        word->end = first_frame(sentence, word->end);
         tts_fifo_put(&runner->stage.made, tts_fifo_take(&runner->words));
     }
 }
@@ -73,7 +136,7 @@ static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
 static void reset(struct tts_stage *stage)
 {
     struct runner *runner = (struct runner *)stage;
-    runner->nsteps = 0;
+    runner->nsteps = runner->nbends = 0;
     tts_fifo_clear(&runner->words);
 }
 
@@ -93,9 +156,8 @@ enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_set
     struct runner *runner = (struct runner *)*out;
     runner->model = model;
     runner->width = width;
-    runner->sentence.speed = speed;
+    runner->speed = speed;
     runner->sentence.speaker = speaker;
-    runner->sentence.pitch_octaves = (float)(setup->options.pitch_semitones / 12);
     TTS_TRY(tts_nn_init(&runner->nn, setup, err));
     runner->state = model->new_state(net, &runner->nn);
     return runner->nn.failed ? TTS_NO_MEMORY(err) : TTS_OK;

@@ -12,6 +12,7 @@ struct tts_sentence {
     const uint16_t *ids; /* rows of the network's "symbols", from the start mark to the end mark */
     size_t nids;
     float speed, pitch_octaves;
+    const struct tts_prosody *bends; /* each symbol's, on top of those; or NULL */
     size_t speaker;
     const float *contour; /* a pitch for each frame, in place of the predicted one; or NULL */
     uint32_t ends[TTS_SENTENCE_MAX]; /* out: the frame at which each symbol ends, */
@@ -30,6 +31,8 @@ struct tts_model {
     struct tts_rows (*next)(void *state, size_t nsteps);
     /* It has no pitch to shift. So it speaks slower, and its frames are played faster. */
     bool pitch_by_rate;
+    /* It follows a sentence's bends. For any other, a sentence is cut where its prosody changes. */
+    bool bends;
 };
 
 enum { TTS_STEPS_MAX = 128 };
@@ -39,7 +42,7 @@ extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits;
 /* NULL if there is none of that name. */
 const struct tts_model *tts_model_find(const char *name);
 
-/* Runs a model on sentences: PAUSE, WORD in symbols, and SYMBOLS in; frames out. */
+/* Runs a model on sentences: PAUSE, BEND, WORD and MARK in symbols, and SYMBOLS in; frames out. */
 enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_setup *setup,
                                     const struct tts_model *model, const void *net, size_t width,
                                     float speed, size_t speaker, struct tts_error *err);

@@ -124,20 +124,40 @@ static enum tts_status add_word(struct reading *reading, const struct tts_line *
     return TTS_OK;
 }
 
+/* It replaces one that no symbol has followed. */
+static void add_bend(struct tts_script *script, struct tts_prosody prosody)
+{
+    struct tts_bend bend = {(uint32_t)nsymbols(script), prosody},
+                    *bends = (struct tts_bend *)script->bends.data;
+    size_t count = script->bends.size / sizeof bend;
+    if (count && bends[count - 1].symbol == bend.symbol)
+        bends[count - 1] = bend;
+    else
+        tts_buffer_add(&script->bends, &bend, sizeof bend);
+}
+
 enum tts_status tts_script_read(struct tts_script *script, const struct tts_alphabet *alphabet,
                                 struct tts_line *line, struct tts_error *err)
 {
-    /* A line with nothing to say leaves its pause to the next that has none of its own. */
+    /* A line with nothing to do leaves its pause to the next that has none of its own. */
     if (!tts_pause_is_usual(line->pause))
         script->pause = line->pause;
     tts_buffer_cut(&script->symbols, 0);
     tts_buffer_cut(&script->words, 0);
-    script->nsymbols_sent = script->nwords_sent = 0;
+    tts_buffer_cut(&script->bends, 0);
+    script->nsymbols_sent = script->nwords_sent = script->nbends_sent = 0;
+    script->prosody = TTS_USUAL_PROSODY;
 
     struct reading reading = {script, alphabet, .seam = AT_SPACE};
     const char *at = line->text;
     enum tts_status status = TTS_OK;
+    bool has_marks = false;
     for (struct word word; status == TTS_OK && tts_line_next_source(line, &word.source);) {
+        if (word.source.kind == TTS_SOURCE_PROSODY) {
+            add_bend(script, word.source.prosody);
+            continue;
+        }
+        has_marks |= word.source.kind == TTS_SOURCE_MARK;
         reading.sound_begin = SIZE_MAX;
         for (uint64_t i = 0; status == TTS_OK && i < word.source.nwords; i++)
             status = add_word(&reading, line, &at, err);
@@ -149,10 +169,13 @@ enum tts_status tts_script_read(struct tts_script *script, const struct tts_alph
     /* Text that was edited may have more words than its notes. */
     while (status == TTS_OK)
         status = add_word(&reading, line, &at, err);
-    if (status != TTS_FAILED && (script->symbols.failed || script->words.failed))
+    if (status != TTS_FAILED &&
+        (script->symbols.failed || script->words.failed || script->bends.failed))
         status = TTS_NO_MEMORY(err);
     if (status == TTS_FAILED)
         tts_buffer_cut(&script->symbols, 0);
+    script->silence_due =
+        status != TTS_FAILED && !nsymbols(script) && (has_marks || script->pause.seconds > 0);
     return status == TTS_FAILED ? status : TTS_OK;
 }
 
@@ -173,33 +196,98 @@ static size_t choose_cut(const struct symbol *symbols, size_t count)
     return best;
 }
 
-enum tts_status tts_script_send(struct tts_script *script, const struct tts_alphabet *alphabet,
-                                struct tts_stage *stage)
+/* The start mark comes first, and takes the place of a space for the first word. */
+static size_t place(size_t symbol, size_t first, size_t count)
 {
+    return symbol > first ? 1 + TTS_MIN(symbol - first, count) : 0;
+}
+
+/* Of the count symbols from `first`; and all that are left, if those are the last. */
+static enum tts_status send_words(struct tts_script *script, size_t first, size_t count,
+                                  struct tts_stage *stage)
+{
+    const struct word *words = (const struct word *)script->words.data;
+    for (; script->nwords_sent < script->words.size / sizeof *words; script->nwords_sent++) {
+        const struct word *word = &words[script->nwords_sent];
+        const struct tts_source *source = &word->source;
+        if (first + count < nsymbols(script) && word->begin >= first + count)
+            break;
+        struct tts_word span = {source->begin_byte, source->end_byte,
+                                place(word->begin, first, count), place(word->end, first, count)};
+        char name[TTS_SPELLING_MAX];
+        TTS_TRY(source->kind == TTS_SOURCE_MARK
+                    ? tts_stage_emit_word(stage, TTS_PACKET_MARK, &span, name,
+                                          tts_mark_name(name, source))
+                    : tts_stage_emit_word(stage, TTS_PACKET_WORD, &span, source->spelling,
+                                          source->size));
+    }
+    return TTS_OK;
+}
+
+/* The next that has not been sent, if it comes before that symbol. */
+static const struct tts_bend *bend_before(const struct tts_script *script, size_t symbol)
+{
+    const struct tts_bend *bends = (const struct tts_bend *)script->bends.data;
+    size_t next = script->nbends_sent;
+    return next < script->bends.size / sizeof *bends && bends[next].symbol < symbol ? &bends[next]
+                                                                                    : NULL;
+}
+
+static enum tts_status send_bends(struct tts_script *script, size_t first, size_t count,
+                                  struct tts_stage *stage)
+{
+    struct tts_bend bend = {0, script->prosody};
+    if (!tts_prosody_same(bend.prosody, TTS_USUAL_PROSODY))
+        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_BEND, &bend, sizeof bend));
+    for (const struct tts_bend *next; (next = bend_before(script, first + count));
+         script->nbends_sent++) {
+        bend = (struct tts_bend){(uint32_t)place(next->symbol, first, count), next->prosody};
+        script->prosody = next->prosody;
+        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_BEND, &bend, sizeof bend));
+    }
+    return TTS_OK;
+}
+
+static enum tts_status send_pause(struct tts_script *script, struct tts_pause next,
+                                  struct tts_stage *stage)
+{
+    struct tts_pause pause = script->pause;
+    script->pause = next;
+    return tts_pause_is_usual(pause)
+               ? TTS_OK
+               : tts_stage_emit(stage, TTS_PACKET_PAUSE, &pause, sizeof pause);
+}
+
+enum tts_status tts_script_send(struct tts_script *script, const struct tts_alphabet *alphabet,
+                                bool bends, struct tts_stage *stage)
+{
+    if (script->silence_due) {
+        script->silence_due = false;
+        TTS_TRY(send_pause(script, TTS_NO_PAUSE, stage));
+        TTS_TRY(send_words(script, 0, 0, stage));
+        return tts_stage_emit(stage, TTS_PACKET_SYMBOLS, NULL, 0);
+    }
     size_t first = script->nsymbols_sent, left = nsymbols(script) - first;
     if (!left)
         return TTS_AGAIN;
     const struct symbol *symbols = (const struct symbol *)script->symbols.data + first;
     size_t count = choose_cut(symbols, left);
-    if (!tts_pause_is_usual(script->pause))
-        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_PAUSE, &script->pause, sizeof script->pause));
-    /* The model would have paused at punctuation, but not at the end of what it is given. */
-    script->pause = TTS_USUAL_PAUSE;
-    if (count < left && symbols[count].seam < AT_STOP)
-        script->pause = symbols[count].seam >= AT_COMMA ? TTS_CLAUSE_PAUSE : TTS_NO_PAUSE;
-    script->nsymbols_sent += count + (count < left && symbols[count].seam != NO_SEAM);
+    const struct tts_bend *bend;
+    for (; (bend = bend_before(script, first + 1)); script->nbends_sent++)
+        script->prosody = bend->prosody;
+    if (!bends && (bend = bend_before(script, first + count)))
+        count = bend->symbol - first;
 
-    const struct word *words = (const struct word *)script->words.data;
-    for (; script->nwords_sent < script->words.size / sizeof *words; script->nwords_sent++) {
-        const struct word *word = &words[script->nwords_sent];
-        if (count < left && word->begin >= first + count)
-            break;
-        /* The start mark comes first, and takes the place of a space for the first word. */
-        struct tts_word mark = {word->source.begin_byte, word->source.end_byte,
-                                word->begin > first ? 1 + TTS_MIN(word->begin - first, count) : 0,
-                                word->end > first ? 1 + TTS_MIN(word->end - first, count) : 0};
-        TTS_TRY(tts_stage_emit_word(stage, &mark, word->source.spelling, word->source.size));
-    }
+    /* The model would have paused at punctuation, but not at the end of what it is given. */
+    enum seam seam = count < left ? symbols[count].seam : AT_STOP;
+    TTS_TRY(send_pause(script,
+                       seam == AT_STOP    ? TTS_USUAL_PAUSE
+                       : seam >= AT_COMMA ? TTS_CLAUSE_PAUSE
+                                          : TTS_NO_PAUSE,
+                       stage));
+    script->nsymbols_sent += count + (count < left && symbols[count].id == alphabet->space);
+    TTS_TRY(send_bends(script, first, count, stage));
+    TTS_TRY(send_words(script, first, count, stage));
     uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);
     if (!ids)
         return TTS_FAILED;
@@ -214,5 +302,6 @@ void tts_script_free(struct tts_script *script)
 {
     tts_buffer_free(&script->symbols);
     tts_buffer_free(&script->words);
+    tts_buffer_free(&script->bends);
     *script = (struct tts_script){.pause = TTS_USUAL_PAUSE};
 }

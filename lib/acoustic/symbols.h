@@ -18,16 +18,20 @@ bool tts_alphabet_init(struct tts_alphabet *alphabet, const float *points, size_
 struct tts_script {
     struct tts_buffer symbols; /* struct symbol */
     struct tts_buffer words;   /* struct word */
-    size_t nsymbols_sent, nwords_sent;
+    struct tts_buffer bends;   /* struct tts_bend, each at a later symbol than the last */
+    size_t nsymbols_sent, nwords_sent, nbends_sent;
+    bool silence_due;           /* the line has no sounds, but has marks or a pause in seconds */
+    struct tts_prosody prosody; /* at the first symbol not sent */
     struct tts_pause pause;
 };
 
 /* Borrows the line's spellings. A symbol that the voice lacks becomes the nearest that it has. */
 enum tts_status tts_script_read(struct tts_script *script, const struct tts_alphabet *alphabet,
                                 struct tts_line *line, struct tts_error *err);
-/* Emits the next sentence: any PAUSE, each WORD, and SYMBOLS. TTS_AGAIN if there is none. */
+/* Emits the next sentence: any PAUSE, each BEND, WORD and MARK, and SYMBOLS. TTS_AGAIN if there is
+ * none. Unless the model `bends`, a change of prosody begins a sentence. */
 enum tts_status tts_script_send(struct tts_script *script, const struct tts_alphabet *alphabet,
-                                struct tts_stage *stage);
+                                bool bends, struct tts_stage *stage);
 void tts_script_free(struct tts_script *script);
 
 /* What to try in place of a sound that a voice lacks: symbols, perhaps none; or NULL. `next` is the

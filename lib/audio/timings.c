@@ -1,4 +1,4 @@
-/* Word times, as lines of JSON. */
+/* The times of words and marks, as lines of JSON. */
 #include "audio/audio.h"
 #include "stream/writer.h"
 
@@ -27,7 +27,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     struct tts_buffer *out = &timings->base.pending;
     if (packet->kind == TTS_PACKET_FORMAT)
         timings->rate_hz = ((const struct tts_audio_format *)packet->data)->rate_hz;
-    if (packet->kind != TTS_PACKET_WORD)
+    if (!tts_is_word_or_mark(packet->kind))
         return tts_writer_flush(&timings->base);
     const struct tts_word *word = packet->data;
     /* In whole milliseconds, so that no locale can change the decimal point. */
@@ -38,7 +38,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
              ",\"byte_start\":%llu,\"byte_end\":%llu,\"start\":%llu.%03llu,\"end\":%llu.%03llu}\n",
              (unsigned long long)word->begin_byte, (unsigned long long)word->end_byte,
              start_ms / 1000, start_ms % 1000, end_ms / 1000, end_ms % 1000);
-    tts_buffer_string(out, "{\"word\":");
+    tts_buffer_string(out, packet->kind == TTS_PACKET_WORD ? "{\"word\":" : "{\"mark\":");
     add_string(out, tts_word_spelling(packet));
     tts_buffer_string(out, rest);
     return TTS_OK;

@@ -64,6 +64,13 @@ void tts_buffer_number(struct tts_buffer *buffer, uint64_t number)
     tts_buffer_add(buffer, digits + first, sizeof digits - first);
 }
 
+bool tts_buffer_ends_with(const struct tts_buffer *buffer, const char *end)
+{
+    size_t size = strlen(end);
+    return buffer->size >= size &&
+           memcmp(tts_buffer_text(buffer) + buffer->size - size, end, size) == 0;
+}
+
 void tts_buffer_cut(struct tts_buffer *buffer, size_t size)
 {
     if (size < buffer->size) {

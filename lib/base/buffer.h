@@ -18,6 +18,8 @@ void tts_buffer_char(struct tts_buffer *buffer, int32_t code_point);
 void tts_buffer_format(struct tts_buffer *buffer, const char *format, ...) TTS_PRINTF(2, 3);
 void tts_buffer_number(struct tts_buffer *buffer, uint64_t number);
 
+bool tts_buffer_ends_with(const struct tts_buffer *buffer, const char *end);
+
 /* Keeps the first size bytes. */
 void tts_buffer_cut(struct tts_buffer *buffer, size_t size);
 /* Removes the first size bytes. */

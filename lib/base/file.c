@@ -50,6 +50,22 @@ void tts_mapping_close(struct tts_mapping *mapping)
     *mapping = (struct tts_mapping){0};
 }
 
+int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
+{
+    enum { PIECE = 1 << 16 };
+    int fd = open(path, O_RDONLY | O_CLOEXEC), fault = fd < 0 ? errno : 0;
+    for (ssize_t count = 1; count && !fault;) {
+        size_t size = out->size;
+        void *room = tts_buffer_grow(out, PIECE);
+        count = room ? read(fd, room, PIECE) : -1;
+        tts_buffer_cut(out, size + (size_t)TTS_MAX(count, 0));
+        fault = !room ? ENOMEM : count < 0 && errno != EINTR ? errno : out->size > most ? EFBIG : 0;
+    }
+    if (fd >= 0)
+        close(fd);
+    return fault;
+}
+
 uint64_t tts_checksum(const void *data, size_t size)
 {
     uint64_t sum = 0, sum_of_sums = 0;

@@ -2,6 +2,7 @@
 #ifndef TTS_BASE_FILE_H
 #define TTS_BASE_FILE_H
 
+#include "base/buffer.h"
 #include "base/system.h"
 
 struct tts_mapping {
@@ -14,6 +15,9 @@ enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
                                  struct tts_error *err);
 /* Accepts a mapping that is all zero. */
 void tts_mapping_close(struct tts_mapping *mapping);
+
+/* Adds all of a file or a pipe to out. Returns errno's value, which is EFBIG past `most` bytes. */
+int tts_file_read(struct tts_buffer *out, const char *path, size_t most);
 
 /* Finds damage, not forgery, at the speed of memory. size is a multiple of 8. */
 uint64_t tts_checksum(const void *data, size_t size);

@@ -22,6 +22,7 @@ enum tts_status tts_options_check(const struct tts_options *options, struct tts_
         {"sentence pause", options->sentence_pause_s, 0, TTS_MAX_PAUSE_S},
         {"noise", TTS_MAX(0, options->noise), 0, 10},
         {"duration noise", TTS_MAX(0, options->duration_noise), 0, 10},
+        {"punctuation level", options->punctuation, 0, TTS_PUNCTUATION_ALL},
         {"sample rate", options->rate_hz ? options->rate_hz : 8000, 8000, 192000},
         {"number of threads", options->threads ? options->threads : 1, 1, TTS_MAX_THREADS},
     };

@@ -21,6 +21,16 @@ static inline int32_t tts_first_char(const char *text)
     return tts_utf8_next(&text);
 }
 
+/* Steps past text, if it is there. */
+static inline bool tts_skip(const char **at, const char *text)
+{
+    size_t size = 0;
+    while (text[size] && (*at)[size] == text[size])
+        size++;
+    *at += text[size] ? 0 : size;
+    return !text[size];
+}
+
 static inline bool tts_ends_with(const char *text, const char *end)
 {
     return strlen(text) >= strlen(end) && strcmp(text + strlen(text) - strlen(end), end) == 0;
@@ -35,6 +45,14 @@ static inline size_t tts_stem(const char *name, const char *extension)
 static inline bool tts_utf8_continues(char byte)
 {
     return (byte & 0xC0) == 0x80;
+}
+
+/* Where the character before `at` begins. There must be one. */
+static inline const char *tts_utf8_back(const char *at)
+{
+    while (tts_utf8_continues(*--at))
+        ;
+    return at;
 }
 
 /* How many bytes come before the first NUL or fault. */
@@ -79,6 +97,23 @@ static inline bool tts_is_letter(int32_t c)
 static inline bool tts_is_alnum(int32_t c)
 {
     return tts_is_digit(c) || tts_is_letter(c);
+}
+
+static inline bool tts_word_ends(const char *at)
+{
+    return !tts_is_alnum(tts_first_char(at));
+}
+
+/* Whether the letters at the start of text are one of the words in list, ignoring case. The list is
+ * in lower-case ASCII, with a space before and after each word. */
+static inline bool tts_word_in(const char *text, const char *list)
+{
+    char word[24] = " ";
+    size_t size = 1;
+    for (; size < sizeof word - 2 && tts_is_lower(*text | 0x20); text++)
+        word[size++] = (char)(*text | 0x20);
+    word[size] = ' ';
+    return size > 1 && !tts_is_letter(tts_first_char(text)) && strstr(list, word);
 }
 
 #endif

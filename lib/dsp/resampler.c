@@ -19,7 +19,7 @@ struct tts_resampler {
     struct tts_buffer made;
 };
 
-enum tts_status tts_resampler_new(struct tts_resampler **out, unsigned from_hz, unsigned to_hz,
+enum tts_status tts_resampler_new(struct tts_resampler **out, double from_hz, double to_hz,
                                   struct tts_error *err)
 {
     static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};

@@ -7,7 +7,7 @@
 struct tts_resampler;
 
 /* *out is the caller's to free even on failure. */
-enum tts_status tts_resampler_new(struct tts_resampler **out, unsigned from_hz, unsigned to_hz,
+enum tts_status tts_resampler_new(struct tts_resampler **out, double from_hz, double to_hz,
                                   struct tts_error *err);
 /* Replaces *samples and *count with the result, which lasts until the next call. `first` forgets
  * what came before, and `last` drains the filter. */

@@ -262,6 +262,7 @@ static size_t fourth_repeat(const char *text, size_t size)
     size_t count = 0;
     for (const char *at = text, *end = text + size, *first; (first = at) < end;) {
         int32_t c = tts_utf8_next(&at);
+        count *= c != TTS_PHONEMES_OPEN[1];
         if (!tts_is_letter(c))
             continue;
         c = utf8proc_tolower(c);
@@ -296,15 +297,36 @@ enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err)
     return status;
 }
 
-enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
-                                    size_t size, struct tts_buffer *out, struct tts_error *err)
+static enum tts_status run(const char *accent, const char *marks, const char *text, size_t size,
+                           struct tts_buffer *out, struct tts_error *err, bool as_name)
 {
     pthread_mutex_lock(&espeak.lock);
     enum tts_status status = choose(accent, err);
     espeak.marks = marks;
-    if (status == TTS_OK)
+    if (status == TTS_OK && as_name)
+        translate(out, out->size, text, size);
+    else if (status == TTS_OK)
         translate_whole(out, out->size, text, size);
     espeak.marks = NULL;
     pthread_mutex_unlock(&espeak.lock);
     return status == TTS_OK && out->failed ? TTS_NO_MEMORY(err) : status;
+}
+
+enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
+                                    size_t size, struct tts_buffer *out, struct tts_error *err)
+{
+    return run(accent, marks, text, size, out, err, false);
+}
+
+enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c,
+                                struct tts_buffer *out, struct tts_error *err)
+{
+    /* Its commands to begin and to end spelling. Punctuation is kept from its usual meaning by a
+     * move to the private use area. */
+    char text[16], bytes[5] = "";
+    utf8proc_encode_char(c < 0x80 && !tts_is_alnum(c) ? 0xE000 + c : c, (uint8_t *)bytes);
+    if (c >= 0x250) /* another script, which needs the usual care */
+        return run(accent, marks, bytes, strlen(bytes), out, err, false);
+    return run(accent, marks, text, (size_t)snprintf(text, sizeof text, "\00118Y %s \001Y", bytes),
+               out, err, true);
 }

@@ -4,6 +4,11 @@
 
 #include "base/buffer.h"
 
+/* Round a word in its own notation for phonemes. No line's word can hold the first, and unlike
+ * "[[", it needs no option that only synthesis can set. */
+#define TTS_PHONEMES_OPEN "[\002"
+#define TTS_PHONEMES_CLOSE "]]"
+
 /* Starts espeak-ng if need be, and checks that it has the accent, unless that is NULL. */
 enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
 
@@ -12,5 +17,8 @@ enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
  * ASCII in it that is not IPA, only `marks` are kept. */
 enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
                                     size_t size, struct tts_buffer *out, struct tts_error *err);
+/* The same, for the name of one character. */
+enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c,
+                                struct tts_buffer *out, struct tts_error *err);
 
 #endif

@@ -1,26 +1,28 @@
-/* Cuts a line into clauses for espeak-ng, and puts back the punctuation that the voices were
- * trained on: a comma, colon or semicolon after a clause, and a stop after a sentence. */
+/* Cuts a line into clauses, settles what the engine cannot, and puts back the punctuation that the
+ * voices were trained on: a comma, colon or semicolon after a clause, and a stop after a sentence.
+ */
 #include "g2p/g2p.h"
 
-#include <stdio.h>
+#include <strings.h>
 
+#include "base/icu.h"
 #include "base/utf8.h"
-#include "g2p/align.h"
+#include "g2p/clause.h"
 #include "g2p/espeak.h"
-#include "voice/voice.h"
+#include "g2p/homographs.h"
 
-enum { CLAUSE_WORDS_MAX = 64 };
+/* A longer word goes to espeak-ng in parts, which would cut its notation for phonemes. */
+enum { HOMOGRAPH_WORD_MAX = 28 };
 
 struct g2p {
     struct tts_stage stage;
-    const char *accent;
+    bool english, american, in_ipa;
     struct tts_buffer line;   /* being made */
     struct tts_buffer counts; /* uint32_t: for each word of the input, its words of IPA */
-
-    struct tts_buffer clause; /* its words, each followed by a space */
-    size_t nwords, begins[CLAUSE_WORDS_MAX + 1];
-    bool plain_words; /* none is of a kind that espeak-ng splits or leaves out */
-    struct tts_buffer spoken, alone, scratch;
+    struct tts_buffer word, trial;
+    struct tts_clause clause;
+    struct tts_cnn *cnn;
+    struct tts_homographs *homographs;
     struct tts_voice voice;
 };
 
@@ -63,126 +65,157 @@ static enum tts_status find_unspoken(struct g2p *g, const char *word, const char
         if (!*first && category >= UTF8PROC_CATEGORY_LU && category <= UTF8PROC_CATEGORY_NO)
             *first = c;
     }
-    tts_buffer_cut(&g->alone, 0);
+    tts_buffer_cut(&g->trial, 0);
     if (*first)
-        TTS_TRY(tts_espeak_phonemes(g->accent, g->voice.marks, word, (size_t)(end - word),
-                                    &g->alone, &g->stage.error));
-    *first = g->alone.size ? 0 : *first;
+        TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.marks, word, (size_t)(end - word),
+                                    &g->trial, &g->stage.error));
+    *first = g->trial.size ? 0 : *first;
     return TTS_OK;
 }
 
-static enum tts_status add_word(struct g2p *g, const char *word, const char *end)
+/* In English, by its script; or else by its code point. */
+static enum tts_status name_unspoken(struct g2p *g, int32_t c)
 {
-    int32_t unspoken;
-    char name[16];
-    TTS_TRY(find_unspoken(g, word, end, &unspoken));
-    if (unspoken) {
-        end = name + snprintf(name, sizeof name, "U+%04X", (unsigned)unspoken);
-        word = name;
-    }
-    g->plain_words &= word < end;
-    for (const char *at = word; at < end; at++) {
-        g->plain_words &= tts_is_lower(at == word ? *at | 0x20 : *at) || (*at == '\'' && at > word);
-        /* Two brackets would begin espeak-ng's own notation for phonemes. */
-        tts_buffer_add(&g->clause, *at == '[' && at[1] == '[' ? "(" : at, 1);
-    }
-    tts_buffer_add(&g->clause, " ", 1);
-    g->begins[++g->nwords] = g->clause.size;
+    const struct tts_icu *icu = g->english ? tts_icu(&g->stage.error) : NULL;
+    if (g->english && !icu)
+        return TTS_FAILED;
+    UScriptCode script =
+        icu ? icu->uscript_getScript(c, &(UErrorCode){U_ZERO_ERROR}) : USCRIPT_COMMON;
+    if (script <= USCRIPT_INHERITED || script == USCRIPT_LATIN || script == USCRIPT_UNKNOWN)
+        tts_buffer_format(&g->word, "U+%04X", (unsigned)c);
+    else
+        tts_buffer_format(&g->word, "%s text", icu->uscript_getName(script));
+    for (char *at = g->word.data; at && (at = strchr(at, '_'));)
+        *at = ' ';
     return TTS_OK;
-}
-
-static size_t word_size(const struct g2p *g, size_t i)
-{
-    return g->begins[i + 1] - g->begins[i] - 1;
 }
 
 /* espeak-ng takes "A" for the article unless a hyphen follows. It is the letter where an article
- * would have no capital, or before another letter. */
-static void mark_letter_a(struct g2p *g)
+ * would have no capital, or before what no article can stand before. */
+static bool is_letter_a(const struct g2p *g, const struct tts_line *line, const char *word,
+                        const char *end)
 {
-    const char *text = g->clause.data;
-    for (size_t i = 0; i + 1 < g->nwords; i++) {
-        const char *word = text + g->begins[i];
-        if (word[0] != 'A' || word[1] != ' ')
-            continue;
-        bool before_letter = word_size(g, i + 1) == 1 && tts_is_upper(word[2]);
-        bool shouted = tts_is_upper(word[2]) && tts_is_upper(word[3]);
-        bool in_title = i && word_size(g, i - 1) > 1 && tts_is_upper(word[2]);
-        if (!(before_letter || (i && !shouted && !in_title)) || !tts_buffer_grow(&g->clause, 1))
-            continue;
-        char *gap = g->clause.data + g->begins[i] + 1;
-        memmove(gap + 1, gap, g->clause.size - g->begins[i] - 2);
-        *gap = '-';
-        text = g->clause.data;
-        for (size_t later = i + 1; later <= g->nwords; later++)
-            g->begins[later]++;
-    }
+    const char *at = end, *next = *end == ' ' ? tts_line_next_word(&at, line->text_end) : NULL;
+    if (end - word != 1 || (*word != 'A' && (*word != 'a' || next)))
+        return false;
+    if (!next || (tts_is_upper(*next) && tts_word_ends(next + 1) && next[1] != '-'))
+        return true;
+    bool shouted = tts_is_upper(next[0]) && tts_is_upper(next[1]);
+    return g->clause.nwords
+               ? !shouted
+               : tts_word_in(next, " and at colon divided dot equals for greater in is minus of or "
+                                   "plus slash squared times to underscore was ") ||
+                     (tts_word_in(next, " less ") && tts_word_in(at + (*at == ' '), " than "));
 }
 
-static enum tts_status align_clause(struct g2p *g)
+/* Writes it for espeak-ng, with the reading of each part that is a homograph. */
+static enum tts_status prepare_word(struct g2p *g, const struct tts_line *line, const char *word,
+                                    const char *end)
 {
-    uint32_t *counts = tts_buffer_grow(&g->counts, g->nwords * sizeof *counts);
-    if (!counts)
-        return TTS_NO_MEMORY(&g->stage.error);
-    const char *spoken = tts_buffer_text(&g->spoken);
-    size_t nspoken = *spoken != '\0';
-    for (const char *at = spoken; *at; at++)
-        nspoken += *at == ' ';
-    if (g->nwords == 1 || (g->plain_words && nspoken == g->nwords)) {
-        for (size_t i = 0; i < g->nwords; i++)
-            counts[i] = (uint32_t)(nspoken / g->nwords);
-        tts_buffer_string(&g->line, spoken);
+    for (const char *at = word, *first; (first = at) < end;) {
+        for (const char *next = at; at < end && tts_is_alnum(tts_utf8_next(&next));)
+            at = next;
+        bool possessive = end - at == 2 && at[0] == '\'' && at[1] == 's';
+        if (at == first) {
+            tts_utf8_next(&at);
+            /* Two brackets could begin espeak-ng's own notation for phonemes. */
+            tts_buffer_add(&g->word, *first == '[' ? "(" : first, (size_t)(at - first));
+        } else if (g->english && end - word <= HOMOGRAPH_WORD_MAX &&
+                   g->word.size <= HOMOGRAPH_WORD_MAX &&
+                   (at == end || *at != '\'' || possessive || at + 1 == end)) {
+            TTS_TRY(tts_homograph_read(&g->homographs, &g->stage, line, first,
+                                       at += possessive ? 2 : 0, g->american, &g->word));
+        } else {
+            tts_buffer_add(&g->word, first, (size_t)(at - first));
+        }
+    }
+    tts_buffer_string(&g->word, g->english && is_letter_a(g, line, word, end) ? "-" : "");
+    return TTS_OK;
+}
+
+/* The s of a possessive takes after the sound before it. */
+static const char *possessive_of(const struct tts_buffer *ipa)
+{
+    const char *last = ipa->size ? tts_utf8_back(ipa->data + ipa->size) : "ə";
+    return strstr("szʃʒʧʤ", last) ? "ɪz" : strstr("ptkfθ", last) ? "s" : "z";
+}
+
+/* As people type it: with stops between syllables, and ASCII for stress and length. Returns where
+ * it ends. */
+static const char *read_ipa(struct g2p *g, const char *at, const char *end)
+{
+    for (g->in_ipa = true; at < end && g->in_ipa; g->in_ipa = !tts_skip(&at, "]]")) {
+        if (at[0] == ']' && at[1] == ']')
+            continue;
+        int32_t c = tts_utf8_next(&at);
+        if (!tts_is_any(c, "./[];!?"))
+            tts_buffer_char(&g->word, c == '\'' ? 0x2C8 : c == ',' ? 0x2CC : c == ':' ? 0x2D0 : c);
+    }
+    if (at < end && tts_skip(&at, "'s"))
+        tts_buffer_string(&g->word, possessive_of(&g->word));
+    return at;
+}
+
+/* Sets *mark to the symbol for the punctuation after it, or to 0. */
+static enum tts_status add_word(struct g2p *g, const struct tts_line *line, const char *word,
+                                const char *end, char *mark)
+{
+    struct tts_error *err = &g->stage.error;
+    const char *at = word;
+    tts_buffer_cut(&g->word, 0);
+    int32_t named = tts_skip(&at, TTS_NAME_OPEN) && at < end ? tts_utf8_next(&at) : 0, unspoken;
+    if (g->in_ipa ||
+        ((line->inline_ipa || g->stage.setup->options.inline_ipa) && tts_skip(&word, "[["))) {
+        word = read_ipa(g, word, end);
+    } else if (named && tts_skip(&at, TTS_NAME_CLOSE)) {
+        TTS_TRY(tts_espeak_name(g->clause.accent, g->clause.marks, named, &g->word, err));
+        word = g->word.size ? at : word + strlen(TTS_NAME_OPEN);
+    }
+    *mark = strip_mark(word, &end);
+    if (g->word.size && word < end) { /* letters that follow with no space */
+        tts_buffer_cut(&g->trial, 0);
+        TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.marks, word, (size_t)(end - word),
+                                    &g->trial, err));
+        tts_buffer_format(&g->word, g->trial.size ? " %s" : "%s", tts_buffer_text(&g->trial));
+    }
+    if (g->word.size) {
+        tts_clause_add_ipa(&g->clause, g->word.data);
         return TTS_OK;
     }
-    tts_buffer_cut(&g->alone, 0);
-    for (size_t i = 0; i < g->nwords; i++) {
-        if (i)
-            tts_buffer_char(&g->alone, TTS_WORD_BREAK);
-        TTS_TRY(tts_espeak_phonemes(g->accent, g->voice.marks, g->clause.data + g->begins[i],
-                                    word_size(g, i), &g->alone, &g->stage.error));
-    }
-    tts_align(&g->line, counts, g->nwords, spoken, tts_buffer_text(&g->alone), &g->scratch);
-    return TTS_OK;
+    TTS_TRY(find_unspoken(g, word, end, &unspoken));
+    TTS_TRY(unspoken ? name_unspoken(g, unspoken) : prepare_word(g, line, word, end));
+    return tts_clause_add(&g->clause, tts_buffer_text(&g->word), g->word.size, err);
 }
 
-static enum tts_status end_clause(struct g2p *g, char mark)
+static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, bool with_counts)
 {
-    const struct tts_setup *setup = g->stage.setup;
-    if (g->clause.failed)
-        return TTS_NO_MEMORY(&g->stage.error);
-    if (tts_language_same(g->accent, "en"))
-        mark_letter_a(g);
-    tts_buffer_cut(&g->spoken, 0);
-    TTS_TRY(tts_espeak_phonemes(g->accent, g->voice.marks, g->clause.data, g->clause.size - 1,
-                                &g->spoken, &g->stage.error));
-    if (g->spoken.size && g->line.size)
-        tts_buffer_add(&g->line, " ", 1);
-    if (setup->plain || setup->no_words)
-        tts_buffer_add(&g->line, g->spoken.data, g->spoken.size);
-    else
-        TTS_TRY(align_clause(g));
-    if (mark && g->line.size && !tts_is_any(g->line.data[g->line.size - 1], ",;:.!?"))
-        tts_buffer_add(&g->line, &mark, 1);
-    return TTS_OK;
-}
-
-static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line)
-{
+    struct tts_error *err = &g->stage.error;
     const char *at = line->text, *word = tts_line_next_word(&at, line->text_end);
     while (word) {
-        tts_buffer_cut(&g->clause, 0);
-        g->nwords = 0;
-        g->plain_words = true;
         char mark = 0;
-        while (word && !mark && g->nwords < CLAUSE_WORDS_MAX) {
-            const char *end = at;
-            mark = strip_mark(word, &end);
-            TTS_TRY(add_word(g, word, end));
-            word = tts_line_next_word(&at, line->text_end);
-        }
-        TTS_TRY(end_clause(g, mark));
+        for (; word && !mark && g->clause.nwords < TTS_CLAUSE_WORDS_MAX;
+             word = tts_line_next_word(&at, line->text_end))
+            TTS_TRY(add_word(g, line, word, at, &mark));
+        uint32_t *counts =
+            with_counts ? tts_buffer_grow(&g->counts, g->clause.nwords * sizeof *counts) : NULL;
+        if (g->word.failed || g->counts.failed)
+            return TTS_NO_MEMORY(err);
+        TTS_TRY(tts_clause_say(&g->clause, &g->line, counts, err));
+        if (mark && g->line.size && !tts_is_any(g->line.data[g->line.size - 1], ",;:.!?"))
+            tts_buffer_add(&g->line, &mark, 1);
     }
+    if (g->in_ipa)
+        return TTS_FAIL(err, "line %llu: IPA was begun with [[, and no ]] ends it",
+                        (unsigned long long)line->number);
     return TTS_OK;
+}
+
+const char *tts_g2p_language(const struct tts_options *options, const struct tts_line *line,
+                             const struct tts_voice *voice)
+{
+    return options->language   ? options->language
+           : line->language[0] ? line->language
+                               : voice->language;
 }
 
 static void add_sources(struct g2p *g, struct tts_line *line)
@@ -204,22 +237,25 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     struct tts_line line;
     TTS_TRY(tts_line_parse(&line, packet, &stage->error));
     TTS_TRY(tts_voice_inherit(&g->voice, options->voice, &line, &stage->error));
-    const char *language = options->language  ? options->language
-                           : line.language[0] ? line.language
-                                              : g->voice.language;
-    g->accent = options->language || !tts_language_same(language, g->voice.language)
-                    ? language
-                    : g->voice.accent;
+    const char *language = tts_g2p_language(options, &line, &g->voice);
+    const char *accent = options->language || !tts_language_same(language, g->voice.language)
+                             ? language
+                             : g->voice.accent;
+    g->english = tts_language_same(accent, "en");
+    g->american = strncasecmp(accent, "en-us", 5) == 0;
+    g->clause.accent = accent;
+    g->clause.marks = g->voice.marks;
+    g->clause.cnn = g->cnn;
 
     tts_buffer_cut(&g->line, 0);
     tts_buffer_cut(&g->counts, 0);
-    TTS_TRY(read_clauses(g, &line));
-    if (!stage->setup->plain) {
+    bool with_words = !stage->setup->plain && (!stage->setup->no_words || line.has_cues);
+    TTS_TRY(read_clauses(g, &line, with_words));
+    if (!stage->setup->plain)
         tts_line_add_notes(&g->line, language, options->voice ? options->voice : line.voice,
-                           line.pause);
-        if (!stage->setup->no_words)
-            add_sources(g, &line);
-    }
+                           line.pause, false);
+    if (with_words)
+        add_sources(g, &line);
     if (g->line.failed)
         return TTS_NO_MEMORY(&stage->error);
     return tts_stage_forward(stage, &(struct tts_packet){TTS_PACKET_LINE, tts_buffer_text(&g->line),
@@ -229,16 +265,20 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 static void reset(struct tts_stage *stage)
 {
     struct g2p *g = (struct g2p *)stage;
-    struct tts_buffer *buffers[] = {&g->line,   &g->counts, &g->clause,
-                                    &g->spoken, &g->alone,  &g->scratch};
+    struct tts_buffer *buffers[] = {&g->line, &g->counts, &g->word, &g->trial};
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
+    tts_clause_free(&g->clause);
+    g->in_ipa = false;
 }
 
 static void release(struct tts_stage *stage)
 {
+    struct g2p *g = (struct g2p *)stage;
     reset(stage);
-    tts_voice_close(&((struct g2p *)stage)->voice);
+    tts_cnn_free(g->cnn);
+    tts_homographs_free(g->homographs);
+    tts_voice_close(&g->voice);
 }
 
 enum tts_status tts_g2p_new(struct tts_stage **out, const struct tts_setup *setup,
@@ -251,9 +291,11 @@ enum tts_status tts_g2p_new(struct tts_stage **out, const struct tts_setup *setu
     struct g2p *g = (struct g2p *)*out;
     if (setup->options.voice)
         TTS_TRY(tts_voice_open(&g->voice, setup->options.voice, err));
-    /* With neither, the accent is not known until the first line comes. */
-    TTS_TRY(tts_espeak_prepare(setup->options.language ? setup->options.language : g->voice.accent,
-                               err));
+    if (setup->options.engine == TTS_G2P_CNN)
+        TTS_TRY(tts_cnn_new(&g->cnn, setup, err));
+    else /* with neither, the accent is not known until the first line comes */
+        TTS_TRY(tts_espeak_prepare(
+            setup->options.language ? setup->options.language : g->voice.accent, err));
     tts_profile_load(setup->profile, began_s);
     return TTS_OK;
 }

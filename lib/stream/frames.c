@@ -22,6 +22,7 @@ struct record {
 struct reader {
     struct tts_parser base;
     uint32_t width; /* 0 until the header has come */
+    size_t ntones;  /* in this sentence */
     bool in_sentence, ended;
 };
 
@@ -54,6 +55,7 @@ static const char *check_frames(struct reader *reader, const struct tts_packet *
     for (size_t i = 0; i < packet->size / sizeof(float); i++)
         wild |= !(fabsf(values[i]) <= TTS_VALUE_MAX);
     reader->in_sentence = packet->kind == TTS_PACKET_FRAMES;
+    reader->ntones = 0;
     return wild ? "a value that is NaN, infinite or beyond 1000" : NULL;
 }
 
@@ -76,6 +78,14 @@ static const char *check_pause(const struct tts_packet *packet)
     return good ? NULL : "a malformed pause";
 }
 
+static const char *check_tone(struct reader *reader, const struct tts_packet *packet)
+{
+    const struct tts_tone *tone = packet->data;
+    bool good = packet->size == sizeof *tone && tone->volume >= 0 &&
+                tone->volume <= TTS_MAX_VOLUME && tone->rate >= 0.25f && tone->rate <= 4;
+    return !good ? "a malformed tone" : ++reader->ntones > TTS_TONES_MAX ? "too many tones" : NULL;
+}
+
 static const char *check(struct reader *reader, const struct tts_packet *packet)
 {
     if ((packet->kind == TTS_PACKET_HEADER) != !reader->width)
@@ -83,7 +93,10 @@ static const char *check(struct reader *reader, const struct tts_packet *packet)
     switch (packet->kind) {
     case TTS_PACKET_HEADER:
         return check_header(reader, packet);
+    case TTS_PACKET_TONE:
+        return reader->in_sentence ? "a tone after frames" : check_tone(reader, packet);
     case TTS_PACKET_WORD:
+    case TTS_PACKET_MARK:
         return check_word(packet);
     case TTS_PACKET_PAUSE:
         return reader->in_sentence ? "a pause inside a sentence" : check_pause(packet);
@@ -124,7 +137,7 @@ static enum tts_status read_record(struct reader *reader, const char *at, size_t
     if (size < sizeof record)
         return TTS_OK;
     memcpy(&record, at, sizeof record);
-    if (record.kind < TTS_PACKET_HEADER || record.kind > TTS_PACKET_END)
+    if (record.kind < TTS_PACKET_HEADER || record.kind > TTS_PACKET_TONE)
         return damaged(reader, "a record of an unknown type");
     if (record.size > RECORD_MAX)
         return damaged(reader, "a record of over 1 MiB");
@@ -185,9 +198,7 @@ static enum tts_status write_record(struct tts_stage *stage, const struct tts_pa
         tts_buffer_add(&writer->pending, &preamble, sizeof preamble);
     tts_buffer_add(&writer->pending, &record, sizeof record);
     tts_buffer_add(&writer->pending, packet->data, packet->size);
-    /* Frames follow these at once. */
-    bool can_wait = packet->kind == TTS_PACKET_WORD || packet->kind == TTS_PACKET_PAUSE;
-    return can_wait ? TTS_OK : tts_writer_flush(writer);
+    return tts_is_annotation(packet->kind) ? TTS_OK : tts_writer_flush(writer);
 }
 
 static enum tts_status finish_writer(struct tts_stage *stage)

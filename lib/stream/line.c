@@ -2,6 +2,7 @@
 
 #include <math.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <strings.h>
 
 #include "base/utf8.h"
@@ -14,8 +15,8 @@ static struct tts_pause named_pause(size_t i)
                                 TTS_PARAGRAPH_PAUSE}[i];
 }
 
-enum note { LANGUAGE, VOICE, PAUSE, WORDS, NO_NOTE };
-static const char *const keys[] = {"\tlanguage=", "\tvoice=", "\tpause=", "\twords="};
+enum note { LANGUAGE, VOICE, PAUSE, IPA, WORDS, NO_NOTE };
+static const char *const keys[] = {"\tlanguage=", "\tvoice=", "\tpause=", "\tipa=", "\twords="};
 
 static enum note note_at(const char *at)
 {
@@ -33,25 +34,39 @@ static bool read_number(const char **at, uint64_t *number)
     return *at > first;
 }
 
-static bool skip(const char **at, char c)
+/* SPEED,PITCH,VOLUME, in hundredths. */
+static bool read_prosody(const char **at, struct tts_prosody *prosody)
 {
-    bool there = **at == c;
-    *at += there;
-    return there;
+    uint64_t speed, cents, volume;
+    if (!read_number(at, &speed) || !tts_skip(at, ","))
+        return false;
+    float sign = tts_skip(at, "-") ? -1 : 1;
+    if (!read_number(at, &cents) || !tts_skip(at, ",") || !read_number(at, &volume))
+        return false;
+    *prosody =
+        (struct tts_prosody){(float)speed / 100, sign * (float)cents / 100, (float)volume / 100};
+    return speed && prosody->volume <= TTS_MAX_VOLUME &&
+           (tts_skip(at, " ") || **at == '\t' || !**at);
 }
 
-/* BEGIN-END:SPELLING or BEGIN-END*NWORDS:SPELLING */
+/* BEGIN-END:SPELLING, BEGIN-END*NWORDS:SPELLING, mark:BEGIN-END:NAME or prosody:PROSODY */
 static bool read_source(const char **at, struct tts_source *source)
 {
-    source->nwords = 1;
-    if (!read_number(at, &source->begin_byte) || !skip(at, '-') ||
+    source->kind = tts_skip(at, "mark:")      ? TTS_SOURCE_MARK
+                   : tts_skip(at, "prosody:") ? TTS_SOURCE_PROSODY
+                                              : TTS_SOURCE_WORD;
+    source->nwords = source->kind == TTS_SOURCE_WORD;
+    if (source->kind == TTS_SOURCE_PROSODY)
+        return read_prosody(at, &source->prosody);
+    if (!read_number(at, &source->begin_byte) || !tts_skip(at, "-") ||
         !read_number(at, &source->end_byte) ||
-        (skip(at, '*') && !read_number(at, &source->nwords)) || !skip(at, ':'))
+        (source->nwords && tts_skip(at, "*") && !read_number(at, &source->nwords)) ||
+        !tts_skip(at, ":"))
         return false;
     source->spelling = *at;
     source->size = strcspn(*at, " \t");
     *at += source->size;
-    skip(at, ' ');
+    tts_skip(at, " ");
     return source->size <= TTS_SPELLING_MAX && source->begin_byte <= source->end_byte;
 }
 
@@ -66,7 +81,7 @@ static bool read_pause(const char *at, const char *end, struct tts_pause *pause)
         }
     }
     uint64_t ms;
-    if (!read_number(&at, &ms) || !skip(&at, 'm') || !skip(&at, 's'))
+    if (!read_number(&at, &ms) || !tts_skip(&at, "ms"))
         return false;
     pause->seconds = (float)ms / 1000;
     return at == end && pause->seconds <= TTS_MAX_PAUSE_S;
@@ -88,9 +103,11 @@ static bool read_note(struct tts_line *line, enum note note, const char *at, con
         return read_string(line->voice, sizeof line->voice, at, end);
     case PAUSE:
         return read_pause(at, end, &line->pause);
+    case IPA:
+        return line->inline_ipa = tts_skip(&at, "inline") && at == end;
     default:
         line->sources = at;
-        for (struct tts_source source; at < end;)
+        for (struct tts_source source; at < end; line->has_cues |= source.kind != TTS_SOURCE_WORD)
             if (!read_source(&at, &source))
                 return false;
         return true;
@@ -146,7 +163,7 @@ const char *tts_line_next_word(const char **at, const char *end)
 bool tts_line_next_source(struct tts_line *line, struct tts_source *source)
 {
     if (line->sources)
-        return tts_is_digit(*line->sources) && read_source(&line->sources, source);
+        return *line->sources > ' ' && read_source(&line->sources, source);
     const char *word = tts_line_next_word(&line->unread, line->text_end);
     if (!word)
         return false;
@@ -154,7 +171,8 @@ bool tts_line_next_source(struct tts_line *line, struct tts_source *source)
     while (size > 1 && tts_is_any(word[size - 1], ",;:.!?"))
         size--;
     uint64_t begin = line->offset + (uint64_t)(word - line->text);
-    *source = (struct tts_source){begin, begin + size, 1, word, TTS_MIN(size, TTS_SPELLING_MAX)};
+    *source =
+        (struct tts_source){begin, begin + size, 1, word, .size = TTS_MIN(size, TTS_SPELLING_MAX)};
     while (tts_utf8_continues(word[source->size]))
         source->size--;
     return true;
@@ -167,7 +185,7 @@ static void add_note(struct tts_buffer *out, enum note note, const char *value)
 }
 
 void tts_line_add_notes(struct tts_buffer *out, const char *language, const char *voice,
-                        struct tts_pause pause)
+                        struct tts_pause pause, bool inline_ipa)
 {
     add_note(out, LANGUAGE, language);
     if (voice && *voice)
@@ -182,23 +200,56 @@ void tts_line_add_notes(struct tts_buffer *out, const char *language, const char
             i--;
         add_note(out, PAUSE, pause_names[i]);
     }
+    if (inline_ipa)
+        add_note(out, IPA, "inline");
     add_note(out, WORDS, "");
 }
 
 void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source)
 {
-    size_t nkey = strlen(keys[WORDS]);
-    if (out->size && (out->size < nkey || strcmp(out->data + out->size - nkey, keys[WORDS]) != 0))
+    if (out->size && !tts_buffer_ends_with(out, keys[WORDS]))
         tts_buffer_char(out, ' ');
+    if (source->kind == TTS_SOURCE_PROSODY) {
+        const struct tts_prosody *p = &source->prosody;
+        tts_buffer_format(out, "prosody:%ld,%ld,%ld", lrintf(100 * p->speed),
+                          lrintf(100 * p->semitones), lrintf(100 * p->volume));
+        return;
+    }
+    if (source->kind == TTS_SOURCE_MARK)
+        tts_buffer_string(out, "mark:");
     tts_buffer_number(out, source->begin_byte);
     tts_buffer_char(out, '-');
     tts_buffer_number(out, source->end_byte);
-    if (source->nwords != 1) {
+    if (source->nwords != 1 && source->kind == TTS_SOURCE_WORD) {
         tts_buffer_char(out, '*');
         tts_buffer_number(out, source->nwords);
     }
     tts_buffer_char(out, ':');
     tts_buffer_add(out, source->spelling, source->size);
+}
+
+static bool is_escaped(unsigned long byte)
+{
+    return byte && (byte <= ' ' || byte == '%');
+}
+
+void tts_mark_spell(struct tts_buffer *out, const char *name)
+{
+    for (; *name; name++)
+        tts_buffer_format(out, is_escaped((unsigned char)*name) ? "%%%02X" : "%c",
+                          (unsigned char)*name);
+}
+
+size_t tts_mark_name(char name[TTS_SPELLING_MAX], const struct tts_source *mark)
+{
+    size_t size = 0;
+    for (const char *at = mark->spelling, *end = at + mark->size; at < end; size++) {
+        unsigned long byte =
+            *at == '%' && end - at > 2 ? strtoul((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
+        name[size] = (char)(is_escaped(byte) ? (char)byte : *at);
+        at += is_escaped(byte) ? 3 : 1;
+    }
+    return size;
 }
 
 bool tts_language_same(const char *a, const char *b)

@@ -10,6 +10,9 @@ enum { TTS_LINE_MAX = 16 << 20, TTS_LANGUAGE_MAX = 40 };
 /* Stands between two words of IPA that are spoken as one. */
 #define TTS_TIE "\u203F"
 enum { TTS_TIE_POINT = 0x203F };
+/* A character between these is a word, whose sound is the character's name. */
+#define TTS_NAME_OPEN "\u2039"
+#define TTS_NAME_CLOSE "\u203A"
 /* espeak-ng writes some retroflex sounds with a stop after them. In a line that would end the
  * sentence, so this dot below stands for it. */
 enum { TTS_RETROFLEX = 0x323 };
@@ -20,15 +23,20 @@ struct tts_line {
     const char *text, *text_end;
     char voice[TTS_NAME_MAX], language[TTS_LANGUAGE_MAX]; /* empty if not given */
     struct tts_pause pause;
+    bool inline_ipa;     /* the text may hold IPA between [[ and ]] */
+    bool has_cues;       /* some of its sources are not words */
     const char *sources; /* what is left of the words note; or NULL, if the line has none */
     const char *unread;  /* then, what is left of the text, whose words are their own sources */
 };
 
-/* A word of the source, which is spoken as the next nwords words of the text. */
+/* A word of the source, which is spoken as the next nwords words of the text; or a cue, which is
+ * spoken as none. A mark's spelling is its name, with %XX for a space, a control or %. */
 struct tts_source {
     uint64_t begin_byte, end_byte, nwords;
     const char *spelling;
     size_t size;
+    enum tts_source_kind { TTS_SOURCE_WORD, TTS_SOURCE_MARK, TTS_SOURCE_PROSODY } kind;
+    struct tts_prosody prosody;
 };
 
 /* packet is a LINE that was pulled. Checks the whole line, so that nothing after can fail. */
@@ -41,8 +49,12 @@ const char *tts_line_next_word(const char **at, const char *end);
 
 /* Builds a line: its text first, then the notes, then each source in turn. */
 void tts_line_add_notes(struct tts_buffer *out, const char *language, const char *voice,
-                        struct tts_pause pause);
+                        struct tts_pause pause, bool inline_ipa);
 void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source);
+
+/* Between a mark's name and its spelling. A name is no longer than its spelling. */
+void tts_mark_spell(struct tts_buffer *out, const char *name);
+size_t tts_mark_name(char name[TTS_SPELLING_MAX], const struct tts_source *mark);
 
 /* Whether two tags, such as "en" and "en-GB", are of one language. */
 bool tts_language_same(const char *a, const char *b);

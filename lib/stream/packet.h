@@ -12,11 +12,14 @@ enum tts_kind {
     TTS_PACKET_WORD = 4,     /* struct tts_word, and then its spelling */
     TTS_PACKET_PAUSE = 5,    /* struct tts_pause, for the sentence that follows */
     TTS_PACKET_END = 6,
+    TTS_PACKET_MARK = 7, /* a place between words: as a WORD of no length, with its name */
+    TTS_PACKET_TONE = 8, /* struct tts_tone */
 
     TTS_PACKET_BYTES,   /* input, cut anywhere */
     TTS_PACKET_LULL,    /* no input has come for a while */
     TTS_PACKET_LINE,    /* a line of tts-lines(5), without its newline */
-    TTS_PACKET_SYMBOLS, /* uint16_t ids: one sentence, as a model takes it */
+    TTS_PACKET_BEND,    /* struct tts_bend, for the SYMBOLS that follow */
+    TTS_PACKET_SYMBOLS, /* uint16_t ids: one sentence, as a model takes it; or none, for silence */
     TTS_PACKET_FORMAT,  /* struct tts_audio_format */
     TTS_PACKET_SAMPLES  /* int16_t [nsamples][nchannels] */
 };
@@ -59,9 +62,46 @@ static inline bool tts_pause_is_usual(struct tts_pause pause)
     return pause.seconds == 0 && pause.sentences == 1;
 }
 
+/* Relative to what the listener has chosen. Each sentence begins with the usual. */
+struct tts_prosody {
+    float speed, semitones, volume;
+};
+#define TTS_USUAL_PROSODY ((struct tts_prosody){1, 0, 1})
+enum { TTS_MAX_VOLUME = 10 };
+
+static inline bool tts_prosody_same(struct tts_prosody a, struct tts_prosody b)
+{
+    return a.speed == b.speed && a.semitones == b.semitones && a.volume == b.volume;
+}
+
+/* The prosody from one symbol on. */
+struct tts_bend {
+    uint32_t symbol;
+    struct tts_prosody prosody;
+};
+
+/* The vocoder's part of it, from one frame on. A sentence's tones come in order, before its frames.
+ * The first one's rate multiplies the header's, for the whole sentence. */
+struct tts_tone {
+    uint32_t frame;
+    float volume, rate;
+};
+enum { TTS_TONES_MAX = 512 }; /* in a sentence */
+
 struct tts_audio_format {
     uint32_t rate_hz, nchannels;
 };
+
+static inline bool tts_is_word_or_mark(enum tts_kind kind)
+{
+    return kind == TTS_PACKET_WORD || kind == TTS_PACKET_MARK;
+}
+
+/* Whether it tells of frames or samples, which are soon to follow. */
+static inline bool tts_is_annotation(enum tts_kind kind)
+{
+    return tts_is_word_or_mark(kind) || kind == TTS_PACKET_PAUSE || kind == TTS_PACKET_TONE;
+}
 
 static inline const char *tts_word_spelling(const struct tts_packet *packet)
 {

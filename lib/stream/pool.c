@@ -77,7 +77,7 @@ static enum tts_status run_packet(struct pool *pool, struct job *job, struct tts
                 job->error = worker->error;
             return status == TTS_AGAIN ? TTS_OK : status;
         }
-        bool urgent = packet->kind != TTS_PACKET_WORD && !worker->made.first;
+        bool urgent = !tts_is_word_or_mark(packet->kind) && !worker->made.first;
         pool->bytes_out -= job->out.nbytes;
         tts_stage_adopt(&job->out, worker);
         pool->bytes_out += job->out.nbytes;

@@ -93,10 +93,10 @@ void *tts_stage_reserve(struct tts_stage *stage, enum tts_kind kind, size_t size
     return tts_stage_emit(stage, kind, NULL, size) == TTS_OK ? stage->made.last->data : NULL;
 }
 
-enum tts_status tts_stage_emit_word(struct tts_stage *stage, const struct tts_word *word,
-                                    const char *spelling, size_t size)
+enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
+                                    const struct tts_word *word, const char *spelling, size_t size)
 {
-    struct tts_word *copy = tts_stage_reserve(stage, TTS_PACKET_WORD, sizeof *word + size);
+    struct tts_word *copy = tts_stage_reserve(stage, kind, sizeof *word + size);
     if (!copy)
         return TTS_FAILED;
     *copy = *word;

@@ -63,8 +63,8 @@ enum tts_status tts_stage_emit(struct tts_stage *stage, enum tts_kind kind, cons
                                size_t size);
 /* Emits a packet, and returns its data to be filled in. NULL means TTS_FAILED. */
 void *tts_stage_reserve(struct tts_stage *stage, enum tts_kind kind, size_t size);
-enum tts_status tts_stage_emit_word(struct tts_stage *stage, const struct tts_word *word,
-                                    const char *spelling, size_t size);
+enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
+                                    const struct tts_word *word, const char *spelling, size_t size);
 /* Takes over the packet that `from` last gave, without copying it. */
 void tts_stage_adopt(struct tts_fifo *to, struct tts_stage *from);
 /* As a step of work, pulls from a stage within, and passes on its packet or its fault. */

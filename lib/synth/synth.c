@@ -86,12 +86,17 @@ enum tts_status tts_synth_pull(struct tts_synth *synth, struct tts_event *event,
         event->kind = TTS_EVENT_SAMPLES;
         event->samples = packet->data;
         event->nsamples = packet->size / sizeof *event->samples;
-    } else if (packet->kind == TTS_PACKET_WORD) {
+    } else if (tts_is_word_or_mark(packet->kind)) {
         const struct tts_word *word = packet->data;
-        *event =
-            (struct tts_event){TTS_EVENT_WORD,   synth->rate_hz, .word = tts_word_spelling(packet),
-                               word->begin_byte, word->end_byte, word->begin,
-                               word->end};
+        enum tts_event_kind kind =
+            packet->kind == TTS_PACKET_WORD ? TTS_EVENT_WORD : TTS_EVENT_MARK;
+        *event = (struct tts_event){kind,
+                                    synth->rate_hz,
+                                    .word = tts_word_spelling(packet),
+                                    word->begin_byte,
+                                    word->end_byte,
+                                    word->begin,
+                                    word->end};
     }
     return TTS_OK;
 }

@@ -1,6 +1,7 @@
 #include "text/boundary.h"
 
 #include "text/english.h"
+#include "text/foreign.h"
 
 /* Lines are seldom wrapped narrower than this, and headings are seldom wider. */
 enum { USUAL_WRAP = 45 };
@@ -19,89 +20,128 @@ bool tts_ends_clause(const struct tts_token *token)
     return tts_is_any(*tail(token), ",;:.!?");
 }
 
-/* As in "1." or "b)". */
-static bool is_item_number(const struct tts_token *token)
+static bool skip_bullet(const char **at)
 {
-    size_t size = strspn(token->text, "0123456789");
-    if (!size && tts_is_lower(token->text[0]))
-        size = 1;
-    return size && size <= 3 && tts_is_any(token->text[size], ".)") &&
-           !token->text[size + strspn(token->text + size, ".)")];
+    return **at & 0x80 &&
+           (tts_skip(at, "•") || tts_skip(at, "⁃") || tts_skip(at, "‣") || tts_skip(at, "◦"));
 }
 
-/* "U.S." or "J." may or may not end a sentence. It does before a word that is no name. */
-static bool initial_ends(const struct tts_token *last, const struct tts_token *before,
-                         const char *next)
+/* The number of an item, as in "1." or "(b)", with letters counted from 1000; or 0. */
+static unsigned item_number(const struct tts_token *token)
 {
-    bool pronoun = strcmp(tts_token_core(last), "I.") == 0 &&
-                   !tts_is_upper(tts_first_char(tts_token_core(before)));
-    return pronoun ? tts_is_upper(tts_first_char(next)) : tts_starts_sentence(next);
+    const char *at = token->text, *end = at + token->size;
+    unsigned number;
+    if (!tts_is_any(end[-1], ".)"))
+        return 0;
+    skip_bullet(&at);
+    tts_skip(&at, "(");
+    if (!tts_scan_digits(&at, 1, 3, &number))
+        number = tts_is_lower(*at) ? 1000u + (unsigned)*at++ : 0;
+    return at < end && at + strspn(at, ".)") >= end ? number : 0;
 }
 
-bool tts_sentence_ends(const struct tts_token *tokens, size_t count, const struct tts_token *next,
-                       bool english)
+/* As the second does in "1. Wash 2. Dry". */
+static bool begins_next_item(const struct tts_passage *p, size_t count)
 {
-    const struct tts_token *last = &tokens[count - 1], *before = count > 1 ? last - 1 : NULL;
+    const struct tts_token *first = p->tokens, *next = first + count;
+    const char *at = next->text;
+    if (skip_bullet(&at))
+        return true;
+    if (count < 2 || !tts_is_any(next->text[next->size - 1], ".)") || !item_number(first))
+        return false;
+    return item_number(next) == item_number(first) + 1 &&
+           next->text[next->size - 1] == first->text[first->size - 1] &&
+           !tts_word_in(tts_core(next[-1].text), tts_leading_words) &&
+           !tts_word_in(tts_core(next[-1].text), tts_counted_words);
+}
+
+/* For a stop after an abbreviation or an initial, in English. */
+static bool english_stop_ends(const struct tts_passage *p, size_t count, const char *word,
+                              const char *mark)
+{
+    const char *next = count < p->count ? tts_core(p->tokens[count].text) : "";
+    const struct tts_abbreviation *short_form = tts_abbreviation_find(word);
+    if (short_form &&
+        word + strlen(short_form->written) + tts_stop_size(word + strlen(short_form->written)) ==
+            mark + 1)
+        return tts_abbreviation_may_end(short_form) && tts_starts_sentence(next);
+    if (word + tts_initials_size(word) <= mark)
+        return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);
+    if (word[0] == 'I' && word + 1 == mark && !tts_is_upper(tts_first_char(tts_word_before(word))))
+        return tts_is_upper(tts_first_char(next)); /* the pronoun */
+    /* "At 5 a.m." is not yet a sentence. */
+    bool opening = count <= 3 && tts_word_in(tts_core(p->tokens[0].text), tts_prepositions);
+    return !opening && tts_starts_sentence(next);
+}
+
+bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct tts_reading *r)
+{
+    const struct tts_token *last = &p->tokens[count - 1],
+                           *next = count < p->count ? last + 1 : NULL;
+    if (last->manner >= TTS_AS_CHARACTER)
+        return false;
+    if (next && next->manner < TTS_AS_CHARACTER && begins_next_item(p, count))
+        return true;
     const char *mark = tail(last);
     if (!tts_is_any(*mark, ".!?"))
         return false;
-    const char *word = tts_token_core(last), *following = tts_token_core(next);
+    const char *word = tts_core(last->text), *following = next ? tts_core(next->text) : "";
     int32_t first = tts_first_char(following);
-    if (tts_is_any(first, ".,;:!?") && !next->spelling_size)
+    /* Punctuation alone belongs to what it follows, and "Jane.Doe@x.org" is one word. */
+    if (next &&
+        ((!next->spelling_size && tts_is_any(*next->text, ".,;:!?)]")) ||
+         (next->glued && (!r->english || strpbrk(following, "@/(") || strpbrk(word, "@/")))))
         return false;
-    if (*mark == '.' && (mark == last->text || mark[-1] == '.')) /* an ellipsis */
-        return tts_is_upper(first) && !tts_word_in(following, " i ");
-    if (*mark != '.' || mark[1]) /* "Stop!" he said. */
+    bool spaced = mark == last->text && count > 1;
+    if (*mark == '.' && (mark[-1] == '.' || (spaced && mark[-2] == '.'))) /* an ellipsis */
+        return mark[1] != ']' && tts_is_upper(first) && !tts_word_in(following, " i ");
+    const char *entry_end = word;
+    if (tts_lexicon_match(r->lexicon, r->language, &entry_end) && entry_end > mark)
+        return r->english && tts_starts_sentence(following);
+    if (item_number(last) &&
+        (count == 1 || !tts_is_alnum(tts_first_char(tts_core(last[-1].text))) || last->starts_line))
+        return false;
+    if (*mark != '.' || mark + 1 < last->text + last->size) /* "Stop!" he said. */
         return !tts_is_lower(first);
-    if (is_item_number(last) && (count == 1 || !before->spelling_size || last->starts_line))
-        return false;
-    const struct tts_abbreviation *short_form =
-        english ? tts_abbreviation_find(word, before, next) : NULL;
-    if (short_form && word + strlen(short_form->written) == mark)
-        return (short_form->use == TTS_ANYWHERE || short_form->use == TTS_IN_DATE) &&
-               tts_starts_sentence(following);
-    if (word + tts_initials_size(word) > mark)
-        return initial_ends(last, before, following);
-    return true;
+    if (spaced)
+        word = tts_core(last[-1].text);
+    return r->english ? english_stop_ends(p, count, word, mark)
+                      : !tts_foreign_stop_leads_on(r, word, mark) && !tts_is_lower(first);
 }
 
 bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *last,
                          const struct tts_token *next)
 {
-    bool bullet = (!next->spelling_size && next->size == 1 && tts_is_any(next->text[0], "-*")) ||
-                  strncmp(next->text, "•", 3) == 0 || next->text[0] == '#';
+    const char *at = next->text;
+    bool bullet = (next->size == 1 && tts_is_any(*at, "-*+")) || *at == '#' || skip_bullet(&at);
     size_t full = wrapping->wrapped ? wrapping->wrapped * 3 / 4 : USUAL_WRAP;
     bool ran_out = wrapping->width + 1 + next->ncharacters > full;
     /* No heading or item ends with a word that leads on to another. */
-    bool open =
-        *tail(last) == ',' || (tts_is_lower(*tail(last)) && tts_leads_on(tts_token_core(last)));
-    if (bullet || is_item_number(next)) {
+    bool open = *tail(last) == ',' ||
+                (tts_is_lower(*tail(last)) && tts_word_in(tts_core(last->text), tts_leading_words));
+    if (bullet || item_number(next)) {
         wrapping->in_list |= !open && (bullet || !ran_out || tts_ends_clause(last));
         return wrapping->in_list;
     }
-    bool lone_word = last->starts_line && !wrapping->wrapped && !ran_out;
-    if (open || (tts_is_lower(tts_first_char(tts_token_core(next))) && !lone_word)) {
+    wrapping->of_words =
+        (last->starts_line || wrapping->of_words) && !wrapping->wrapped && !ran_out && !open;
+    if (open || (tts_is_lower(tts_first_char(tts_core(next->text))) && !wrapping->of_words)) {
         wrapping->wrapped = TTS_MAX(wrapping->wrapped, wrapping->width);
         return false;
     }
     return !ran_out;
 }
 
-bool tts_rejoin(struct tts_token *last, const struct tts_token *next)
+bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next)
 {
-    if (last->size < 2 || last->text[last->size - 1] != '-' || !last->spelling_size ||
-        !tts_is_lower(tts_first_char(next->text)) || last->size + next->size > TTS_TOKEN_MAX ||
-        last->spelling_size + next->spelling_size > TTS_TOKEN_MAX)
+    const struct tts_token *last = &passage->tokens[passage->count - 1];
+    const char *hyphen = last->text + last->size - 1, *stem = hyphen;
+    if (*hyphen != '-' || !last->spelling_size || last->manner || next->manner ||
+        !tts_is_lower(tts_first_char(next->text)) ||
+        !tts_is_letter(tts_first_char(tts_utf8_back(hyphen))))
         return false;
-    const char *letter = last->text + last->size - 2;
-    while (tts_utf8_continues(*letter))
-        letter--;
-    if (!tts_is_letter(tts_first_char(letter)))
-        return false;
-    memcpy(last->text + last->size - 1, next->text, next->size + 1);
-    last->size += next->size - 1;
-    memcpy(last->spelling + last->spelling_size, next->spelling, next->spelling_size);
-    last->spelling_size += next->spelling_size;
-    last->end_byte = next->end_byte;
-    return true;
+    while (!tts_word_starts(stem))
+        stem = tts_utf8_back(stem);
+    bool compound = stem[-1] == '-' || tts_word_in(stem, tts_hyphenated_words);
+    return tts_passage_extend(passage, next, !compound);
 }

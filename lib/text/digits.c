@@ -25,6 +25,13 @@ bool tts_scan_number(const char **at, struct tts_number *n)
     bool may_group = end > *at && end - *at <= 3;
     while (may_group && *end == ',' && tts_count_digits(end + 1) == 3)
         end += 4;
+    /* Indians group by twos above the thousands, as in 12,34,567. */
+    const char *lakhs = end;
+    while (may_group && end - *at < 3 && lakhs - end < 12 && *lakhs == ',' &&
+           tts_count_digits(lakhs + 1) == 2)
+        lakhs += 3;
+    if (lakhs > end && *lakhs == ',' && tts_count_digits(lakhs + 1) == 3 && lakhs[4] != ',')
+        end = lakhs + 4;
     *n = (struct tts_number){.whole = *at, .whole_size = (size_t)(end - *at), .fraction = end + 1};
     for (const char *digit = *at; digit < end; digit++)
         if (*digit != ',' && ++n->ndigits <= 18)
@@ -52,9 +59,11 @@ void tts_say_decimal(struct tts_reading *r, const struct tts_number *n)
         tts_say(r, "point");
     tts_say_digits(r, n->fraction, n->nfraction);
     r->amount = n->value == 1 && !n->nfraction ? TTS_ONE : TTS_MANY;
+    r->value = n->value;
 }
 
-bool tts_scan_minus(const struct tts_reading *r, const char **at)
+bool tts_scan_minus(const char **at)
 {
-    return (r->at <= tts_token_core(r->token) || tts_is_any(r->at[-1], "(=")) && tts_skip(at, "-");
+    return **at == '-' && (tts_run_starts(*at) || tts_is_any((*at)[-1], "(=^*/,")) &&
+           tts_skip(at, "-");
 }

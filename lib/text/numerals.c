@@ -29,10 +29,9 @@ static void say_below_thousand(struct tts_reading *r, unsigned number, bool afte
 /* Replaces the ending of the word just said, if it has that one. */
 static bool swap_ending(struct tts_buffer *said, const char *from, const char *to)
 {
-    size_t size = strlen(from);
-    if (said->size < size || strcmp(tts_buffer_text(said) + said->size - size, from) != 0)
+    if (!tts_buffer_ends_with(said, from))
         return false;
-    tts_buffer_cut(said, said->size - size);
+    tts_buffer_cut(said, said->size - strlen(from));
     tts_buffer_string(said, to);
     return true;
 }
@@ -66,16 +65,27 @@ void tts_say_number(struct tts_reading *r, uint64_t number, enum tts_form form)
     inflect(r, form);
 }
 
+void tts_say_pairs(struct tts_reading *r, uint64_t number)
+{
+    tts_say_number(r, number / 100, TTS_CARDINAL);
+    if (number % 100 < 10)
+        tts_say(r, number % 100 ? "oh" : "hundred");
+    say_below_thousand(r, (unsigned)(number % 100), false);
+}
+
+void tts_say_count(struct tts_reading *r, uint64_t number, const char *one, const char *many)
+{
+    tts_say_number(r, number, TTS_CARDINAL);
+    tts_say(r, number == 1 ? one : many);
+}
+
 void tts_say_year(struct tts_reading *r, uint64_t year, enum tts_form form)
 {
     if (year < 1000 || year % 1000 < 10) {
         tts_say_number(r, year, form);
         return;
     }
-    tts_say_number(r, year / 100, TTS_CARDINAL);
-    if (year % 100 < 10)
-        tts_say(r, year % 100 ? "oh" : "hundred");
-    say_below_thousand(r, (unsigned)(year % 100), false);
+    tts_say_pairs(r, year);
     inflect(r, form);
 }
 

@@ -1,154 +1,178 @@
 #include "text/reading.h"
 
+#include <stdlib.h>
+#include <strings.h>
+
+#include "stream/line.h"
 #include "text/english.h"
+#include "text/foreign.h"
 
-void tts_say_part(struct tts_reading *r, const char *word, size_t size)
+static void say_ipa(struct tts_reading *r, const char *sounds, size_t size)
 {
-    if (r->said.size)
-        tts_buffer_add(&r->said, " ", 1);
-    tts_buffer_add(&r->said, word, size);
-    r->nwords++;
-    r->amount = TTS_NO_AMOUNT;
+    tts_say(r, "[[");
+    tts_buffer_add(&r->said, sounds, size);
+    tts_buffer_string(&r->said, "]]");
+    r->has_ipa = true;
 }
 
-void tts_say(struct tts_reading *r, const char *words)
+static enum tts_status keep_token(void *passage, const struct tts_token *token)
 {
-    tts_say_part(r, words, strlen(words));
-    while ((words = strchr(words + 1, ' ')))
-        r->nwords++;
+    tts_passage_add(passage, token);
+    return TTS_OK;
 }
 
-bool tts_skip(const char **at, const char *text)
+/* It is text like any other, but the lexicon does not apply to it. Returns its count of words. */
+static uint64_t say_respelling(struct tts_reading *r, const char *text)
 {
-    size_t size = strlen(text);
-    bool there = **at == *text && strncmp(*at, text, size) == 0;
-    *at += there ? size : 0;
-    return there;
-}
-
-/* Weakest first, but for the stop, which must be looked for after the ellipsis. */
-static const char *const marks[] = {",", TTS_DASH, ";", ":", "...", ".", "!", "?"};
-
-void tts_say_mark(struct tts_reading *r, const char *mark)
-{
-    r->amount = TTS_NO_AMOUNT;
-    if (!r->said.size)
-        return;
-    for (size_t i = 0, weaker = 0; i < TTS_COUNT(marks); i++) {
-        size_t size = strlen(marks[i]);
-        weaker |= strcmp(marks[i], mark) == 0;
-        if (r->said.size > size &&
-            memcmp(r->said.data + r->said.size - size, marks[i], size) == 0) {
-            bool spaced_ellipsis = *mark == '.' && *marks[i] == '.';
-            if (weaker && !spaced_ellipsis)
-                return;
-            mark = spaced_ellipsis ? "..." : mark;
-            tts_buffer_cut(&r->said, r->said.size - size);
-            break;
-        }
+    if (!r->respelling && !(r->respelling = calloc(1, sizeof *r->respelling))) {
+        r->said.failed = true;
+        return 0;
     }
-    tts_buffer_string(&r->said, mark);
+    struct tts_tokenizer tokenizer = {r->respelling, .take_token = keep_token};
+    r->respelling->count = 0;
+    tts_tokenizer_add_text(&tokenizer, text, 0, 0);
+    tts_tokenizer_flush(&tokenizer);
+    struct tts_reading outer = *r;
+    r->lexicon = &(struct tts_lexicon){0};
+    r->punctuation = TTS_PUNCTUATION_NONE;
+    tts_read_passage(r, r->respelling);
+    outer.said = r->said;
+    outer.foreign = r->foreign;
+    outer.failed = r->failed;
+    outer.amount = TTS_NO_AMOUNT;
+    outer.open_a = false;
+    *r = outer;
+    uint64_t nwords = 0;
+    for (size_t i = 0; i < r->respelling->count; i++)
+        nwords += r->respelling->tokens[i].nwords;
+    return nwords;
 }
 
-/* Letters, with any apostrophes and hyphens between them. */
-static bool read_word(struct tts_reading *r)
+static bool read_entry(struct tts_reading *r)
 {
     const char *end = r->at;
-    for (const char *at = end;;) {
-        int32_t c = tts_utf8_next(&at);
-        if (tts_is_letter(c))
-            end = at;
-        else if ((c != '\'' && c != '-') || end == r->at || at - end > 1)
-            break;
-    }
-    if (end == r->at)
+    bool inside =
+        tts_is_letter(tts_first_char(end)) && tts_is_letter(tts_first_char(tts_utf8_back(end)));
+    const struct tts_entry *entry =
+        inside ? NULL : tts_lexicon_match(r->lexicon, r->language, &end);
+    if (!entry)
         return false;
-    tts_say_part(r, r->at, (size_t)(end - r->at));
+    struct tts_token *first = tts_reading_token(r);
+    if (!entry->ipa)
+        first->nwords += say_respelling(r, entry->said);
+    else if (r->stage->setup->plain) /* which has no way to carry IPA: tts-g2p will find it again */
+        tts_say(r, entry->written);
+    for (const char *at = entry->said; entry->ipa && !r->stage->setup->plain && *at;
+         at = tts_gap(at + strcspn(at, " ")))
+        say_ipa(r, at, strcspn(at, " "));
+    /* The later words of a phrase take one each, as far as there are enough. */
+    r->at = end - 1;
+    for (struct tts_token *token = tts_reading_token(r); token > first && first->nwords > 1;
+         token--, first->nwords--)
+        token->nwords++;
+    r->at = end;
+    if (end[-1] == '.' && tts_passage_ends(end))
+        tts_say_mark(r, ".");
+    tts_say_possessive(r);
+    return true;
+}
+
+/* Most of any text: a word in lower case that no other rule could want. */
+static bool read_ordinary(struct tts_reading *r)
+{
+    const char *end = r->at;
+    bool vowel = false;
+    for (; *end >= 'a' && *end <= 'z'; end++)
+        vowel |= 1 << (*end - 'a') & TTS_VOWEL_BITS;
+    size_t size = (size_t)(end - r->at);
+    if (!vowel || size < 2 || r->amount || (*end != ' ' && (*end != ',' || end[1] != ' ')) ||
+        tts_is_digit(end[1]) || end[1] == '.' || end[1] == '\'' ||
+        strspn(r->at, "ivxlcet") == size || r->at < r->literal_end || (*r->at == 'e' && size == 2))
+        return false;
+    tts_say_part(r, r->at, size);
     r->at = end;
     return true;
 }
 
-static bool read_punctuation(struct tts_reading *r)
+/* Anything that no rule wants stands alone, for espeak-ng to name. */
+static bool read_other(struct tts_reading *r)
 {
-    const char *at = r->at;
-    size_t ndots = strspn(at, "."), nhyphens = strspn(at, "-");
-    bool alone = at == r->token->text && !at[nhyphens];
-    if (ndots > 1) {
-        tts_say_mark(r, "...");
-        at += ndots;
-    } else if (tts_skip(&at, TTS_DASH) || nhyphens > 1 || (nhyphens && alone)) {
-        tts_say_mark(r, TTS_DASH);
-        at += nhyphens;
-    } else if (tts_is_any(*at, ",;:.!?")) {
-        tts_say_mark(r, (char[]){*at++, '\0'});
-    } else if (tts_is_any(*at, "()[]{}|")) {
-        /* An aside is set off as by commas, but "word(s)" has none. */
-        if (tts_is_any(*at, "([{") ? at == r->token->text : tts_word_ends(at + 1))
-            tts_say_mark(r, ",");
-        at++;
-    } else if (tts_is_any(*at, TTS_OPENERS "-")) {
-        at++;
-    }
-    bool found = at != r->at;
-    r->at = at;
-    return found;
-}
-
-/* For a language whose rules we lack: espeak-ng reads its numbers and symbols. */
-static bool read_verbatim(struct tts_reading *r)
-{
-    if (tts_word_ends(r->at))
-        return false;
     const char *end = r->at;
-    for (const char *at = end; *at;)
-        if (tts_is_alnum(tts_utf8_next(&at)))
-            end = at;
-    tts_say_part(r, r->at, (size_t)(end - r->at));
+    if (!tts_is_ornament(tts_utf8_next(&end)))
+        tts_say_part(r, r->at, (size_t)(end - r->at));
     r->at = end;
     return true;
 }
 
-/* Anything else stands alone, for espeak-ng to name, unless it only decorates. */
-static void read_other(struct tts_reading *r)
+/* The rules, in order, by what they begin with. The last of each table always fits. */
+static tts_rule *const at_letter[] = {
+    read_ordinary,  tts_read_literal,    tts_read_address_word, tts_read_unit,
+    tts_read_money, tts_read_times_sign, tts_read_version,      tts_read_abbreviation,
+    tts_read_roman, tts_read_initials,   tts_read_word};
+static tts_rule *const at_digit[] = {tts_read_literal,      tts_read_as_told,   tts_read_date,
+                                     tts_read_time,         tts_read_telephone, tts_read_version,
+                                     tts_read_code,         tts_read_money,     tts_read_fraction,
+                                     tts_read_house_number, tts_read_day,       tts_read_number};
+static tts_rule *const at_symbol[] = {
+    tts_read_literal, tts_say_possessive,   tts_read_telephone, tts_read_money, tts_read_fraction,
+    tts_read_joint,   tts_read_number,      tts_read_unit,      tts_read_power, tts_read_named_mark,
+    tts_read_symbol,  tts_read_punctuation, tts_read_emoji,     read_other};
+static tts_rule *const in_any_language[] = {tts_read_foreign_number, tts_read_foreign_word,
+                                            tts_read_named_mark, tts_read_punctuation, read_other};
+
+static void read_some(struct tts_reading *r, const struct tts_token *token)
 {
-    const char *first = r->at;
-    int32_t c = tts_utf8_next(&r->at);
-    bool drawing = c >= 0x2500 && c <= 0x25FF,
-         bullet = c == 0x2022 || c == 0x2023 || c == 0x2043 || c == 0xB7;
-    if (!drawing && !bullet)
-        tts_say_part(r, first, (size_t)(r->at - first));
-}
-
-static tts_rule *const english_letters[] = {
-    tts_read_unit, tts_read_abbreviation, tts_read_roman, tts_read_initials, read_word, NULL};
-static tts_rule *const english_others[] = {
-    tts_read_money,  tts_read_time, tts_read_date,   tts_read_code,    tts_read_fraction,
-    tts_read_number, tts_read_unit, tts_read_symbol, read_punctuation, NULL};
-static tts_rule *const any_language[] = {read_verbatim, read_punctuation, NULL};
-
-void tts_read_token(struct tts_reading *r, const struct tts_token *tokens, size_t count,
-                    size_t index)
-{
-    r->token = &tokens[index];
-    r->before = index ? r->token - 1 : NULL;
-    r->next = index + 1 < count ? r->token + 1 : NULL;
-    r->nwords = 0;
-    if (!index)
-        r->amount = TTS_NO_AMOUNT;
-    const char *owed = r->owed;
-    r->owed = NULL;
-    for (r->at = r->token->text; *r->at;) {
-
-        tts_rule *const *rule = !r->english                            ? any_language
-                                : tts_is_letter(tts_first_char(r->at)) ? english_letters
-                                                                       : english_others;
-        while (*rule && !(*rule)(r))
+    if (token->manner == TTS_AS_IPA) {
+        say_ipa(r, token->text, token->size);
+        r->at = token->text + token->size;
+    } else if (token->manner == TTS_AS_CHARACTER) {
+        tts_name_character(r);
+    } else if (!r->lexicon->count || !read_entry(r)) {
+        int32_t c = tts_first_char(r->at);
+        tts_rule *const *rule = !r->english        ? in_any_language
+                                : tts_is_digit(c)  ? at_digit
+                                : tts_is_letter(c) ? at_letter
+                                                   : at_symbol;
+        while (!(*rule)(r))
             rule++;
-        if (!*rule)
-            read_other(r);
-        if (owed && r->nwords) {
-            tts_say(r, owed);
-            owed = NULL;
-        }
     }
+}
+
+enum tts_status tts_read_passage(struct tts_reading *r, struct tts_passage *passage)
+{
+    if (!passage->count)
+        return TTS_OK;
+    r->token = passage->tokens;
+    r->final = r->token + passage->count - 1;
+    r->literal_end = r->at = r->token->text;
+    r->amount = TTS_NO_AMOUNT;
+    while (*r->at && !r->failed) {
+        if (*r->at != ' ' && *r->at != '\t')
+            read_some(r, tts_reading_token(r));
+        else if (r->at[1] != '\'' || !r->english || !tts_say_possessive(r))
+            r->at++;
+    }
+    r->open_a = false;
+    return r->failed ? TTS_FAILED : TTS_OK;
+}
+
+void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char *language,
+                      const struct tts_lexicon *lexicon)
+{
+    bool english = tts_language_same(language, "en");
+    bool british = english && language[2] && strncasecmp(language, "en-US", 5) != 0;
+    *r = (struct tts_reading){stage,   language, english,
+                              british, lexicon,  .punctuation = stage->setup->options.punctuation};
+}
+
+void tts_reading_reset(struct tts_reading *r)
+{
+    tts_buffer_free(&r->said);
+    r->has_ipa = r->failed = false;
+}
+
+void tts_reading_release(struct tts_reading *r)
+{
+    free(r->respelling);
+    tts_foreign_free(r->foreign);
 }

@@ -4,43 +4,60 @@
 
 #include "stream/line.h"
 
-enum { ESCAPE = 0x1B, EN_DASH = 0x2013 };
+enum { ESCAPE = 0x1B, SOFT_HYPHEN = 0xAD, EN_DASH = 0x2013, KEYCAP = 0x20E3, PLAIN_MAX = 16 };
 
 static const struct {
     const char *characters, *plain;
 } typography[] = {
     {"‘’‚‛ʼ‹›´", "'"}, {"“”„‟«»「」『』", "\""},
     {"‐‑‒−", "-"},     {"—―⸺⸻–", TTS_DASH},
-    {"…", "..."},      {"。", "."},
-    {"、", ","},       {"¿¡", "\""},
-    {"ﬀ", "ff"},       {"ﬁ", "fi"},
-    {"ﬂ", "fl"},       {"ﬃ", "ffi"},
-    {"ﬄ", "ffl"},      {"ﬅﬆ", "st"},
+    {"…", "..."},      {"。।॥۔։።", "."},
+    {"、،", ","},      {"¿¡", "\""},
+    {"؟", "?"},        {"؛", ";"},
+    {"⁄", "/"},
 };
 
-static bool ends_with(const struct tts_token *token, const char *tail)
+static bool ends_with(const struct tts_tokenizer *t, const char *tail)
 {
     size_t size = strlen(tail);
-    return token->size >= size && memcmp(token->text + token->size - size, tail, size) == 0;
+    return t->token.size >= size && memcmp(t->text + t->token.size - size, tail, size) == 0;
 }
 
-/* Writes the plain form of a character that is not ASCII, of at most four bytes. */
-static void make_plain(char plain[5], int32_t c, const struct tts_token *token)
+/* Bold, full-width, ringed and lowered forms, ligatures and Roman numerals are characters of their
+ * own in Unicode. */
+static bool is_variant(int32_t c)
 {
-    char written[5] = {0};
-    utf8proc_encode_char(c, (uint8_t *)written);
-    const char *found = written;
-    bool in_range = c == EN_DASH && token->size && tts_is_digit(token->text[token->size - 1]);
-    for (size_t i = 0; i < TTS_COUNT(typography) && found == written; i++)
-        if (strstr(typography[i].characters, written))
-            found = in_range ? "-" : typography[i].plain;
-    /* Bold, italic and full-width forms are characters of their own in Unicode. */
-    int style = utf8proc_get_property(c)->decomp_type, unused = 0;
-    int32_t base;
-    if ((style == UTF8PROC_DECOMP_TYPE_FONT || style == UTF8PROC_DECOMP_TYPE_WIDE) &&
-        utf8proc_decompose_char(c, &base, 1, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &unused) == 1)
-        written[utf8proc_encode_char(base, (uint8_t *)written)] = '\0';
-    memcpy(plain, found, strlen(found) + 1);
+    const utf8proc_property_t *property = utf8proc_get_property(c);
+    int style = property->decomp_type;
+    return style == UTF8PROC_DECOMP_TYPE_FONT || style == UTF8PROC_DECOMP_TYPE_WIDE ||
+           style == UTF8PROC_DECOMP_TYPE_CIRCLE || style == UTF8PROC_DECOMP_TYPE_SUB ||
+           (style == UTF8PROC_DECOMP_TYPE_COMPAT && (property->category == UTF8PROC_CATEGORY_NL ||
+                                                     property->category == UTF8PROC_CATEGORY_NO)) ||
+           (c >= 0xFB00 && c <= 0xFB06) || c == 0x2103 || c == 0x2109 || c == 0x203C || c == 0x2049;
+}
+
+/* Writes the plain form of a character that is not ASCII over the character. */
+static void make_plain(char plain[PLAIN_MAX], int32_t c, const struct tts_tokenizer *t)
+{
+    if (utf8proc_category(c) == UTF8PROC_CATEGORY_ND) { /* each script's digits run from 0 to 9 */
+        int32_t zero = c;
+        while (utf8proc_category(zero - 1) == UTF8PROC_CATEGORY_ND)
+            zero--;
+        memcpy(plain, (char[]){(char)('0' + (c - zero) % 10), '\0'}, 2);
+        return;
+    }
+    bool in_range = c == EN_DASH && t->token.size && tts_is_digit(t->text[t->token.size - 1]);
+    for (size_t i = 0; i < TTS_COUNT(typography); i++) {
+        if (strstr(typography[i].characters, plain)) {
+            const char *found = in_range ? "-" : typography[i].plain;
+            memcpy(plain, found, strlen(found) + 1);
+            return;
+        }
+    }
+    char *base = is_variant(c) ? (char *)utf8proc_NFKC((const uint8_t *)plain) : NULL;
+    if (base && strlen(base) < PLAIN_MAX && !strchr(base, ' '))
+        memcpy(plain, base, strlen(base) + 1);
+    free(base);
 }
 
 enum tts_status tts_tokenizer_flush(struct tts_tokenizer *t)
@@ -48,18 +65,21 @@ enum tts_status tts_tokenizer_flush(struct tts_tokenizer *t)
     struct tts_token *token = &t->token;
     if (!token->size)
         return TTS_OK;
-    token->text[token->size] = '\0';
-    char *composed = t->has_marks ? (char *)utf8proc_NFC((const uint8_t *)token->text) : NULL;
+    t->text[token->size] = '\0';
+    char *composed = t->has_marks ? (char *)utf8proc_NFC((const uint8_t *)t->text) : NULL;
     if (composed && strlen(composed) <= token->size) {
         token->size = strlen(composed);
-        memcpy(token->text, composed, token->size + 1);
+        memcpy(t->text, composed, token->size + 1);
     }
     free(composed);
+    token->text = t->text;
+    token->spelling = t->spelling;
     token->starts_line = !t->line_has_token;
+    token->manner = t->manner;
     t->line_has_token = true;
     enum tts_status status = t->take_token(t->reader, token);
     token->size = token->spelling_size = token->ncharacters = t->nwritten = 0;
-    t->has_marks = t->signed_so_far = false;
+    token->glued = t->has_marks = t->signed_so_far = false;
     return status;
 }
 
@@ -68,22 +88,12 @@ static bool is_edge(const char *plain)
     return tts_is_any(*plain, TTS_OPENERS TTS_CLOSERS ".,;:!?-") || strcmp(plain, TTS_DASH) == 0;
 }
 
-static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin_byte,
-                              uint64_t end_byte)
+static void put(struct tts_tokenizer *t, int32_t c, const char *plain, bool edge,
+                uint64_t begin_byte, uint64_t end_byte)
 {
     struct tts_token *token = &t->token;
-    char plain[5] = {(char)c};
-    if (c >= 0x80)
-        make_plain(plain, c, token);
-    bool edge = !tts_is_lower(c | 0x20) && is_edge(plain);
-    /* Words on the two sides of a dash or an ellipsis are two tokens. */
-    bool parted = !edge && t->nwritten > token->spelling_size &&
-                  (ends_with(token, TTS_DASH) || ends_with(token, "--") || ends_with(token, "..."));
-    if (parted || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
-        TTS_TRY(tts_tokenizer_flush(t));
-
     for (const char *byte = plain; *byte; byte++)
-        token->text[token->size++] = *byte;
+        t->text[token->size++] = *byte;
     token->ncharacters++;
     if (!token->spelling_size) {
         /* A sign or a point before a digit is part of the number. */
@@ -91,14 +101,62 @@ static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin
             token->begin_byte = begin_byte;
             t->nwritten = 0;
         }
-        t->signed_so_far = tts_is_any(*plain, "-.") &&
-                           (token->size == 1 || *plain != token->text[token->size - 2]);
+        t->signed_so_far = edge && tts_is_any(*plain, "-.") &&
+                           (token->size == 1 || *plain != t->text[token->size - 2]);
+        token->prosody = t->prosody;
     }
-    t->nwritten += (size_t)utf8proc_encode_char(c, (uint8_t *)token->spelling + t->nwritten);
+    if (c < 0x80)
+        t->spelling[t->nwritten++] = (char)c;
+    else
+        t->nwritten += (size_t)utf8proc_encode_char(c, (uint8_t *)t->spelling + t->nwritten);
     if (!edge) {
         token->spelling_size = t->nwritten;
         token->end_byte = end_byte;
     }
+}
+
+/* Takes the capital off the end of "end.N", and begins a token with it. */
+static enum tts_status cut_before_capital(struct tts_tokenizer *t)
+{
+    char capital[] = {t->text[--t->token.size], '\0'};
+    t->token.spelling_size -= 2;
+    t->token.end_byte = t->stem_end_byte;
+    TTS_TRY(tts_tokenizer_flush(t));
+    put(t, *capital, capital, false, t->capital_begin_byte, t->capital_end_byte);
+    t->token.glued = true;
+    return TTS_OK;
+}
+
+static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin_byte,
+                              uint64_t end_byte)
+{
+    struct tts_token *token = &t->token;
+    char plain[PLAIN_MAX] = {(char)c};
+    bool as_written = t->manner >= TTS_AS_CHARACTER;
+    if (c >= 0x80)
+        utf8proc_encode_char(c, (uint8_t *)plain);
+    if (c >= 0x80 && !as_written)
+        make_plain(plain, c, t);
+    bool edge = !tts_is_lower(c | 0x20) && !as_written && is_edge(plain);
+    /* Words on the two sides of a dash or an ellipsis are two tokens. */
+    bool parted =
+        !edge && t->nwritten > token->spelling_size &&
+        (ends_with(t, TTS_DASH) || ends_with(t, "--") || (ends_with(t, "...") && c != '/'));
+    if (t->manner == TTS_AS_CHARACTER)
+        parted = utf8proc_category(c) != UTF8PROC_CATEGORY_MN;
+    if (parted || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
+        TTS_TRY(tts_tokenizer_flush(t));
+    /* So are those round a stop with no space after it, as it may end a sentence. */
+    if (t->stem_end_byte && token->spelling_size > 3 && tts_is_lower(c) && !as_written)
+        TTS_TRY(cut_before_capital(t));
+    t->stem_end_byte = 0;
+    if (c >= 'A' && c <= 'Z' && ends_with(t, ".") && t->nwritten == token->spelling_size + 1 &&
+        t->spelling[t->nwritten - 1] == '.') {
+        t->stem_end_byte = token->end_byte;
+        t->capital_begin_byte = begin_byte;
+        t->capital_end_byte = end_byte;
+    }
+    put(t, c, plain, edge, begin_byte, end_byte);
     return TTS_OK;
 }
 
@@ -130,39 +188,68 @@ static bool in_escape(struct tts_tokenizer *t, int32_t c)
     return inside;
 }
 
+/* At the second bracket of [[ or ]]. */
+static enum tts_status turn_ipa(struct tts_tokenizer *t)
+{
+    t->token.size -= !t->in_brackets && ends_with(t, "[");
+    TTS_TRY(tts_tokenizer_flush(t));
+    t->in_brackets = !t->in_brackets;
+    t->manner = t->in_brackets ? TTS_AS_IPA : TTS_AS_TEXT;
+    t->previous = 0;
+    return TTS_OK;
+}
+
+static enum tts_status add_space(struct tts_tokenizer *t, uint64_t begin_byte, uint64_t end_byte)
+{
+    TTS_TRY(tts_tokenizer_flush(t));
+    if (!t->names_spaces)
+        return TTS_OK;
+    put(t, tts_first_char(TTS_BLANK), TTS_BLANK, false, begin_byte, end_byte);
+    return tts_tokenizer_flush(t);
+}
+
 enum tts_status tts_tokenizer_add(struct tts_tokenizer *t, int32_t c, uint64_t begin_byte,
                                   uint64_t end_byte)
 {
-    bool second_half = t->after_return && c == '\n';
-    t->after_return = c == '\r';
-    if (second_half || in_escape(t, c))
+    int32_t previous = t->previous;
+    t->previous = c;
+    if ((previous == '\r' && c == '\n') ||
+        ((c == ESCAPE || t->place != TTS_IN_TEXT) && in_escape(t, c)))
         return TTS_OK;
-    if (c == '\n' || c == '\r')
+    if (tts_is_line_break(c)) {
+        if (previous == SOFT_HYPHEN && t->token.size)
+            TTS_TRY(append(t, '-', begin_byte, begin_byte));
         return end_line(t);
+    }
+    if (t->inline_ipa && c == previous &&
+        (t->in_brackets ? c == ']' : c == '[' && t->manner == TTS_AS_TEXT))
+        return turn_ipa(t);
+    if (t->manner == TTS_AS_IPA && (c == '[' || c == ']'))
+        return TTS_OK;
     if (c < 0x80) {
         t->column++;
-        return c <= ' ' || c == 0x7F ? tts_tokenizer_flush(t) : append(t, c, begin_byte, end_byte);
+        return c <= ' ' || c == 0x7F ? add_space(t, begin_byte, end_byte)
+                                     : append(t, c, begin_byte, end_byte);
     }
     utf8proc_category_t category = utf8proc_category(c);
-    bool variation_selector = c >= 0xFE00 && c <= 0xFE0F, zero_width_space = c == 0x200B;
+    bool variation_selector = (c >= 0xFE00 && c <= 0xFE0F) || c == KEYCAP,
+         zero_width_space = c == 0x200B;
     if ((category == UTF8PROC_CATEGORY_CF && !zero_width_space) || variation_selector)
         return TTS_OK;
     t->column++;
     if ((category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CF) ||
         c == TTS_TIE_POINT)
-        return tts_tokenizer_flush(t);
+        return add_space(t, begin_byte, end_byte);
     TTS_TRY(append(t, c, begin_byte, end_byte));
     t->has_marks |= category == UTF8PROC_CATEGORY_MN;
     /* Chinese and Japanese put no space after these. */
     return c == 0x3002 || c == 0xFF01 || c == 0xFF1F ? tts_tokenizer_flush(t) : TTS_OK;
 }
 
-bool tts_word_in(const char *text, const char *list)
+enum tts_status tts_tokenizer_add_text(struct tts_tokenizer *t, const char *text,
+                                       uint64_t begin_byte, uint64_t end_byte)
 {
-    char word[24] = " ";
-    size_t size = 1;
-    for (; size < sizeof word - 2 && tts_is_lower(*text | 0x20); text++)
-        word[size++] = (char)(*text | 0x20);
-    word[size] = ' ';
-    return size > 1 && !tts_is_letter(tts_first_char(text)) && strstr(list, word);
+    while (*text)
+        TTS_TRY(tts_tokenizer_add(t, tts_utf8_next(&text), begin_byte, end_byte));
+    return TTS_OK;
 }

@@ -3,19 +3,42 @@
 #define TTS_TEXT_TOKEN_H
 
 #include "base/utf8.h"
+#include "stream/packet.h"
 
-enum { TTS_TOKEN_MAX = 240 }; /* bytes; a longer run goes on in the next token */
+/* Bytes. A longer run goes on in the next token. */
+enum { TTS_TOKEN_MAX = 240, TTS_TOKEN_ROOM = TTS_TOKEN_MAX + 32 };
 
 #define TTS_DASH "\u2014"
 #define TTS_OPENERS "\"'([{_*`"
 #define TTS_CLOSERS "\"')]}_*`"
+#define TTS_BLANK "\u2423" /* stands for a space that is to be named */
+
+/* How a token is to be read, where markup or an option has said. */
+enum tts_manner {
+    TTS_AS_TEXT,
+    TTS_AS_DIGITS,
+    TTS_AS_CARDINAL,
+    TTS_AS_ORDINAL,
+    TTS_AS_FRACTION,
+    TTS_AS_TIME,
+    TTS_AS_DATE, /* in the order of the reader's country */
+    TTS_AS_DMY,
+    TTS_AS_MDY,
+    TTS_AS_YMD,
+    /* These two are taken as they are written, and hold no punctuation. */
+    TTS_AS_CHARACTER,
+    TTS_AS_IPA
+};
 
 struct tts_token {
-    uint64_t begin_byte, end_byte; /* of the spelling, in the source */
+    char *text;
+    char *spelling; /* as written, without the punctuation at its ends */
     size_t size, spelling_size, ncharacters;
-    bool starts_line;
-    char text[TTS_TOKEN_MAX + 16];
-    char spelling[TTS_TOKEN_MAX + 16]; /* as written, without the punctuation at its ends */
+    uint64_t begin_byte, end_byte; /* of the spelling, in the source */
+    uint64_t nwords;               /* that were said for it */
+    bool starts_line, glued;       /* glued: no space came before it */
+    enum tts_manner manner;
+    struct tts_prosody prosody;
 };
 
 struct tts_tokenizer {
@@ -24,29 +47,40 @@ struct tts_tokenizer {
     enum tts_status (*take_token)(void *reader, const struct tts_token *token);
     enum tts_status (*take_line_end)(void *reader, size_t width);
 
+    /* For the characters to come. Flush before changing the manner. */
+    enum tts_manner manner;
+    struct tts_prosody prosody;
+    bool names_spaces, inline_ipa;
+
     /* The rest is zero at the start of a text. */
     enum { TTS_IN_TEXT, TTS_AFTER_ESCAPE, TTS_IN_CONTROL, TTS_IN_COMMAND } place;
-    bool after_return, line_has_token, has_marks, signed_so_far;
+    int32_t previous; /* character */
+    bool line_has_token, has_marks, signed_so_far, in_brackets;
     size_t column, nwritten; /* nwritten: bytes of the spelling, with its trailing punctuation */
+    uint64_t capital_begin_byte, capital_end_byte, stem_end_byte; /* round the stop of "end.Next" */
     struct tts_token token;
+    char text[TTS_TOKEN_ROOM], spelling[TTS_TOKEN_ROOM];
 };
 
 enum tts_status tts_tokenizer_add(struct tts_tokenizer *tokenizer, int32_t c, uint64_t begin_byte,
                                   uint64_t end_byte);
+/* Adds a string, all of which comes from one place in the source. */
+enum tts_status tts_tokenizer_add_text(struct tts_tokenizer *tokenizer, const char *text,
+                                       uint64_t begin_byte, uint64_t end_byte);
 /* Ends the token in progress, if there is one. */
 enum tts_status tts_tokenizer_flush(struct tts_tokenizer *tokenizer);
 
-/* Its text after any opening quotes and brackets; "" for NULL. */
-static inline const char *tts_token_core(const struct tts_token *token)
+static inline bool tts_is_line_break(int32_t c)
 {
-    const char *at = token ? token->text : "";
+    return c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
+}
+
+/* What follows any opening quotes and brackets. */
+static inline const char *tts_core(const char *at)
+{
     while (!tts_is_lower(*at | 0x20) && tts_is_any(*at, TTS_OPENERS))
         at++;
     return at;
 }
-
-/* Whether the letters at the start of text are one of the words in list, ignoring case. The list is
- * in lower case, with a space before and after each word. */
-bool tts_word_in(const char *text, const char *list);
 
 #endif

@@ -1,263 +1,214 @@
-/* Rules for English abbreviations, initials, Roman numerals and symbols. */
-#include <strings.h>
-
+/* The rule for letters: words, words in capitals, initialisms, and names in camel case. */
 #include "text/english.h"
 
-/* Where two are written alike, the first that suits its place wins. */
-static const struct tts_abbreviation abbreviations[] = {
-#include "text/abbreviations.def"
-};
-
-bool tts_starts_sentence(const char *text)
+static bool is_vowel(char c)
 {
-    static const char starters[] =
-        " a after all also an and are as at because before but by can could did do does each for"
-        " from had has have he her here his how however i if in is it its let many most my no not"
-        " now of on one our please she so some that the their then there these they this those to"
-        " was we were what when where which while who why will with would yes yet you your ";
-    return tts_is_upper(*text) && text[1] != '.' && tts_word_in(text, starters);
+    return tts_is_lower(c | 0x20) && 1 << ((c | 0x20) - 'a') & TTS_VOWEL_BITS;
 }
 
-bool tts_leads_on(const char *text)
+static bool is_cluster(const char *text, size_t size, const char *list)
 {
-    return tts_word_in(text,
-                       " a an and as at but by dr for from her his in into is mr mrs my of on or"
-                       " our than that the their to was were with your ");
+    char letters[8] = {0};
+    return size < 2 || (size < sizeof letters && tts_word_in(memcpy(letters, text, size), list));
 }
 
-bool tts_is_month(const char *text)
+bool tts_is_pronounceable(const char *text, size_t size)
 {
-    return tts_is_upper(*text) &&
-           tts_word_in(text,
-                       " january february march april may june july august september october"
-                       " november december jan feb mar apr jun jul aug sep sept oct nov dec ");
-}
-
-static bool suits(const struct tts_abbreviation *entry, const char *text, const char *end,
-                  const struct tts_token *before, const struct tts_token *next)
-{
-    bool stop = *end == '.';
-    const char *following = stop && !tts_word_ends(end + 1) ? end + 1 : tts_token_core(next);
-    bool capital = tts_is_upper(*text), shouted = capital && tts_is_upper(text[1]);
-    bool adjacent = following == end + 1 || !end[stop];
-    /* "Dr. Who" is a doctor, but "Elm Dr. Who" is a drive and a new sentence. */
-    int32_t previous = tts_first_char(tts_token_core(before));
-    bool address =
-        (tts_is_upper(previous) || tts_is_digit(previous)) && tts_starts_sentence(following);
-    bool name = adjacent && tts_is_upper(tts_first_char(following)) && !address;
-    switch (entry->use) {
-    case TTS_TITLE:
-        return stop || !shouted || name;
-    case TTS_BEFORE_NAME:
-        return capital && (stop || !shouted) && (name || (!next && !before && stop));
-    case TTS_BEFORE_NUMBER:
-        return stop && adjacent && tts_is_digit(*following);
-    case TTS_IN_DATE:
-        return capital && (tts_is_digit(*following) || tts_is_digit(*tts_token_core(before)));
-    default:
-        return stop || strchr(entry->written, '.') || tts_word_in(text, " etc vs jr ltd inc ");
-    }
-}
-
-const struct tts_abbreviation *tts_abbreviation_find(const char *text,
-                                                     const struct tts_token *before,
-                                                     const struct tts_token *next)
-{
-    for (size_t i = 0; i < TTS_COUNT(abbreviations); i++) {
-        const struct tts_abbreviation *entry = &abbreviations[i];
-        if (entry->written[0] != (text[0] | 0x20) ||
-            (entry->written[1] && entry->written[1] != (text[1] | 0x20)))
-            continue;
-        const char *end = text + strlen(entry->written);
-        if (strncasecmp(text, entry->written, (size_t)(end - text)) == 0 && tts_word_ends(end) &&
-            *end != '\'' && *end != '-' && suits(entry, text, end, before, next))
-            return entry;
-    }
-    return NULL;
-}
-
-/* Steps past an abbreviation's stop, unless it also ends the sentence. */
-static void pass_stop(struct tts_reading *r)
-{
-    if (*r->at == '.' && r->at[1] != '.' && (r->next || r->at[1 + strspn(r->at + 1, "\"')]_*")]))
-        r->at++;
-    if (r->at[0] == '\'' && r->at[1] == 's' && tts_word_ends(r->at + 2)) {
-        tts_buffer_string(&r->said, "'s");
-        r->at += 2;
-    }
-}
-
-bool tts_read_abbreviation(struct tts_reading *r)
-{
-    const struct tts_abbreviation *entry =
-        tts_at_core(r) ? tts_abbreviation_find(r->at, r->before, r->next) : NULL;
-    if (!entry)
+    static const char onsets[] =
+        " bl br ch chr cl cr dr dw fl fr gh gl gn gr kh kl kn kr ph phr pl pr ps rh sc sch scr sh "
+        "shr sk sl sm sn sp sph spl spr sq st str sw th thr tr tw wh wr ";
+    static const char codas[] =
+        " bt ch ck ct dd dth ff ft gg gh ght gn gth hn lb lch ld lf lk ll lm lp lt lth mb mn mp "
+        "mph mpt nc nch nct nd ng ngth nk nn nt nth nx ph pt pth rb rc rch rd rf rg rk rl rld rm "
+        "rn rp rr rsh rst rt rth rtz sc sh sk sm sp ss st tch th thm tt tz wd wk wl wn wth xt xth "
+        "zz ";
+    size_t first = 0, last = size;
+    while (first < size && !is_vowel(text[first]))
+        first++;
+    if (first == size)
         return false;
-    /* "co.uk" is no company. */
-    const char *end = r->at + strlen(entry->written);
-    if (*end == '.' && tts_is_lower(end[1]))
-        return false;
-    tts_say(r, entry->said);
-    r->at = end;
-    pass_stop(r);
-    return true;
+    while (!is_vowel(text[last - 1]))
+        last--;
+    /* Longer runs of letters are seldom initials, and names break the rules. */
+    if (size > 6)
+        return true;
+    for (size_t i = first, run = 0; i < last; i++)
+        if ((run = is_vowel(text[i]) ? 0 : run + 1) > 3)
+            return false;
+    bool doubled = false;
+    for (size_t i = 1; i < size; i++)
+        doubled |= text[i] == text[i - 1] && tts_is_any(text[i] | 0x20, "aiuhjqvwxy") && size < 6;
+    bool plural = (text[size - 1] | 0x20) == 's' && size > last;
+    return !doubled && is_cluster(text, first, onsets) &&
+           (is_cluster(text + last, size - last, codas) ||
+            (plural && is_cluster(text + last, size - last - 1, codas)));
 }
 
-size_t tts_initials_size(const char *text)
+static size_t count_capitals(const char *text)
 {
-    const char *end = text;
     size_t count = 0;
-    for (const char *at = text; tts_is_letter(tts_utf8_next(&at)) && tts_word_ends(at); count++) {
-        end = at + (*at == '.');
-        if (!tts_skip(&at, ".") && !count)
-            return 0;
-        if (end[-1] != '.') {
-            count++;
-            break;
-        }
-    }
-    return count > 1 || (count && tts_is_upper(tts_first_char(text))) ? (size_t)(end - text) : 0;
+    while (text[count] >= 'A' && text[count] <= 'Z')
+        count++;
+    return count;
 }
 
-/* A capital, alone, is the name of its letter. */
-static void spell(struct tts_reading *r, const char *end)
+/* Whether those capitals make a word of the language, or a name. */
+static bool is_word(const char *text, size_t size)
 {
-    while (r->at < end) {
-        uint8_t bytes[4];
-        int32_t c = tts_utf8_next(&r->at);
-        if (c != '.')
-            tts_say_part(r, (char *)bytes,
-                         (size_t)utf8proc_encode_char(utf8proc_toupper(c), bytes));
-    }
+    char word[24] = {0};
+    memcpy(word, text, TTS_MIN(size, sizeof word - 1));
+    if (size < 4 || (size == 4 && is_vowel(*text) && *text != 'Y'))
+        return tts_word_in(word, tts_short_words);
+    return tts_is_pronounceable(text, size) && !tts_word_in(word, tts_initialisms);
 }
 
-bool tts_read_initials(struct tts_reading *r)
+static bool is_shouted_word(const char *text)
 {
-    size_t size = tts_initials_size(r->at);
-    if (!size)
+    size_t size = count_capitals(text);
+    return size > 1 && tts_word_ends(text + size) && is_word(text, size) &&
+           !tts_word_in(text, tts_acronyms);
+}
+
+/* Whether a word beside it is in capitals too. */
+static bool is_shouted(const char *text, const char *end)
+{
+    end += strspn(end, ",;:!?");
+    const char *before = tts_word_before(text), *after = tts_word_after(end);
+    if (count_capitals(before) == 1 && tts_is_any(*before, "AI"))
+        before = count_capitals(tts_word_before(before))       ? tts_word_before(before)
+                 : *before == 'I' && tts_word_in(text, " am ") ? "AM"
+                                                               : "";
+    if (count_capitals(after) == 1 && after[1] == ' ')
+        after += 2;
+    return (*before && before[-1] == '\'' && count_capitals(before)) || is_shouted_word(before) ||
+           is_shouted_word(after);
+}
+
+static void say_lower(struct tts_reading *r, const char *end)
+{
+    tts_say_part(r, r->at, (size_t)(end - r->at));
+    for (size_t i = 1; i <= (size_t)(end - r->at) && !r->said.failed; i++)
+        if (tts_is_upper(r->said.data[r->said.size - i]) &&
+            !(r->said.data[r->said.size - i] & 0x80))
+            r->said.data[r->said.size - i] |= 0x20;
+}
+
+static bool is_spelt(const char *text, const char *end, bool shouted)
+{
+    size_t size = (size_t)(end - text);
+    const char *before = tts_word_before(text);
+    if (tts_word_in(text, tts_acronyms))
         return false;
-    spell(r, r->at + size - (r->at[size - 1] == '.'));
-    pass_stop(r);
-    return true;
+    if (size == 2 && (tts_is_digit(*end) || tts_is_digit(text[-1])))
+        return true;
+    if (tts_word_in(text, " us who ") && tts_word_in(before, " the "))
+        return true;
+    if (!shouted)
+        return !is_word(text, size) || tts_word_in(text, " us it am ") ||
+               (size == 2 && text[-1] == ' ' && text[-2] == ',' && tts_is_state(text));
+    return !is_word(text, size);
 }
 
-/* The value of a well-formed numeral from 1 to 399, in either case; or 0. */
-static unsigned roman_value(const char *text, size_t size)
+/* Two or more capitals, up to `end`. */
+static void read_capitals(struct tts_reading *r, const char *end)
 {
-    static const char *const places[3][10] = {
-        {"", "c", "cc", "ccc"},
-        {"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"},
-        {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}};
-    unsigned value = 0;
-    size_t used = 0;
-    for (size_t place = 0; place < 3; place++) {
-        unsigned digit = 9;
-        while (!places[place][digit] ||
-               strncasecmp(text + used, places[place][digit], strlen(places[place][digit])) != 0)
-            digit--;
-        used += strlen(places[place][digit]);
-        value = 10 * value + digit;
-    }
-    return used == size ? value : 0;
-}
-
-bool tts_read_roman(struct tts_reading *r)
-{
-    static const char counted[] =
-        " act adventure article book canto chapter class episode level part"
-        " phase psalm scene section stage title type vol volume war ";
-    static const char crowned[] =
-        " alexander benedict catherine charles edward elizabeth frederick"
-        " george gregory henry james john leo louis mary napoleon nicholas"
-        " paul peter philip pius richard william ";
-    bool capitals = tts_is_upper(*r->at);
-    size_t size = strspn(r->at, capitals ? "IVXLC" : "ivxlc");
-    unsigned value = size && tts_word_ends(r->at + size) ? roman_value(r->at, size) : 0;
-    const char *before = tts_token_core(r->before), *end = r->at + size;
-    if (!value || (*end == '\'' && (size == 1 || end[1] != 's')) ||
-        (*end == '.' && !tts_word_ends(end + 1)))
-        return false;
-    /* "I" is a numeral only where the pronoun is unlikely: "Part I." but not "the part I liked". */
-    bool joined = r->before && (tts_is_letter(r->before->text[r->before->size - 1]) ||
-                                tts_word_in(before, " vol "));
-    bool closes = *end || !tts_is_lower(*tts_token_core(r->next));
-    bool counts =
-        joined && tts_word_in(before, counted) &&
-        (size > 1 || (capitals && tts_is_upper(*before) &&
-                      (value > 1 ? value <= 10 : closes || tts_word_in(before, " war "))));
-    bool reigns = joined && capitals && tts_is_upper(*before) && tts_word_in(before, crowned) &&
-                  value < 30 &&
-                  (size > 1 || (value <= 5 && (*end != '.' || !r->next) && (value > 1 || closes)));
-    bool heads = capitals && size > 1 && !r->before && value < 40 && (*end == '.' || !r->next);
-    if (counts || reigns || heads) {
-        if (reigns)
-            tts_say(r, "the");
-        tts_say_number(r, value, reigns ? TTS_ORDINAL : TTS_CARDINAL);
-        r->at = end;
-    } else if (size > 1 && value < 40) { /* which espeak-ng would announce as "Roman" */
-        spell(r, end);
+    bool contraction =
+        *end == '\'' && tts_is_upper(end[1]) && tts_word_in(end + 1, " d ll m re s t ve ");
+    bool plural = *end == 's' && tts_word_ends(end + 1), shouted = is_shouted(r->at, end);
+    if (contraction && (!tts_word_in(end + 1, " s ") || is_word(r->at, (size_t)(end - r->at)))) {
+        say_lower(r, end += 1 + count_capitals(end + 1));
+    } else if (is_spelt(r->at, end, shouted)) {
+        tts_spell(r, end);
+        tts_buffer_string(&r->said, plural ? "'s" : "");
+        r->open_a &= !plural;
+        end += plural;
+    } else if (shouted || (end - r->at < 4 && !tts_word_in(r->at, " ok "))) {
+        say_lower(r, end += plural);
     } else {
-        return false;
+        end += plural;
+        tts_say_part(r, r->at, (size_t)(end - r->at));
     }
-    if (*end == '\'')
-        pass_stop(r);
-    return true;
+    r->at = end;
+    tts_say_possessive(r);
 }
 
-bool tts_read_symbol(struct tts_reading *r)
+/* Whether a lone "a" or "A" is the article. */
+static bool is_article(const char *text)
 {
-    static const struct {
-        const char *written, *said;
-    } symbols[] = {{"&c", "et cetera"},
-                   {"&", "and"},
-                   {"<=", "less than or equal to"},
-                   {">=", "greater than or equal to"},
-                   {"!=", "not equal to"},
-                   {"->", "to"},
-                   {"<", "less than"},
-                   {">", "greater than"},
-                   {"==", "equals"},
-                   {"=", "equals"},
-                   {"+", "plus"},
-                   {"%", "percent"},
-                   {"@", "at"},
-                   {"://", "colon slash slash"},
-                   {"/", "slash"},
-                   {"\\", "backslash"},
-                   {"^", "caret"},
-                   {"~", "tilde"},
-                   {"#", "hash"},
-                   {"$", "dollar"},
-                   {"²", "squared"},
-                   {"³", "cubed"}};
-    const char *at = r->at, *said = NULL;
-    size_t run = strspn(at, (char[]){*at, '\0'});
-    const char *after = at[1] ? at + 1 : tts_token_core(r->next);
-    bool in_word =
-        at > r->token->text && (tts_is_alnum(at[-1]) || at[-1] & 0x80) && !tts_word_ends(at + 1);
-    bool margin =
-        r->token->starts_line && run == r->token->size && r->next; /* "# Title", "> quote" */
-    if ((run > 2 && tts_is_any(*at, "=+#~<>/\\^%@")) || (margin && tts_is_any(*at, "#>+"))) {
-        r->at += run;
+    const char *before = tts_word_before(text), *after = text[1] == ' ' ? tts_core(text + 2) : "";
+    if (!tts_word_starts(text) || text[1] != ' ' || !text[2] || tts_is_any(*after, "=<>+^/,.;:)&"))
+        return false;
+    if (*text == 'a')
+        return true;
+    if (tts_word_in(before, tts_labelled_words) ||
+        tts_word_in(after, " and or is was to of for in on "))
+        return false;
+    return !tts_is_lower(tts_first_char(before)) || text[-2] == '.';
+}
+
+static void read_lone_letter(struct tts_reading *r, const char *end)
+{
+    static const char *const greek[] = {
+        "alpha", "beta",   "gamma",   "delta", "epsilon", "zeta",    "eta",  "theta", "iota",
+        "kappa", "lambda", "mu",      "nu",    "xi",      "omicron", "pi",   "rho",   "sigma",
+        "sigma", "tau",    "upsilon", "phi",   "chi",     "psi",     "omega"};
+    int32_t c = tts_first_char(r->at), small = utf8proc_tolower(c == 0xB5 ? 0x3BC : c);
+    if (small >= 0x3B1 && small <= 0x3C9)
+        tts_say(r, greek[small - 0x3B1]);
+    else if (small == 'a' && is_article(r->at))
+        tts_say(r, tts_passage_starts(r->at) && !is_shouted(r->at, end) && c == 'A' ? "A" : "a");
+    else if (small == 'a')
+        tts_say_letter(r, c);
+    else
+        tts_say_part(r, r->at, (size_t)(end - r->at));
+    r->at = end;
+}
+
+/* Letters, with any apostrophes and hyphens between them, up to a part that needs other reading. */
+static const char *word_end(const struct tts_reading *r)
+{
+    bool by_parts =
+        r->lexicon->count || r->punctuation >= TTS_PUNCTUATION_MOST || r->at < r->literal_end;
+    bool camel = (tts_is_lower(r->at[0]) && tts_is_lower(r->at[1])) || r->at < r->literal_end ||
+                 !tts_word_starts(r->at);
+    const char *end = r->at;
+    for (const char *at = end;;) {
+        const char *here = at;
+        int32_t c = tts_utf8_next(&at);
+        bool hump = here > r->at && tts_is_upper(c) && c < 0x80 && tts_is_lower(here[-1]) &&
+                    (camel || (tts_is_upper(*at) && strncmp(r->at, "Mc", 2) != 0));
+        if (tts_is_letter(c) && !hump)
+            end = at;
+        else if (here != end || (c != '\'' && (c != '-' || by_parts || count_capitals(at) > 1)))
+            return end;
+    }
+}
+
+bool tts_read_word(struct tts_reading *r)
+{
+    size_t ncapitals = count_capitals(r->at);
+    const char *end = r->at + ncapitals, *second = r->at;
+    bool more = tts_is_letter(tts_first_char(end)), plural = *end == 's' && tts_word_ends(end + 1);
+    /* The last capital of "HTMLParser" belongs to what follows. */
+    if (ncapitals > 1 && (!more || plural || (ncapitals > 2 && tts_is_lower(*end)))) {
+        read_capitals(r, end - (more && !plural));
         return true;
     }
-    if (tts_is_digit(*after) && tts_is_any(*at, r->amount ? "*#~" : "#~"))
-        said = *at == '#' ? "number" : *at == '~' ? "about" : "times";
-    else if (*at == '.' && in_word &&
-             !(tts_is_upper(at[1]) && tts_is_lower(at[2]) && !strchr(at, '@')))
-        said = "dot";
-    if (said)
-        at++;
-    for (size_t i = 0; !said && i < TTS_COUNT(symbols); i++)
-        if (tts_skip(&at, symbols[i].written))
-            said = symbols[i].said;
-    if (said && at[-1] == 'c' && (!tts_word_ends(at) || !tts_at_core(r))) { /* as in "this&co" */
-        said = "and";
-        at--;
+    end = word_end(r);
+    size_t size = (size_t)(end - r->at);
+    tts_utf8_next(&second);
+    if (second == end) {
+        read_lone_letter(r, end);
+        return true;
     }
-    if (!said)
-        return false;
-    tts_say(r, said);
-    r->at = at;
+    bool vowel = false;
+    for (const char *at = r->at; at < end; at++)
+        vowel |= is_vowel(*at) || !tts_is_lower(*at | 0x20);
+    if (!vowel && size <= 5 && !tts_word_in(r->at, tts_noises) &&
+        !(size == 2 && tts_word_in(r->at, " mc ng ")))
+        tts_spell(r, end);
+    else
+        tts_say_part(r, r->at, size);
+    r->at = end;
     return true;
 }

@@ -33,12 +33,16 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         snprintf(comment, sizeof comment,
                  "# voice %s\n# space %s\n# width %u\n# rate %u\n# hop %u\n", h->voice, h->space,
                  h->width, h->rate_hz, h->hop);
-    } else if (packet->kind == TTS_PACKET_WORD) {
+    } else if (packet->kind == TTS_PACKET_TONE) {
+        const struct tts_tone *t = packet->data;
+        snprintf(comment, sizeof comment, "# tone frame %u volume %g rate %g\n", t->frame,
+                 t->volume, t->rate);
+    } else if (tts_is_word_or_mark(packet->kind)) {
         const struct tts_word *w = packet->data;
-        snprintf(comment, sizeof comment, "# word frames %llu-%llu bytes %llu-%llu %s\n",
-                 (unsigned long long)w->begin, (unsigned long long)w->end,
-                 (unsigned long long)w->begin_byte, (unsigned long long)w->end_byte,
-                 tts_word_spelling(packet));
+        snprintf(comment, sizeof comment, "# %s frames %llu-%llu bytes %llu-%llu %s\n",
+                 packet->kind == TTS_PACKET_WORD ? "word" : "mark", (unsigned long long)w->begin,
+                 (unsigned long long)w->end, (unsigned long long)w->begin_byte,
+                 (unsigned long long)w->end_byte, tts_word_spelling(packet));
     } else if (packet->kind == TTS_PACKET_PAUSE) {
         const struct tts_pause *p = packet->data;
         snprintf(comment, sizeof comment, "# pause seconds %g sentences %g\n", p->seconds,

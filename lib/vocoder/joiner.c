@@ -45,7 +45,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         return TTS_NO_MEMORY(&stage->error);
     if (packet->kind == TTS_PACKET_SAMPLES)
         joiner->nsamples += packet->size / sizeof(int16_t);
-    if (packet->kind == TTS_PACKET_WORD) {
+    if (tts_is_word_or_mark(packet->kind)) {
         struct tts_word *word = (struct tts_word *)joiner->held->data;
         word->begin += joiner->sentence_begin;
         word->end += joiner->sentence_begin;

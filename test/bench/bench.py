@@ -59,10 +59,11 @@ def pipes(name, acoustic="", vocode=""):
 class Bench:
     """Each of PARTS is a method, which times things and leaves in `later` what scores them."""
 
-    PARTS = "builtin", "pairs", "voices", "phonemes"
+    PARTS = "builtin", "pairs", "voices", "phonemes", "text"
 
     def __init__(self, args, folder):
         sentences = args.sentences.read_text(encoding="utf-8").splitlines()
+        self.data = args.data
         self.folder, self.sentences, self.later, self.failed = folder, sentences[:99], [], False
         self.one, self.some, self.many, self.book = (folder / x for x in ("one", "some", "many", "book"))
         self.one.write_text(FIFTEEN_WORDS)
@@ -233,9 +234,18 @@ class Bench:
         print("\nSentences whose ids are piper-tts's")
         compare(self.folder)
 
+    def text(self):
+        """The two text stages."""
+        import text
+
+        text.time_stages(self.one, self.book, self.folder)
+        if self.data:
+            text.score(self.data)
+
 
 def main(args, folder):
     os.environ["PATH"] = f"{args.build.resolve() / 'bin'}:{os.environ['PATH']}"
+    os.environ["XDG_CONFIG_HOME"] = os.devnull  # so that no lexicon is read
     print(re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1])
     bench = Bench(args, folder)
     for part in args.only or Bench.PARTS:
@@ -250,6 +260,7 @@ if __name__ == "__main__":
     parser.add_argument("--build", type=Path, required=True)
     parser.add_argument("--sentences", type=Path, required=True, help="one on each line")
     parser.add_argument("--book", type=Path, required=True, help="UTF-8 text")
+    parser.add_argument("--data", type=Path, help="a folder of public test sets")
     parser.add_argument("--only", choices=Bench.PARTS, action="append", help="run just this part")
     parser.add_argument("--no-quality", action="store_true", help="skip the slowest part")
     with tempfile.TemporaryDirectory() as scratch_folder:

@@ -6,7 +6,6 @@ See tts-training(7).
 
 import argparse
 import json
-import os
 import subprocess
 import sys
 from pathlib import Path
@@ -16,10 +15,9 @@ import torch
 from .corpus import UNSEEN, Corpus
 from .export import export
 from .loop import OPTIMISERS, Plan, train
+from .programs import BUILD
 from .recipes import RECIPES
 from .voice import Voice
-
-BUILD = Path(__file__).resolve().parents[2] / "build"
 
 
 def job(text: str) -> tuple[str, int]:
@@ -141,7 +139,6 @@ def main() -> None:
     args = parse()
     torch.set_num_threads(args.threads)
     torch.set_flush_denormal(True)
-    os.environ["PATH"] = f"{BUILD / 'bin'}{os.pathsep}{os.environ['PATH']}"
     try:
         run(args)
     except (OSError, ValueError, subprocess.CalledProcessError) as fault:

@@ -1,6 +1,5 @@
 """Scores a voice as tts-say speaks it."""
 
-import subprocess
 from collections.abc import Mapping, Sequence
 
 import numpy as np
@@ -11,6 +10,7 @@ from . import pitch
 from .export import GAIN
 from .judge import predicted_mos, word_errors
 from .mel import RATE
+from .programs import run_binary
 
 FULL_SCALE = 32768
 
@@ -22,9 +22,7 @@ def say(options: Mapping[str, str], sentence: str) -> np.ndarray:
         f"--sample-rate={RATE}",
         *(f"--{key}={value}" for key, value in options.items()),
     ]
-    return np.frombuffer(
-        subprocess.run(command, input=sentence.encode(), stdout=subprocess.PIPE, check=True).stdout, "<i2"
-    )
+    return np.frombuffer(run_binary(*command, text=sentence), "<i2")
 
 
 def pitch_deviation(recordings: Sequence[np.ndarray]) -> float:

@@ -1,7 +1,6 @@
 """A Piper voice that tells how long it took over each symbol."""
 
 import json
-import subprocess
 import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
@@ -15,13 +14,10 @@ from torch import Tensor
 
 from .mel import HOP, RATE
 from .networks.acoustic import SYMBOLS
+from .programs import run
 
 NOISE = 0.333  # half of Piper's usual: a student learns the mean, and less chance brings that closer
 RETROFLEX = "\u0323"  # tts-g2p's sign for what Piper spells with a stop; a student gives it its last id
-
-
-def run(*command: str | Path, text: str = "") -> str:
-    return subprocess.run(command, input=text, stdout=subprocess.PIPE, check=True, encoding="utf-8").stdout
 
 
 class Teacher:

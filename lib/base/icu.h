@@ -1,0 +1,29 @@
+/* ICU. Loading it takes longer than all the rest of a start, so it waits until a text needs it. */
+#ifndef TTS_BASE_ICU_H
+#define TTS_BASE_ICU_H
+
+#include <unicode/uchar.h>
+#include <unicode/uloc.h>
+#include <unicode/unum.h>
+#include <unicode/uscript.h>
+#include <unicode/ustring.h>
+
+#include "base/system.h"
+
+#define TTS_ICU_FUNCTIONS(X)                                                             \
+    X(u_charName)                                                                        \
+    X(u_strToUTF8)                                                                       \
+    X(u_strFromUTF8)                                                                     \
+    X(uloc_getDisplayCountry)                                                            \
+    X(uscript_getScript)                                                                 \
+    X(uscript_getName) X(unum_open) X(unum_close) X(unum_formatDouble) X(unum_getSymbol) \
+        X(unum_setTextAttribute) X(unum_getLocaleByType)
+
+struct tts_icu {
+    TTS_ICU_FUNCTIONS(TTS_LIBRARY_POINTER)
+};
+
+/* NULL means TTS_FAILED. */
+const struct tts_icu *tts_icu(struct tts_error *err);
+
+#endif

@@ -1,0 +1,175 @@
+/* A word's sounds depend on its neighbours, so an engine reads the whole clause. A word whose IPA
+ * is given has a stand-in there, whose sounds are then replaced. */
+#include "g2p/clause.h"
+
+#include "base/utf8.h"
+#include "g2p/align.h"
+#include "g2p/espeak.h"
+#include "stream/line.h"
+
+_Static_assert(TTS_CLAUSE_WORDS_MAX *(TTS_CNN_WORD_MAX + 1) <= TTS_CNN_TEXT_MAX, "a clause fits");
+
+static void add_text(struct tts_clause *c, const char *word, size_t size)
+{
+    c->irregular |= !size;
+    for (size_t i = 0; i < size && *word != *TTS_PHONEMES_OPEN; i++)
+        c->irregular |= !tts_is_lower(i ? word[i] : word[i] | 0x20) && (word[i] != '\'' || !i);
+    c->irregular |= size && *word == *TTS_PHONEMES_OPEN && word[size - 1] != ']';
+    tts_buffer_add(&c->text, word, size);
+    tts_buffer_add(&c->text, " ", 1);
+    c->given_ends[c->nwords] = c->given.size;
+    c->ends[c->nwords++] = c->text.size;
+}
+
+void tts_clause_add_ipa(struct tts_clause *c, const char *ipa)
+{
+    tts_buffer_string(&c->given, ipa);
+    /* "The" and "to" need to know whether a vowel follows. */
+    const char *at = ipa;
+    while (tts_skip(&at, "ˈ") || tts_skip(&at, "ˌ"))
+        ;
+    char first[5] = "";
+    utf8proc_encode_char(tts_first_char(at), (uint8_t *)first);
+    const char *stand_in = !tts_language_same(c->accent, "en")    ? ""
+                           : strstr("aeiouæɐɑɒɔəɚɛɜɝɪʊʌᵻ", first) ? "ebb"
+                                                                  : "bob";
+    add_text(c, stand_in, strlen(stand_in));
+}
+
+enum tts_status tts_clause_add(struct tts_clause *c, const char *word, size_t size,
+                               struct tts_error *err)
+{
+    if (!c->cnn || tts_cnn_knows(word, size)) {
+        add_text(c, word, size);
+        return TTS_OK;
+    }
+    tts_buffer_cut(&c->alone, 0);
+    TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, word, size, &c->alone, err));
+    if (c->alone.size)
+        tts_clause_add_ipa(c, c->alone.data);
+    else
+        add_text(c, "", 0);
+    return TTS_OK;
+}
+
+static size_t begin_of(const size_t *ends, size_t i)
+{
+    return i ? ends[i - 1] : 0;
+}
+
+static uint32_t count_words(const char *text, size_t size)
+{
+    uint32_t count = size > 0;
+    for (size_t i = 0; i < size; i++)
+        count += text[i] == ' ';
+    return count;
+}
+
+/* Both engines leave the IPA in c->aligned, and each word's share of it in counts. */
+
+static enum tts_status run_espeak(struct tts_clause *c, uint32_t *counts, bool align,
+                                  struct tts_error *err)
+{
+    TTS_TRY(
+        tts_espeak_phonemes(c->accent, c->marks, c->text.data, c->text.size - 1, &c->spoken, err));
+    uint32_t nspoken = count_words(c->spoken.data, c->spoken.size);
+    if (!align || c->nwords == 1 || (!c->irregular && nspoken == c->nwords)) {
+        for (size_t i = 0; i < c->nwords; i++)
+            counts[i] = align && c->nwords > 1 ? 1 : i ? 0 : nspoken;
+        tts_buffer_add(&c->aligned, c->spoken.data, c->spoken.size);
+        return TTS_OK;
+    }
+    tts_buffer_cut(&c->alone, 0);
+    for (size_t i = 0; i < c->nwords; i++) {
+        if (i)
+            tts_buffer_char(&c->alone, TTS_WORD_BREAK);
+        size_t begin = begin_of(c->ends, i);
+        TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, c->text.data + begin,
+                                    c->ends[i] - begin - 1, &c->alone, err));
+    }
+    tts_align(&c->aligned, counts, c->nwords, tts_buffer_text(&c->spoken),
+              tts_buffer_text(&c->alone), &c->scratch);
+    return TTS_OK;
+}
+
+static enum tts_status run_cnn(struct tts_clause *c, uint32_t *counts, struct tts_error *err)
+{
+    TTS_TRY(tts_cnn_phonemes(c->cnn, c->accent, c->text.data, c->text.size - 1, &c->spoken, err));
+    const char *at = tts_buffer_text(&c->spoken);
+    for (size_t i = 0; i < c->nwords && !c->spoken.failed; i++) {
+        const char *gap = at;
+        bool tied = i && tts_skip(&at, TTS_TIE);
+        at += i && !tied;
+        const char *word = at;
+        while (*at && *at != ' ' && !tts_skip(&(const char *){at}, TTS_TIE))
+            at++;
+        size_t before = c->aligned.size, begin = begin_of(c->ends, i),
+               size = c->ends[i] - begin - 1;
+        if (size)
+            tts_buffer_add(&c->aligned, gap, (size_t)(at - gap));
+        if (size && at == word) /* no word may go unspoken */
+            TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, c->text.data + begin, size,
+                                        &c->aligned, err));
+        counts[i] = 0;
+        for (const char *made = tts_buffer_text(&c->aligned) + before;
+             tts_line_next_word(&made, tts_buffer_text(&c->aligned) + c->aligned.size);)
+            counts[i]++;
+    }
+    return TTS_OK;
+}
+
+/* Copies the engine's IPA, with what is given in place of the stand-ins'. */
+static void splice(const struct tts_clause *c, const uint32_t *shares, struct tts_buffer *out,
+                   uint32_t *counts)
+{
+    const char *at = tts_buffer_text(&c->aligned), *end = at + c->aligned.size;
+    for (size_t i = 0, parted = true; i < c->nwords; i++) {
+        size_t begin = begin_of(c->given_ends, i), ngiven = c->given_ends[i] - begin;
+        for (uint32_t n = 0; n < shares[i]; n++) {
+            bool tied = !parted && *at == TTS_TIE[0];
+            const char *word = tts_line_next_word(&at, end);
+            if (ngiven || !word)
+                continue;
+            tts_buffer_string(out, tied ? (counts ? TTS_TIE : "") : out->size ? " " : "");
+            tts_buffer_add(out, word, (size_t)(at - word));
+            parted = false;
+        }
+        if (ngiven) {
+            tts_buffer_string(out, out->size ? " " : "");
+            tts_buffer_add(out, c->given.data + begin, ngiven);
+            parted = true;
+        }
+        if (counts)
+            counts[i] = ngiven ? count_words(c->given.data + begin, ngiven) : shares[i];
+    }
+}
+
+enum tts_status tts_clause_say(struct tts_clause *c, struct tts_buffer *out, uint32_t *counts,
+                               struct tts_error *err)
+{
+    uint32_t shares[TTS_CLAUSE_WORDS_MAX] = {0};
+    tts_buffer_cut(&c->spoken, 0);
+    tts_buffer_cut(&c->aligned, 0);
+    if (c->text.failed || c->given.failed)
+        return TTS_NO_MEMORY(err);
+    if (c->text.size > c->nwords)
+        TTS_TRY(c->cnn ? run_cnn(c, shares, err)
+                       : run_espeak(c, shares, counts || c->given.size, err));
+    if (c->spoken.failed || c->aligned.failed)
+        return TTS_NO_MEMORY(err);
+    splice(c, shares, out, counts);
+    tts_buffer_cut(&c->text, 0);
+    tts_buffer_cut(&c->given, 0);
+    c->nwords = 0;
+    c->irregular = false;
+    return TTS_OK;
+}
+
+void tts_clause_free(struct tts_clause *c)
+{
+    struct tts_buffer *buffers[] = {&c->text,    &c->given, &c->spoken,
+                                    &c->aligned, &c->alone, &c->scratch};
+    for (size_t i = 0; i < TTS_COUNT(buffers); i++)
+        tts_buffer_free(buffers[i]);
+    *c = (struct tts_clause){0};
+}

@@ -1,0 +1,33 @@
+/* The words of one clause, on their way to IPA. */
+#ifndef TTS_G2P_CLAUSE_H
+#define TTS_G2P_CLAUSE_H
+
+#include "g2p/cnn.h"
+
+enum { TTS_CLAUSE_WORDS_MAX = 64 };
+
+/* All zero is an empty one. */
+struct tts_clause {
+    const char *accent, *marks; /* as for tts_espeak_phonemes */
+    struct tts_cnn *cnn;        /* borrowed; or NULL, for espeak-ng */
+
+    size_t nwords;
+    struct tts_buffer text;  /* what the engine reads: each word, followed by a space */
+    struct tts_buffer given; /* the IPA of the words whose sounds are not the engine's */
+    size_t ends[TTS_CLAUSE_WORDS_MAX], given_ends[TTS_CLAUSE_WORDS_MAX];
+    bool irregular; /* some word is of a kind that espeak-ng splits or leaves out */
+    struct tts_buffer spoken, aligned, alone, scratch;
+};
+
+/* Parts of the word may be in espeak-ng's notation for phonemes. */
+enum tts_status tts_clause_add(struct tts_clause *clause, const char *word, size_t size,
+                               struct tts_error *err);
+/* Adds a word whose IPA is known, and is not empty. */
+void tts_clause_add_ipa(struct tts_clause *clause, const char *ipa);
+/* Adds its IPA to out, and empties it. With `counts`, sets each word's number of words of IPA;
+ * without, writes no ties. */
+enum tts_status tts_clause_say(struct tts_clause *clause, struct tts_buffer *out, uint32_t *counts,
+                               struct tts_error *err);
+void tts_clause_free(struct tts_clause *clause);
+
+#endif

@@ -1,0 +1,256 @@
+#include "text/gather.h"
+
+#include <stdlib.h>
+
+/* A sentence that runs on is cut at its next comma after so many tokens, or anywhere after more. */
+enum { LONG_SENTENCE = 120 };
+enum { MARKS_BYTES_MAX = 1 << 18 }; /* that wait for a word */
+
+static bool line_for_line(const struct tts_gatherer *g)
+{
+    return g->stage->setup->options.lines && g->stage->setup->plain;
+}
+
+static void add_marks_before(struct tts_gatherer *g, uint64_t byte)
+{
+    while (g->marks.first) {
+        const struct tts_packet *packet = &g->marks.first->packet;
+        const struct tts_word *mark = packet->data;
+        if (mark->begin_byte >= byte)
+            break;
+        tts_line_add_source(&g->sources, &(struct tts_source){mark->begin_byte, mark->end_byte, 0,
+                                                              tts_word_spelling(packet),
+                                                              packet->size - sizeof *mark,
+                                                              .kind = TTS_SOURCE_MARK});
+        free(tts_fifo_take(&g->marks));
+    }
+}
+
+static void add_source(struct tts_gatherer *g, const struct tts_token *token)
+{
+    add_marks_before(g, token->begin_byte);
+    if (!tts_prosody_same(token->prosody, g->prosody))
+        tts_line_add_source(&g->sources, &(struct tts_source){.kind = TTS_SOURCE_PROSODY,
+                                                              .prosody = token->prosody});
+    g->prosody = token->prosody;
+    struct tts_source source = {token->begin_byte, token->end_byte, token->nwords, token->spelling,
+                                .size = token->spelling_size};
+    if (!source.size) /* punctuation alone, which is spoken here */
+        source = (struct tts_source){source.begin_byte, source.begin_byte, source.nwords,
+                                     token->text, .size = token->size};
+    tts_line_add_source(&g->sources, &source);
+}
+
+/* Adds the tokens gathered so far to the line. */
+static enum tts_status read_passage(struct tts_gatherer *g)
+{
+    struct tts_passage *p = &g->passage;
+    TTS_TRY(tts_read_passage(&g->reading, p));
+    for (size_t i = 0; i < p->count && !g->stage->setup->plain; i++)
+        if (p->tokens[i].nwords ||
+            (g->reading.said.size && !tts_word_ends(tts_core(p->tokens[i].text))))
+            add_source(g, &p->tokens[i]);
+    p->count = 0;
+    return TTS_OK;
+}
+
+static enum tts_status send_line(struct tts_gatherer *g)
+{
+    const struct tts_setup *setup = g->stage->setup;
+    struct tts_buffer *line = &g->reading.said;
+    if (!setup->plain) {
+        tts_line_add_notes(line, g->reading.language, setup->options.voice,
+                           g->nlines_made || g->pause_given ? g->pause : TTS_USUAL_PAUSE,
+                           g->reading.has_ipa);
+        tts_buffer_add(line, g->sources.data, g->sources.size);
+    }
+    if (line->failed || g->sources.failed)
+        return TTS_NO_MEMORY(&g->stage->error);
+    TTS_TRY(
+        tts_stage_forward(g->stage, &(struct tts_packet){TTS_PACKET_LINE, tts_buffer_text(line),
+                                                         line->size, .line = ++g->nlines_made}));
+    tts_buffer_cut(line, 0);
+    tts_buffer_cut(&g->sources, 0);
+    g->reading.has_ipa = g->pause_given = false;
+    g->prosody = TTS_USUAL_PROSODY;
+    return TTS_OK;
+}
+
+/* `pause` goes before the next sentence, as do the marks that come after this one's last word,
+ * unless they are to be `closing`. A sentence with no words leaves no line. */
+static enum tts_status end_sentence(struct tts_gatherer *g, struct tts_pause pause, bool closing)
+{
+    const struct tts_passage *p = &g->passage;
+    /* A line of ornaments, such as "***", parts scenes. */
+    bool ornament = p->count && p->tokens[0].starts_line && !g->stage->setup->options.lines;
+    TTS_TRY(read_passage(g));
+    if (!g->reading.said.size) {
+        pause = ornament ? TTS_PARAGRAPH_PAUSE : pause;
+        g->pause = pause.sentences > g->pause.sentences && !g->pause_given ? pause : g->pause;
+        return TTS_OK;
+    }
+    if (closing)
+        add_marks_before(g, UINT64_MAX);
+    TTS_TRY(send_line(g));
+    g->pause = pause;
+    return TTS_OK;
+}
+
+/* Marks, and a pause of a given length, that have no words to go with. */
+static enum tts_status send_silence(struct tts_gatherer *g)
+{
+    if (g->stage->setup->plain || (!g->marks.first && g->pause.seconds == 0))
+        return TTS_OK;
+    struct tts_pause next = g->pause_given ? TTS_NO_PAUSE : g->pause;
+    g->pause = g->pause_given ? g->pause : TTS_NO_PAUSE;
+    add_marks_before(g, UINT64_MAX);
+    TTS_TRY(send_line(g));
+    g->pause = next;
+    return TTS_OK;
+}
+
+static enum tts_status cut_long_sentence(struct tts_gatherer *g)
+{
+    const struct tts_passage *p = &g->passage;
+    bool at_comma = p->count >= LONG_SENTENCE && tts_ends_clause(&p->tokens[p->count - 1]);
+    if (!at_comma && p->count < TTS_PASSAGE_MAX)
+        return TTS_OK;
+    if (!line_for_line(g))
+        return end_sentence(g, at_comma ? TTS_CLAUSE_PAUSE : TTS_NO_PAUSE, false);
+    TTS_TRY(read_passage(g));
+    if (g->reading.said.size <= TTS_LINE_MAX)
+        return TTS_OK;
+    return TTS_FAIL(&g->stage->error,
+                    "line %llu comes to over %d MiB; leave out --lines to have it split",
+                    (unsigned long long)g->nlines_read + 1, TTS_LINE_MAX >> 20);
+}
+
+static enum tts_status take_token(void *self, const struct tts_token *token)
+{
+    struct tts_gatherer *g = self;
+    struct tts_passage *p = &g->passage;
+    bool joins = p->count && !g->stage->setup->options.lines;
+    if (joins && token->starts_line && tts_rejoin(p, token)) {
+        g->wrapping.wrapped = TTS_MAX(g->wrapping.wrapped, g->wrapping.width);
+        return TTS_OK;
+    }
+    tts_passage_add(p, token);
+    const struct tts_token *last = &p->tokens[joins ? p->count - 2 : 0];
+    bool ends =
+        joins && ((token->starts_line && (token->manner == TTS_AS_CHARACTER ||
+                                          tts_line_break_ends(&g->wrapping, last, token))) ||
+                  tts_sentence_ends(p, p->count - 1, &g->reading));
+    if (!ends && p->count <= LONG_SENTENCE)
+        return TTS_OK;
+    tts_passage_drop_last(p);
+    TTS_TRY(ends ? end_sentence(g, TTS_USUAL_PAUSE, false) : cut_long_sentence(g));
+    tts_passage_add(p, token);
+    return TTS_OK;
+}
+
+static enum tts_status check_brackets(struct tts_gatherer *g)
+{
+    if (!g->tokenizer.in_brackets)
+        return TTS_OK;
+    return TTS_FAIL(&g->stage->error, "IPA was begun with [[, and no ]] has ended it by line %llu",
+                    (unsigned long long)g->nlines_read + 1);
+}
+
+static enum tts_status take_line_end(void *self, size_t width)
+{
+    struct tts_gatherer *g = self;
+    g->wrapping.width = width;
+    if (g->stage->setup->options.lines) {
+        TTS_TRY(tts_gatherer_finish(g, true));
+    } else if (!width) {
+        TTS_TRY(check_brackets(g));
+        g->wrapping = (struct tts_wrapping){0};
+        TTS_TRY(end_sentence(g, TTS_PARAGRAPH_PAUSE, false));
+    }
+    g->nlines_read++;
+    return TTS_OK;
+}
+
+void tts_gatherer_reset(struct tts_gatherer *g)
+{
+    const struct tts_options *options = &g->stage->setup->options;
+    tts_buffer_free(&g->sources);
+    tts_fifo_clear(&g->marks);
+    tts_reading_reset(&g->reading);
+    g->nlines_read = g->nlines_made = g->passage.count = 0;
+    g->tokenizer = (struct tts_tokenizer){g,
+                                          take_token,
+                                          take_line_end,
+                                          options->spell ? TTS_AS_CHARACTER : TTS_AS_TEXT,
+                                          TTS_USUAL_PROSODY,
+                                          options->spell,
+                                          .inline_ipa = options->inline_ipa};
+    g->wrapping = (struct tts_wrapping){0};
+    g->pause = TTS_USUAL_PAUSE;
+    g->pause_given = false;
+    g->prosody = TTS_USUAL_PROSODY;
+}
+
+enum tts_status tts_gatherer_break(struct tts_gatherer *g, struct tts_pause pause, bool given)
+{
+    TTS_TRY(tts_tokenizer_flush(&g->tokenizer));
+    if (line_for_line(g))
+        return TTS_OK;
+    if (!given)
+        return end_sentence(g, pause, true);
+    TTS_TRY(read_passage(g));
+    tts_say_mark(&g->reading, ","); /* so that the voice does not fall, as it would at an end */
+    TTS_TRY(end_sentence(g, pause, true));
+    if (g->pause_given || g->marks.first)
+        TTS_TRY(send_silence(g));
+    g->pause = pause;
+    g->pause_given = true;
+    return TTS_OK;
+}
+
+enum tts_status tts_gatherer_mark(struct tts_gatherer *g, const char *name, uint64_t begin_byte,
+                                  uint64_t end_byte)
+{
+    if (g->stage->setup->plain)
+        return TTS_OK;
+    if (g->marks.nbytes > MARKS_BYTES_MAX) {
+        TTS_TRY(tts_gatherer_break(g, TTS_NO_PAUSE, false));
+        TTS_TRY(send_silence(g));
+    }
+    struct tts_buffer mark = {0};
+    tts_buffer_add(&mark, &(struct tts_word){begin_byte, .end_byte = end_byte},
+                   sizeof(struct tts_word));
+    tts_mark_spell(&mark, name);
+    bool fits = mark.size <= sizeof(struct tts_word) + TTS_SPELLING_MAX;
+    struct tts_node *node =
+        mark.failed || !fits
+            ? NULL
+            : tts_node_new(&(struct tts_packet){TTS_PACKET_MARK, mark.data, .size = mark.size});
+    tts_buffer_free(&mark);
+    if (!node)
+        return fits ? TTS_NO_MEMORY(&g->stage->error)
+                    : TTS_FAIL(&g->stage->error,
+                               "the name of the mark at byte %llu is over %d bytes",
+                               (unsigned long long)begin_byte + 1, TTS_SPELLING_MAX);
+    tts_fifo_put(&g->marks, node);
+    return TTS_OK;
+}
+
+enum tts_status tts_gatherer_lull(struct tts_gatherer *g)
+{
+    const struct tts_passage *p = &g->passage;
+    bool complete = p->count && !g->tokenizer.token.size && !g->stage->setup->options.lines &&
+                    (!g->tokenizer.line_has_token || tts_sentence_ends(p, p->count, &g->reading));
+    return complete ? end_sentence(g, TTS_USUAL_PAUSE, false) : TTS_OK;
+}
+
+enum tts_status tts_gatherer_finish(struct tts_gatherer *g, bool always)
+{
+    TTS_TRY(tts_tokenizer_flush(&g->tokenizer));
+    TTS_TRY(check_brackets(g));
+    TTS_TRY(read_passage(g));
+    if (always && line_for_line(g))
+        return send_line(g);
+    TTS_TRY(end_sentence(g, TTS_USUAL_PAUSE, true));
+    return send_silence(g);
+}

@@ -1,0 +1,89 @@
+/* Builds the line of spoken words. */
+#include "text/reading.h"
+
+struct tts_token *tts_reading_token(struct tts_reading *r)
+{
+    while (r->token < r->final && r->at >= r->token->text + r->token->size)
+        r->token++;
+    return r->token;
+}
+
+void tts_say_part(struct tts_reading *r, const char *word, size_t size)
+{
+    /* With a hyphen, tts-g2p cannot take it for the article. */
+    if (r->open_a && size > 1 && (tts_is_upper(*word) || tts_is_digit(*r->at)))
+        tts_buffer_add(&r->said, "-", 1);
+    size_t gap = r->said.size > 0;
+    char *room = tts_buffer_grow(&r->said, gap + size);
+    if (room) {
+        *room = ' ';
+        memcpy(room + gap, word, size);
+    }
+    tts_reading_token(r)->nwords++;
+    r->amount = TTS_NO_AMOUNT;
+    r->open_a = false;
+}
+
+void tts_say(struct tts_reading *r, const char *words)
+{
+    for (size_t size; *words; words = tts_gap(words + size))
+        tts_say_part(r, words, size = strcspn(words, " "));
+}
+
+void tts_say_letter(struct tts_reading *r, int32_t c)
+{
+    uint8_t bytes[4];
+    bool opens =
+        !r->said.size || !tts_is_alnum(tts_first_char(tts_utf8_back(r->said.data + r->said.size)));
+    tts_say_part(r, (char *)bytes,
+                 (size_t)utf8proc_encode_char(c == 0xDF ? c : utf8proc_toupper(c), bytes));
+    r->open_a = opens && (c | 0x20) == 'a';
+}
+
+void tts_spell(struct tts_reading *r, const char *end)
+{
+    while (r->at < end) {
+        const char *next = r->at;
+        int32_t c = tts_utf8_next(&next);
+        if (tts_is_letter(c))
+            tts_say_letter(r, c);
+        r->at = next;
+    }
+}
+
+/* Weakest first, but for the stop, which must be looked for after the ellipsis. */
+static const char *const marks[] = {",", TTS_DASH, ";", ":", "...", ".", "!", "?"};
+
+void tts_say_mark(struct tts_reading *r, const char *mark)
+{
+    r->amount = TTS_NO_AMOUNT;
+    r->open_a = false;
+    if (!r->said.size)
+        return;
+    bool bare = tts_is_lower(r->said.data[r->said.size - 1] | 0x20);
+    for (size_t i = 0, weaker = 0; i < TTS_COUNT(marks) && !bare; i++) {
+        weaker |= strcmp(marks[i], mark) == 0;
+        if (tts_buffer_ends_with(&r->said, marks[i])) {
+            bool spaced_ellipsis = *mark == '.' && *marks[i] == '.';
+            if (weaker && !spaced_ellipsis)
+                return;
+            mark = spaced_ellipsis ? "..." : mark;
+            tts_buffer_cut(&r->said, r->said.size - strlen(marks[i]));
+            break;
+        }
+    }
+    tts_buffer_string(&r->said, mark);
+}
+
+bool tts_say_possessive(struct tts_reading *r)
+{
+    const char *at = r->at + (*r->at == ' ' || *r->at == '\t');
+    if (*at != '\'' || !tts_word_in(at + 1, " s ") || at[2] == '\'' || !tts_word_ends(at + 2) ||
+        !r->said.size || tts_is_any(r->said.data[r->said.size - 1], ",;:.!?"))
+        return false;
+    tts_buffer_string(&r->said, "'s");
+    r->at = at + 2;
+    r->amount = TTS_NO_AMOUNT;
+    r->open_a = false;
+    return true;
+}

@@ -1,0 +1,397 @@
+#include "text/ssml.h"
+
+#include <expat.h>
+#include <iconv.h>
+#include <stdlib.h>
+
+enum { DEPTH_MAX = 64, TAG_MAX = 1 << 16, PIECE = 2048 };
+
+/* What an element passes on to those inside it. */
+struct scope {
+    struct tts_prosody prosody;
+    enum tts_manner manner;
+    bool silent;
+    struct tts_pause closing; /* after it, if it is a sentence or more */
+    enum tts_manner instead_manner;
+    char *instead; /* what is said for all that it holds; or NULL */
+    uint64_t begin_byte;
+};
+
+struct tts_ssml {
+    struct tts_gatherer *gatherer;
+    XML_Parser parser; /* NULL between documents */
+    enum tts_status status;
+    uint64_t offset, origin; /* of the next byte, and of the document */
+    size_t depth;
+    struct scope scopes[DEPTH_MAX + 1];
+};
+
+static uint64_t event_begin(const struct tts_ssml *s)
+{
+    return s->origin + (uint64_t)TTS_MAX(XML_GetCurrentByteIndex(s->parser), 0);
+}
+
+static uint64_t event_end(const struct tts_ssml *s)
+{
+    return event_begin(s) + (uint64_t)XML_GetCurrentByteCount(s->parser);
+}
+
+/* Puts the place in front of the message that the stage holds. */
+static enum tts_status locate(struct tts_ssml *s)
+{
+    struct tts_error *err = &s->gatherer->stage->error;
+    return TTS_FAIL(
+        err, "SSML, line %llu, byte %llu: %s",
+        (unsigned long long)(s->gatherer->nlines_read + XML_GetCurrentLineNumber(s->parser)),
+        (unsigned long long)event_begin(s) + 1, err->message);
+}
+
+#define FAULT(s, ...) (tts_error_set(&(s)->gatherer->stage->error, __VA_ARGS__), locate(s))
+
+static const char *attribute(const char **pairs, const char *name)
+{
+    while (*pairs && strcmp(*pairs, name) != 0)
+        pairs += 2;
+    return *pairs ? pairs[1] : NULL;
+}
+
+static enum tts_status bad_value(struct tts_ssml *s, const char *name, const char *value)
+{
+    return value ? FAULT(s, "%s cannot be '%.40s'; see tts-ssml(5)", name, value)
+                 : FAULT(s, "this element needs the attribute %s", name);
+}
+
+/* Each of these begins an element, whose scope is a copy of its parent's. */
+typedef enum tts_status opener(struct tts_ssml *s, struct scope *scope, const char **pairs);
+
+static enum tts_status open_sentence(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    (void)pairs;
+    return tts_gatherer_break(s->gatherer, scope->closing = TTS_USUAL_PAUSE, false);
+}
+
+static enum tts_status open_paragraph(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    (void)pairs;
+    return tts_gatherer_break(s->gatherer, scope->closing = TTS_PARAGRAPH_PAUSE, false);
+}
+
+static enum tts_status open_break(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    (void)scope;
+    const char *time = attribute(pairs, "time"), *strength = attribute(pairs, "strength");
+    struct tts_pause pause = TTS_USUAL_PAUSE;
+    if (strength && !tts_ssml_strength(strength, &pause))
+        return bad_value(s, "strength", strength);
+    if (time && !tts_ssml_time(time, &pause))
+        return FAULT(s, "a break lasts from 0ms to %ds, not '%.40s'", TTS_MAX_PAUSE_S, time);
+    return time || pause.sentences > 0 ? tts_gatherer_break(s->gatherer, pause, true)
+                                       : tts_tokenizer_flush(&s->gatherer->tokenizer);
+}
+
+static enum tts_status open_prosody(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    static const struct {
+        const char *name;
+        bool (*read)(const char *, struct tts_prosody *);
+    } parts[] = {{"rate", tts_ssml_rate}, {"pitch", tts_ssml_pitch}, {"volume", tts_ssml_volume}};
+    for (size_t i = 0; i < TTS_COUNT(parts); i++) {
+        const char *value = attribute(pairs, parts[i].name);
+        if (value && !parts[i].read(value, &scope->prosody))
+            return bad_value(s, parts[i].name, value);
+    }
+    return TTS_OK;
+}
+
+static enum tts_status open_emphasis(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    const char *level = attribute(pairs, "level");
+    return tts_ssml_emphasis(level ? level : "moderate", &scope->prosody)
+               ? TTS_OK
+               : bad_value(s, "level", level);
+}
+
+static enum tts_status open_say_as(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    const char *kind = attribute(pairs, "interpret-as");
+    if (!kind)
+        return bad_value(s, "interpret-as", NULL);
+    scope->manner = tts_ssml_manner(kind, attribute(pairs, "format"));
+    return TTS_OK;
+}
+
+static enum tts_status replace(struct tts_ssml *s, struct scope *scope, const char *text,
+                               enum tts_manner manner)
+{
+    scope->silent = true;
+    scope->instead_manner = manner;
+    return (scope->instead = strdup(text)) ? TTS_OK : TTS_NO_MEMORY(&s->gatherer->stage->error);
+}
+
+static enum tts_status open_sub(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    const char *alias = attribute(pairs, "alias");
+    return alias ? replace(s, scope, alias, scope->manner) : bad_value(s, "alias", NULL);
+}
+
+static enum tts_status open_phoneme(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    const char *alphabet = attribute(pairs, "alphabet"), *sounds = attribute(pairs, "ph");
+    if (alphabet && strcmp(alphabet, "ipa") != 0)
+        return FAULT(s, "the alphabet must be ipa, not '%.40s'", alphabet);
+    if (!sounds || !sounds[strspn(sounds, " ")])
+        return bad_value(s, "ph", sounds);
+    return s->gatherer->stage->setup->plain ? TTS_OK : replace(s, scope, sounds, TTS_AS_IPA);
+}
+
+static enum tts_status open_mark(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    const char *name = attribute(pairs, "name");
+    return name ? tts_gatherer_mark(s->gatherer, name, scope->begin_byte, event_end(s))
+                : bad_value(s, "name", NULL);
+}
+
+static enum tts_status open_unspoken(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    (void)s, (void)pairs;
+    scope->silent = true;
+    return TTS_OK;
+}
+
+/* Any other element is spoken as the text that it holds. */
+static const struct {
+    const char *name;
+    opener *open;
+} elements[] = {{"speak", open_sentence}, {"s", open_sentence},      {"p", open_paragraph},
+                {"break", open_break},    {"prosody", open_prosody}, {"emphasis", open_emphasis},
+                {"say-as", open_say_as},  {"sub", open_sub},         {"phoneme", open_phoneme},
+                {"mark", open_mark},      {"desc", open_unspoken},   {"metadata", open_unspoken}};
+
+static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_manner manner)
+{
+    if (manner != tokenizer->manner)
+        TTS_TRY(tts_tokenizer_flush(tokenizer));
+    tokenizer->manner = manner;
+    return TTS_OK;
+}
+
+static enum tts_status enter(struct tts_ssml *s, const char *name, const char **pairs)
+{
+    if (s->depth == DEPTH_MAX)
+        return FAULT(s, "elements are nested over %d deep", DEPTH_MAX);
+    const struct scope *parent = &s->scopes[s->depth];
+    struct scope *scope = &s->scopes[++s->depth];
+    *scope = (struct scope){parent->prosody, parent->manner, parent->silent,
+                            .begin_byte = event_begin(s)};
+    const char *colon = strchr(name, ':');
+    for (size_t i = 0; i < TTS_COUNT(elements) && !parent->silent; i++)
+        if (strcmp(colon ? colon + 1 : name, elements[i].name) == 0)
+            TTS_TRY(elements[i].open(s, scope, pairs));
+    s->gatherer->tokenizer.prosody = scope->prosody;
+    return scope->manner == parent->manner ? TTS_OK
+                                           : set_manner(&s->gatherer->tokenizer, scope->manner);
+}
+
+static enum tts_status leave(struct tts_ssml *s)
+{
+    struct tts_tokenizer *tokenizer = &s->gatherer->tokenizer;
+    struct scope *scope = &s->scopes[s->depth], *parent = scope - 1;
+    if (scope->instead) {
+        TTS_TRY(set_manner(tokenizer, scope->instead_manner));
+        for (char *at = scope->instead; (at = strpbrk(at, "\r\n"));)
+            *at = ' ';
+        TTS_TRY(tts_tokenizer_add_text(tokenizer, scope->instead, scope->begin_byte, event_end(s)));
+    }
+    if (scope->instead || scope->manner != parent->manner)
+        TTS_TRY(set_manner(tokenizer, parent->manner));
+    free(scope->instead);
+    s->depth--;
+    tokenizer->prosody = parent->prosody;
+    return scope->closing.sentences > 0 ? tts_gatherer_break(s->gatherer, scope->closing, false)
+                                        : TTS_OK;
+}
+
+static enum tts_status speak(struct tts_ssml *s, const char *text, size_t size)
+{
+    /* Where the source is not these same bytes, as with "&amp;", its characters are of one width.
+     */
+    uint64_t byte = event_begin(s), nbytes = event_end(s) - byte, ncharacters = 0;
+    for (size_t i = 0; i < size; i++)
+        ncharacters += !tts_utf8_continues(text[i]);
+    for (const char *at = text, *first; (first = at) < text + size;) {
+        int32_t c = tts_utf8_next(&at);
+        uint64_t width = nbytes == size ? (uint64_t)(at - first) : nbytes / TTS_MAX(ncharacters, 1);
+        TTS_TRY(tts_tokenizer_add(&s->gatherer->tokenizer, tts_is_line_break(c) ? ' ' : c, byte,
+                                  byte + width));
+        byte += width;
+    }
+    return TTS_OK;
+}
+
+/* Expat may make a few more calls after it is stopped, so each checks the status first. */
+static void settle(struct tts_ssml *s, enum tts_status status)
+{
+    if ((s->status = status) != TTS_OK)
+        XML_StopParser(s->parser, XML_FALSE);
+}
+
+static void on_start(void *self, const char *name, const char **pairs)
+{
+    struct tts_ssml *s = self;
+    if (s->status == TTS_OK)
+        settle(s, enter(s, name, pairs));
+}
+
+static void on_end(void *self, const char *name)
+{
+    (void)name;
+    struct tts_ssml *s = self;
+    if (s->status == TTS_OK)
+        settle(s, leave(s));
+}
+
+static void on_text(void *self, const char *text, int size)
+{
+    struct tts_ssml *s = self;
+    if (s->status == TTS_OK && !s->scopes[s->depth].silent)
+        settle(s, speak(s, text, (size_t)size));
+}
+
+/* Entities could name files, or swell without bound. */
+static void on_doctype(void *self, const char *name, const char *system, const char *public,
+                       int has_subset)
+{
+    (void)name, (void)system, (void)public;
+    struct tts_ssml *s = self;
+    if (has_subset)
+        settle(s, FAULT(s, "a DOCTYPE may not declare entities or anything else"));
+}
+
+static void on_unknown_entity(void *self, const char *name, int is_parameter)
+{
+    (void)is_parameter;
+    struct tts_ssml *s = self;
+    settle(s, FAULT(s, "the entity &%.40s; is not defined", name));
+}
+
+/* Expat knows UTF-8, UTF-16 and Latin-1. It takes any other of one byte a character as a table. */
+static int on_encoding(void *unused, const char *name, XML_Encoding *encoding)
+{
+    (void)unused;
+    iconv_t decoder = iconv_open("UTF-32LE", name);
+    if ((intptr_t)decoder == -1)
+        return XML_STATUS_ERROR;
+    for (int byte = 0; byte < 256; byte++) {
+        char *in = (char[]){(char)byte}, *out = (char *)&encoding->map[byte];
+        size_t room = sizeof encoding->map[byte];
+        encoding->map[byte] = -1;
+        iconv(decoder, &in, &(size_t){1}, &out, &room);
+        iconv(decoder, NULL, NULL, &out, &room);
+    }
+    iconv_close(decoder);
+    return XML_STATUS_OK;
+}
+
+static enum tts_status begin_document(struct tts_ssml *s)
+{
+    if (!(s->parser = XML_ParserCreate(s->gatherer->stage->setup->options.encoding)))
+        return TTS_NO_MEMORY(&s->gatherer->stage->error);
+    XML_SetUserData(s->parser, s);
+    XML_SetElementHandler(s->parser, on_start, on_end);
+    XML_SetCharacterDataHandler(s->parser, on_text);
+    XML_SetStartDoctypeDeclHandler(s->parser, on_doctype);
+    XML_SetSkippedEntityHandler(s->parser, on_unknown_entity);
+    XML_SetUnknownEncodingHandler(s->parser, on_encoding, NULL);
+    s->origin = s->offset;
+    s->scopes[0] = (struct scope){TTS_USUAL_PROSODY, .manner = s->gatherer->tokenizer.manner};
+    return TTS_OK;
+}
+
+static enum tts_status parse(struct tts_ssml *s, const char *bytes, size_t size, bool last)
+{
+    s->offset += size;
+    if (XML_Parse(s->parser, bytes, (int)size, last) == XML_STATUS_OK)
+        return !last && s->offset - event_begin(s) > TAG_MAX
+                   ? FAULT(s, "a tag or a comment is over %d KiB", TAG_MAX >> 10)
+                   : TTS_OK;
+    TTS_TRY(s->status);
+    enum XML_Error code = XML_GetErrorCode(s->parser);
+    const char *advice = code == XML_ERROR_INVALID_TOKEN && s->depth
+                             ? "; write & as &amp; and < as &lt;, and name an encoding other than "
+                               "UTF-8 with --encoding"
+                         : !s->depth ? "; all of it must be inside one <speak>"
+                                     : "";
+    return FAULT(s, "%s%s",
+                 code == XML_ERROR_NO_ELEMENTS && s->depth ? "an element is not closed"
+                                                           : XML_ErrorString(code),
+                 advice);
+}
+
+static void drop_document(struct tts_ssml *s)
+{
+    for (; s->depth; s->depth--)
+        free(s->scopes[s->depth].instead);
+    XML_ParserFree(s->parser);
+    s->parser = NULL;
+}
+
+static enum tts_status end_document(struct tts_ssml *s, bool is_line)
+{
+    if (s->parser)
+        TTS_TRY(parse(s, "", 0, true));
+    drop_document(s);
+    TTS_TRY(tts_gatherer_finish(s->gatherer, is_line));
+    s->gatherer->nlines_read++;
+    return TTS_OK;
+}
+
+enum tts_status tts_ssml_push(struct tts_ssml *s, const char *bytes, size_t size)
+{
+    bool lines = s->gatherer->stage->setup->options.lines;
+    for (const char *at = bytes, *end = bytes + size; at < end;) {
+        if (lines && *at == '\n') {
+            TTS_TRY(end_document(s, true));
+        } else if (s->parser || !tts_is_any(*at, " \t\r\n")) {
+            size_t count = TTS_MIN((size_t)(end - at), PIECE);
+            const char *newline = lines ? memchr(at, '\n', count) : NULL;
+            count = newline ? (size_t)(newline - at) : count;
+            TTS_TRY(s->parser ? TTS_OK : begin_document(s));
+            TTS_TRY(parse(s, at, count, false));
+            at += count;
+            continue;
+        } else {
+            s->gatherer->nlines_read += *at == '\n';
+        }
+        at++;
+        s->offset++;
+    }
+    return TTS_OK;
+}
+
+enum tts_status tts_ssml_finish(struct tts_ssml *s)
+{
+    return end_document(s, s->parser);
+}
+
+enum tts_status tts_ssml_new(struct tts_ssml **out, struct tts_gatherer *gatherer,
+                             struct tts_error *err)
+{
+    if (!(*out = calloc(1, sizeof **out)))
+        return TTS_NO_MEMORY(err);
+    (*out)->gatherer = gatherer;
+    return TTS_OK;
+}
+
+void tts_ssml_reset(struct tts_ssml *s)
+{
+    drop_document(s);
+    s->status = TTS_OK;
+    s->offset = 0;
+}
+
+void tts_ssml_free(struct tts_ssml *s)
+{
+    if (s)
+        drop_document(s);
+    free(s);
+}
