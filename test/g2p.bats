@@ -33,6 +33,34 @@ ipa() {
     same "$(ipa 'A dog')" 'ɐ dˈɒɡ'
 }
 
+@test "a homograph is read by its context, with either engine, and in the voice's accent" {
+    for engine in espeak cnn; do
+        same "$(cut -f1 "$DATA/homographs.tsv" | tts-g2p --plain --engine $engine | paste - "$DATA/homographs.tsv" |
+            awk -F'\t' '(" " $1) !~ (" " $3 "(ɹ)?[ .?]")')" ''
+    done
+    same "$(ipa 'They lead us past a lead pipe.' | grep -o 'lˈ[^ ]*d' | xargs)" 'lˈiːd lˈɛd'
+    same "$(ipa 'the record' --language en-us)" 'ðə ɹˈɛkɚd'
+}
+
+@test "each letter and digit alone is its name" {
+    same "$(printf '%s\n' a A i o w z 0 7 | tts-normalize --lines | tts-g2p --plain | xargs)" 'ˈeɪ ˈeɪ ˈaɪ ˈəʊ dˈʌbəljˌuː zˈɛd zˈiəɹəʊ sˈɛvən'
+    same "$(echo 'A4 and John A. Lee' | tts-normalize --plain | tts-g2p --plain | grep -o 'ˈeɪ' | wc -l)" 2
+    same "$(echo 'y,' | tts-normalize --spell --language fr | tts-g2p --plain)" 'iɡʁˈɛk viʁɡˈyl'
+}
+
+@test "the cnn engine gives espeak-ng's words for most of ordinary prose, and leaves it the rest" {
+    tts-normalize "$DATA/sentences.txt" >lines
+    for accent in en en-us; do
+        for engine in espeak cnn; do
+            tts-g2p --language $accent --engine $engine lines | cut -f1 | sed 's/[ ‿]/\n/g' >$engine
+        done
+        holds "$(diff espeak cnn | grep -c '^>') < 0.06 * $(wc -l <espeak)"
+    done
+    same "$(ipa '42, W, café' --engine cnn)" "$(ipa '42, W, café')"
+    fails 1 'has the accents en and en-us, and not de' tts-g2p --engine cnn --language de lines
+    fails 2 "is espeak or cnn, not 'rnn'" tts-g2p --engine rnn
+}
+
 @test "nothing is lost from a long clause or a long word" {
     same "$(ipa "$(printf '7777777 %.0s' $(seq 80))" | grep -o mˈɪliən | wc -l)" 80
     same "$(ipa "$(printf 'and then we walked on %.0s' $(seq 200))" | grep -o wˈɔːkt | wc -l)" 200
@@ -48,13 +76,13 @@ ipa() {
 
 @test "a script that confuses espeak-ng spoils neither its clause nor the next, and is named" {
     run -0 ipa 'hello ꪁ world\nhello world'
-    [[ ${lines[0]} == 'həlˈəʊ jˈuː plˈʌs '*' wˈɜːld' ]]
+    [[ ${lines[0]} == 'həlˈəʊ tˈaɪ '*' tˈɛkst wˈɜːld' ]]
     same "${lines[1]}" 'həlˈəʊ wˈɜːld'
 }
 
 @test "another language's script among other text does not crash espeak-ng" {
     same "$(ipa ',-സ\n---ച')" "$(ipa 'സ\nച')"
-    [[ $(ipa '৭') == 'jˈuː plˈʌs '* ]]
+    [[ $(ipa '৭') == "$(ipa 'Bengali text')" ]]
     [[ $(ipa 'z.갇갦걤강걿걇걌걵걥갠걾걈갱감갋갖걥걥갞') == 'zˈɛd '???????????????????* ]]
 }
 

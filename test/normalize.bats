@@ -15,8 +15,21 @@ sentences() {
     same "$(sentences '101 on 3/5/2024' --language en-GB)" 'one hundred and one on the third of May twenty twenty four'
 }
 
-@test "another language gets no English words" {
-    same "$(sentences 'Dr. Es kostet 4,50 €. Gut!' --language de)" 'Dr.|Es kostet 4,50 €.|Gut!'
+@test "another language has its own numbers and abbreviations, and no English words" {
+    same "$(sentences 'Dr. Lenz zahlt am 3. Mai 1990 z.B. 1.234,50 €. Gut & 🎉!' --language de)" \
+        'Dr Lenz zahlt am dritten Mai neunzehnhundertneunzig z.B eintausendzweihundertvierunddreißig € fünfzig.|Gut & 🎉!'
+    same "$(sentences 'M. Roy a 1 200 ou 2,5 ou 2,50. Bon.' --language fr)" 'M Roy a mille deux cents ou deux virgule cinq ou 2,50.|Bon.'
+    same "$(sentences '12 ൧൨' --language ml)" '12 12'
+    same "$(sentences '雨です。12です。' --language ja)" '雨です.|12です.'
+}
+
+@test "punctuation is named by level, and --spell names every character" {
+    text='a < b > c; *so* (it) ends-up, no?'
+    same "$(sentences "$text" --punctuation none)" 'A less than b greater than c; so, it, ends-up, no?'
+    same "$(sentences "$text" --punctuation some)" 'A less than b greater than c; star so star, it, ends-up, no?'
+    same "$(sentences "$text" --punctuation most)" 'A less than b greater than c semicolon; star so star left paren it right paren ends dash up, no?'
+    same "$(sentences 'So, Mr. Lee -----?' --punctuation all)" 'So comma, mister dot Lee five dash question mark?'
+    same "$(sentences '<\n<\nok 1.\n \n“é' --spell --lines)" 'less than|less than|O K space one dot|space|left double quotation mark É'
 }
 
 @test "sentences end at stops, but not at titles, initials or inside speech" {
@@ -25,8 +38,16 @@ sentences() {
     same "$(sentences 'I live in the U.S. How about the U.S. Army?')" 'I live in the U S.|How about the U S Army?'
 }
 
+@test "sentences end at items in a row, after some abbreviations, and where a space is missing" {
+    same "$(sentences '1) Wash it 2) Dry it')" 'one, Wash it|two, Dry it'
+    same "$(sentences 'Ask Lee & Co. They know Lee & Co. staff.')" 'Ask Lee and company.|They know Lee and company staff.'
+    same "$(sentences 'By 6 a.m. Mr. Lee was up.It was Ann.Lee@x.org')" 'By six A M mister Lee was up.|It was Ann dot Lee at X dot org'
+    same "$(sentences 'It was . . . I forget. "So [...]" (Lee).')" 'It was... I forget.|So... Lee.'
+}
+
 @test "wrapped lines are joined, and so are words split across them" {
     same "$(sentences 'We crossed the moun-\ntain before\ndark.')" 'We crossed the mountain before dark.'
+    same "$(sentences 'It is well-\nknown to moun\xc2\xad\ntain folk.')" 'It is well-known to mountain folk.'
     for width in 30 45 60 200; do
         diff <(tts-normalize --plain "$DATA/prose.txt") <(fmt -w "$width" "$DATA/prose.txt" | tts-normalize --plain)
     done
@@ -91,6 +112,24 @@ sentences() {
                 printf "%s", gaps[1 + int(rand() * n)]
             } }' >text
         cmp <(grep -o '[A-Za-z]*' text) <(tts-normalize --plain text | grep -o '[A-Za-z]*')
+    done
+}
+
+@test "property: no letter or digit of random text goes unspoken" {
+    for seed in 1 2 3; do
+        awk -v seed="$seed" 'BEGIN {
+            srand(seed); n = split("1|5|20|007|1999|3.5|a|I|X|x|am|km|St|No|May|US|Qx|e|$|%|-|/|:|.|,|(|)|_|^|@|\047|é|=| | | | | ", parts, "|")
+            for (i = 0; i < 4000; i++) {
+                for (j = 1 + int(rand() * 7); j--;) printf "%s", parts[1 + int(rand() * n)]
+                print ""
+            } }' >text
+        # Whatever stands round it, a change of any one 5 to 6, or Q to J, changes what is said.
+        for change in 's/5/6/' 's/\(.*\)5/\16/' 's/Q/J/'; do
+            same "$(paste text <(sed "$change" text) <(tts-normalize --lines --plain text) <(sed "$change" text | tts-normalize --lines --plain) |
+                awk -F'\t' '$1 "" != $2 "" && $3 == $4')" ''
+        done
+        # And each word of the source has words of its own.
+        same "$(tts-normalize --lines text | grep -o "[^ =]*\*0:[^ ]*" | grep -v ":s")" ''
     done
 }
 

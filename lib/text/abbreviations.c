@@ -151,7 +151,13 @@ size_t tts_initials_size(const char *text)
         if (stop != 1)
             break;
     }
-    return count > 1 || (count && tts_is_upper(tts_first_char(text))) ? (size_t)(end - text) : 0;
+    /* One capital is no initial in "an A.", "plan B." or "you and I." */
+    const char *before = count == 1 ? tts_word_before(text) : "";
+    bool letter = tts_is_lower(*before) && (*text == 'I' || tts_word_in(before, " a an ") ||
+                                            tts_word_in(before, tts_labelled_words));
+    return count > 1 || (count && tts_is_upper(tts_first_char(text)) && !letter)
+               ? (size_t)(end - text)
+               : 0;
 }
 
 bool tts_read_initials(struct tts_reading *r)
@@ -164,7 +170,7 @@ bool tts_read_initials(struct tts_reading *r)
     while (end[-1] == '.' || end[-1] == ' ')
         end--;
     tts_spell(r, end);
-    tts_pass_stop(r, several || end[-1] == 'I');
+    tts_pass_stop(r, several);
     r->amount = time && *r->at != '.' ? TTS_MEASURE : TTS_NO_AMOUNT;
     return true;
 }

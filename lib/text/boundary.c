@@ -67,8 +67,6 @@ static bool english_stop_ends(const struct tts_passage *p, size_t count, const c
         return tts_abbreviation_may_end(short_form) && tts_starts_sentence(next);
     if (word + tts_initials_size(word) <= mark)
         return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);
-    if (word[0] == 'I' && word + 1 == mark && !tts_is_upper(tts_first_char(tts_word_before(word))))
-        return tts_is_upper(tts_first_char(next)); /* the pronoun */
     /* "At 5 a.m." is not yet a sentence. */
     bool opening = count <= 3 && tts_word_in(tts_core(p->tokens[0].text), tts_prepositions);
     return !opening && tts_starts_sentence(next);

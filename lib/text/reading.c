@@ -65,11 +65,6 @@ static bool read_entry(struct tts_reading *r)
     for (const char *at = entry->said; entry->ipa && !r->stage->setup->plain && *at;
          at = tts_gap(at + strcspn(at, " ")))
         say_ipa(r, at, strcspn(at, " "));
-    /* The later words of a phrase take one each, as far as there are enough. */
-    r->at = end - 1;
-    for (struct tts_token *token = tts_reading_token(r); token > first && first->nwords > 1;
-         token--, first->nwords--)
-        token->nwords++;
     r->at = end;
     if (end[-1] == '.' && tts_passage_ends(end))
         tts_say_mark(r, ".");
@@ -138,6 +133,21 @@ static void read_some(struct tts_reading *r, const struct tts_token *token)
     }
 }
 
+/* Where a rule has read several tokens as one, the later ones take a word each, if there are
+ * enough. */
+static void share_words(struct tts_passage *passage)
+{
+    for (struct tts_token *token = passage->tokens, *giver = token;
+         token < passage->tokens + passage->count; token++) {
+        if (token->nwords) {
+            giver = token;
+        } else if (giver->nwords > 1 && !tts_word_ends(token->text)) {
+            giver->nwords--;
+            token->nwords++;
+        }
+    }
+}
+
 enum tts_status tts_read_passage(struct tts_reading *r, struct tts_passage *passage)
 {
     if (!passage->count)
@@ -153,6 +163,7 @@ enum tts_status tts_read_passage(struct tts_reading *r, struct tts_passage *pass
             r->at++;
     }
     r->open_a = false;
+    share_words(passage);
     return r->failed ? TTS_FAILED : TTS_OK;
 }
 

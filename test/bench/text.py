@@ -87,8 +87,9 @@ def boundaries(path):
 
 
 def rough(ipa):
-    """With the stress on its vowel, as espeak-ng has it."""
-    return re.sub("ˈ([^aeiouæɑɔəɛɪʊʌ]*)", r"\1ˈ", unicodedata.normalize("NFD", ipa).translate(ROUGH))
+    """With the stress on its vowel, as espeak-ng has it, and short vowels without it reduced."""
+    ipa = re.sub("ˈ([^aeiouæɑɔəɛɪʊʌ]*)", r"\1ˈ", unicodedata.normalize("NFD", ipa).translate(ROUGH))
+    return re.sub("(?<![ˈaeɔ])[ɪɛ]", "ə", ipa)
 
 
 def homographs(folder):

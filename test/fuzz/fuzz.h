@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "base/buffer.h"
-#include "stream/stage.h"
+#include "stream/line.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -64,6 +64,26 @@ static inline enum tts_status fuzz_twice(tts_stage_maker *const *makers,
             memcmp(tts_buffer_text(&again), tts_buffer_text(out), out->size) == 0);
     tts_buffer_free(&again);
     return status;
+}
+
+/* What tts-normalize has written of `size` bytes, tts-g2p and tts-acoustic must be able to parse.
+ */
+static inline void fuzz_check_lines(struct tts_buffer *out, size_t size)
+{
+    for (char *at = out->data, *end; at && (end = strchr(at, '\n')); at = end + 1) {
+        *end = '\0';
+        struct tts_line line;
+        struct tts_error err;
+        require(tts_line_parse(
+                    &line, &(struct tts_packet){TTS_PACKET_LINE, at, .size = (size_t)(end - at)},
+                    &err) == TTS_OK);
+        /* The sources account for every word, and lie in the input. */
+        const char *word = line.text;
+        for (struct tts_source source; tts_line_next_source(&line, &source);)
+            while (source.nwords--)
+                require(source.end_byte <= size && tts_line_next_word(&word, line.text_end));
+        require(!tts_line_next_word(&word, line.text_end));
+    }
 }
 
 #endif

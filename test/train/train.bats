@@ -61,6 +61,18 @@ work() {
     same "$(jq -r '.teacher, .card.language' high/corpus/about.json | xargs)" 'speakers, speaker high de-DE'
 }
 
+@test "the networks for English text train, and are of the kind that is built in" {
+    grep -oE '[a-z]{3,}' "$DATA/prose.txt" | sort -u >words
+    "$PYTHON" -m voices.train.letters . --words words --text "$DATA/prose.txt" --steps 2 | jq -e 'has("unseen_words")'
+    for i in $(seq 40); do
+        printf 'live\tlive_vrb\tWe live at %s.\t3\t7\n' "$i"
+        printf 'live\tlive_adj\tA live show of %s.\t2\t6\n' "$i"
+    done | sed '1i homograph\twordid\tsentence\tstart\tend' >train.tsv
+    printf 'We sing a song\t0:PRP 3:VBP 8:DT 10:NN\n' >tagged
+    "$PYTHON" -m voices.train.homographs train.tsv tagged homographs.net --steps 100 | jq -e '.right_percent == 100'
+    same "$(wc -c <homographs.net)" "$(wc -c <"$ROOT/voices/english/homographs.net")"
+}
+
 @test "faults are named" {
     fails 1 'not a voice file' recipes bad --from "$DATA/prose.txt"
     work lonely
