@@ -13,12 +13,14 @@ MANDIR = $(PREFIX)/share/man
 VOICEDIR = $(PREFIX)/share/tts/voices
 
 # Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(CPPFLAGS)
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(XML_FLAGS) $(CPPFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
         -fno-semantic-interposition -pthread $(WARNINGS) $(CFLAGS) $(EXTRA_FLAGS)
 AVX2_FLAGS = -mavx2 -mfma
 AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
+
+BOOK_LIBS = -lzip -lxml2 -lmd4c-html -lebur128 -lmd
 
 # These are loaded only by a run that uses them.
 soname = $(if $(filter Darwin,$(SYSTEM)),lib$(1).$(2).dylib,lib$(1).so.$(2))
@@ -84,6 +86,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
 	@mkdir -p $(@D)
 	$(LINK)
 $(BUILD)/bin/tts-g2p $(BUILD)/bin/tts-say $(BUILD)/test/%: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD)
+$(BUILD)/bin/tts-book $(BUILD)/test/fuzz/book: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) $(BOOK_LIBS)
 $(BUILD)/bin/tts-dump: OWN_LIBS = -lpng
 $(BUILD)/bin/tts-voice: OWN_LIBS = -lcurl -lmd
 

@@ -112,6 +112,6 @@ snr() {
     same "$(ls -i cache/tts)" "$before"
     XDG_CACHE_HOME=/dev/null/none tts-say -v old.onnx --raw Hello | cmp - first.raw
     jq '.audio.sample_rate = 8000' "$OLD.json" >old.onnx.json
-    tts-voice info old.onnx | grep -qx 'rate: 8000'
+    grep -qx 'rate: 8000' <(tts-voice info old.onnx)
     same "$(find cache -name '*.voice' | wc -l)" 1
 }

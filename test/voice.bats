@@ -10,7 +10,7 @@ variant() {
 }
 
 @test "list and info describe the built-in voice, with its credit" {
-    tts-voice list | grep -q $'^lj\ten-US\t'
+    grep -q $'^lj\ten-US\t' <(tts-voice list)
     tts-voice info lj >about
     grep -q '^credit: .*Linda Johnson' about
     grep -q '^network: source-filter' about

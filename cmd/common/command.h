@@ -16,7 +16,14 @@ enum user {
     FOR_SAY = 1 << 5,
     FOR_DUMP = 1 << 6,
     FOR_VOICE = 1 << 7,
-    FOR_MEL = 1 << 8
+    FOR_MEL = 1 << 8,
+    FOR_BOOK = 1 << 9
+};
+
+struct book_options {
+    const char *chapters, *shard, *export, *title, *author, *cover;
+    bool list, keep_all, skip_notes, srt, vtt, quiet;
+    double loudness_lufs;
 };
 
 struct command {
@@ -28,6 +35,7 @@ struct command {
     const char *input, *output, *format, *timings, *device, *png, *npy;
     bool stats, list_devices, raw, from_npy, installed;
     unsigned words_per_minute;
+    struct book_options book;
     char **arguments;
     int narguments;
     struct tts_profile profile;
@@ -50,6 +58,8 @@ _Noreturn void command_misused(const struct command *command, const char *format
 int command_filter(struct command *command, tts_stage_maker *const *makers, tts_stage_maker *sink);
 /* `opened` says how making the stage and sinks went. Frees them, and returns the exit status. */
 int command_run(struct command *command, enum tts_status opened);
+void command_print_stats(const struct command *command, double first_output_s, double blocked_s,
+                         double audio_s);
 /* Reports a failure, or one in writing standard output, and returns the exit status. */
 int command_end(struct command *command, enum tts_status status);
 

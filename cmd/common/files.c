@@ -17,7 +17,7 @@ enum tts_status command_open_files(struct command *command, const char *path)
         if (tts_file_format_choose(&format, command->raw ? "raw" : command->format, path,
                                    &setup->options.rate_hz, &command->error) != TTS_OK)
             command_misused(command, "%s", command->error.message);
-        TTS_TRY(tts_audio_file_new(&command->sinks[0], setup, path, format, &command->error));
+        TTS_TRY(tts_audio_file_new(&command->sinks[0], setup, path, format, NULL, &command->error));
     }
     return command->timings
                ? tts_timings_new(&command->sinks[1], setup, command->timings, &command->error)

@@ -14,9 +14,11 @@
 enum type { FLAG, STRING, REAL, COUNT, SEED, CHOICE, NOISE, HELP, VERSION };
 
 #define TEXT (FOR_NORMALIZE | FOR_SAY)
-#define FRAMES (FOR_ACOUSTIC | FOR_SAY)
-#define SOUND (FOR_VOCODE | FOR_SAY)
-#define NETWORKS (FOR_ACOUSTIC | FOR_VOCODE | FOR_SAY)
+#define PROSE (TEXT | FOR_BOOK)
+#define FRAMES (FOR_ACOUSTIC | FOR_SAY | FOR_BOOK)
+#define STREAM (FOR_VOCODE | FOR_SAY)
+#define SOUND (STREAM | FOR_BOOK)
+#define NETWORKS (FOR_ACOUSTIC | SOUND)
 #define DEVICE (FOR_PLAY | FOR_SAY)
 #define AT(field) offsetof(struct command, field)
 #define OPTION(field) AT(setup.options.field)
@@ -31,19 +33,19 @@ static const struct spec {
 } specs[] = {
     // clang-format off
     {"file", 'f', STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
-    {"voice", 'v', STRING, OPTION(voice), TEXT | FOR_G2P | FOR_ACOUSTIC | FOR_VOCODE, "VOICE",
+    {"voice", 'v', STRING, OPTION(voice), PROSE | FOR_G2P | FOR_ACOUSTIC | FOR_VOCODE, "VOICE",
      "a voice's name, or its file"},
-    {"language", 0, STRING, OPTION(language), TEXT | FOR_G2P, "TAG",
+    {"language", 0, STRING, OPTION(language), PROSE | FOR_G2P, "TAG",
      "such as en-GB, in place of the voice's"},
-    {"encoding", 0, STRING, OPTION(encoding), TEXT, "NAME", "of the text, if it is not UTF-8"},
+    {"encoding", 0, STRING, OPTION(encoding), PROSE, "NAME", "of the text, if it is not UTF-8"},
     {"lines", 0, FLAG, OPTION(lines), TEXT, NULL, "take each line as one utterance"},
     {"ssml", 0, FLAG, OPTION(ssml), TEXT, NULL, "the text is SSML"},
-    {"punctuation", 0, CHOICE, OPTION(punctuation), TEXT, "LEVEL", "none, some, most or all"},
+    {"punctuation", 0, CHOICE, OPTION(punctuation), PROSE, "LEVEL", "none, some, most or all"},
     {"spell", 0, FLAG, OPTION(spell), TEXT, NULL, "say the name of each character"},
-    {"lexicon", 0, STRING, OPTION(lexicon), TEXT | FOR_G2P, "FILE",
+    {"lexicon", 0, STRING, OPTION(lexicon), PROSE | FOR_G2P, "FILE",
      "pronunciations, in place of your own file"},
-    {"inline-ipa", 0, FLAG, OPTION(inline_ipa), TEXT | FOR_G2P, NULL, "take [[ IPA ]] as sounds"},
-    {"engine", 0, CHOICE, OPTION(engine), FOR_G2P | FOR_SAY, "NAME", "espeak or cnn"},
+    {"inline-ipa", 0, FLAG, OPTION(inline_ipa), PROSE | FOR_G2P, NULL, "take [[ IPA ]] as sounds"},
+    {"engine", 0, CHOICE, OPTION(engine), FOR_G2P | FOR_SAY | FOR_BOOK, "NAME", "espeak or cnn"},
     {"plain", 0, FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, NULL,
      "write no notes after the text"},
     {"model", 0, STRING, OPTION(model), FRAMES, "NAME", "fastspeech (the default) or transformer"},
@@ -56,17 +58,34 @@ static const struct spec {
      "variety of rhythm, in a Piper voice"},
     {"vocoder", 0, STRING, OPTION(vocoder), SOUND, "NAME", 
      "source-filter (the default), melgan, wavernn, wavernn-small or griffin-lim"},
-    {"output", 'o', STRING, AT(output), SOUND, "FILE", "write FILE; - is standard output"},
-    {"format", 0, STRING, AT(format), SOUND, "NAME",
+    {"output", 'o', STRING, AT(output), STREAM, "FILE", "write FILE; - is standard output"},
+    {"format", 0, STRING, AT(format), STREAM, "NAME",
      "wav, rf64, raw, flac, ogg, opus or mp3 (by extension)"},
-    {"raw", 0, FLAG, AT(raw), SOUND, NULL, "write bare mono s16le samples"},
+    {"raw", 0, FLAG, AT(raw), STREAM, NULL, "write bare mono s16le samples"},
     {"sample-rate", 0, COUNT, OPTION(rate_hz), SOUND, "HZ", "8000 to 192000 (the voice's)"},
     {"volume", 0, REAL, OPTION(volume), SOUND, "FACTOR", "0 to 10 (1)"},
     {"sentence-pause", 0, REAL, OPTION(sentence_pause_s), SOUND, "SECONDS", "0 to 60 (0.3)"},
-    {"timings", 0, STRING, AT(timings), SOUND, "FILE", "write each word's times, as JSON lines"},
+    {"timings", 0, STRING, AT(timings), STREAM, "FILE", "write each word's times, as JSON lines"},
     {"seed", 0, SEED, OPTION(seed), NETWORKS, "N", "of the noise (0)"},
     {"threads", 0, COUNT, OPTION(threads), NETWORKS, "N", "1 to 256 (one for each CPU)"},
     {"precision", 0, CHOICE, OPTION(precision), NETWORKS, "NAME", "int8 or float"},
+    {"jobs", 'j', COUNT, OPTION(threads), FOR_BOOK, "N", "the same as --threads"},
+    {"output", 'o', STRING, AT(output), FOR_BOOK, "PATH", "a folder for the chapters, or one file"},
+    {"format", 0, STRING, AT(format), FOR_BOOK, "NAME",
+     "wav, rf64, flac, ogg, opus, mp3 or m4b (by extension)"},
+    {"list", 0, FLAG, AT(book.list), FOR_BOOK, NULL, "show the chapters, and what is left out"},
+    {"chapters", 0, STRING, AT(book.chapters), FOR_BOOK, "LIST", "only these, such as 1,4-6,9-"},
+    {"shard", 0, STRING, AT(book.shard), FOR_BOOK, "I/N", "only one of N equal shares"},
+    {"export", 0, STRING, AT(book.export), FOR_BOOK, "FILE", "write the text, to edit and render"},
+    {"keep-all", 0, FLAG, AT(book.keep_all), FOR_BOOK, NULL, "leave nothing out"},
+    {"skip-notes", 0, FLAG, AT(book.skip_notes), FOR_BOOK, NULL, "leave footnotes out too"},
+    {"srt", 0, FLAG, AT(book.srt), FOR_BOOK, NULL, "write subtitles in SRT"},
+    {"vtt", 0, FLAG, AT(book.vtt), FOR_BOOK, NULL, "write subtitles in WebVTT"},
+    {"loudness", 0, REAL, AT(book.loudness_lufs), FOR_BOOK, "LUFS", "-40 to -10 (-19)"},
+    {"title", 0, STRING, AT(book.title), FOR_BOOK, "TEXT", "in place of the book's"},
+    {"author", 0, STRING, AT(book.author), FOR_BOOK, "TEXT", "in place of the book's"},
+    {"cover", 0, STRING, AT(book.cover), FOR_BOOK, "FILE", "a JPEG or PNG, in place of the book's"},
+    {"quiet", 'q', FLAG, AT(book.quiet), FOR_BOOK, NULL, "show no progress"},
     {"device", 0, STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
     {"list-devices", 0, FLAG, AT(list_devices), DEVICE, NULL, "list the devices, and exit"},
     {"png", 0, STRING, AT(png), FOR_DUMP, "FILE", "draw a spectrogram"},

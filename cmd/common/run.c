@@ -146,18 +146,18 @@ static enum tts_status pump(struct run *run)
     return status == TTS_END ? deliver(run, NULL) : status;
 }
 
-static void print_stats(const struct run *run)
+void command_print_stats(const struct command *command, double first_output_s, double blocked_s,
+                         double audio_s)
 {
-    const struct command *command = run->command;
     const struct tts_kernels *kernels = &tts_kernels_scalar;
     tts_kernels_choose(&kernels, &(struct tts_error){0});
     fprintf(stderr,
             "{\"program\":\"%s\",\"load_seconds\":%.6f,\"first_output_seconds\":%.6f,"
             "\"wall_seconds\":%.6f,\"busy_seconds\":%.6f,\"blocked_seconds\":%.6f,"
             "\"audio_seconds\":%.3f,\"peak_memory_bytes\":%zu,\"kernels\":\"%s\",\"layers\":[",
-            command->name, command->profile.load_s, run->first_output_s,
-            tts_now_s() - command->began_s, tts_process_cpu_s(), TTS_MAX(run->blocked_s, 0),
-            run->audio_s, tts_peak_memory_bytes(), kernels->name);
+            command->name, command->profile.load_s, first_output_s, tts_now_s() - command->began_s,
+            tts_process_cpu_s(), TTS_MAX(blocked_s, 0), audio_s, tts_peak_memory_bytes(),
+            kernels->name);
     for (size_t i = 0; i < command->profile.nlayers; i++) {
         const struct tts_profile_layer *layer = &command->profile.layers[i];
         fprintf(stderr, "%s{\"name\":\"%s\",\"seconds\":%.6f,\"gmac_per_second\":%.1f}",
@@ -187,7 +187,7 @@ int command_run(struct command *command, enum tts_status opened)
     if (status == TTS_FAILED && command->plays && command->sinks[0])
         tts_stage_finish(command->sinks[0]);
     if (status == TTS_OK && command->stats)
-        print_stats(&run);
+        command_print_stats(command, run.first_output_s, run.blocked_s, run.audio_s);
     atomic_store(&command->setup.cancel, true);
     tts_stage_free(command->stage);
     for (size_t i = 0; i < TTS_COUNT(command->sinks); i++)

@@ -13,10 +13,16 @@ struct tts_file_format;
  * asked for, or 0, and is set if the format cannot take just any. */
 enum tts_status tts_file_format_choose(const struct tts_file_format **format, const char *name,
                                        const char *path, unsigned *rate_hz, struct tts_error *err);
-/* Borrows path. "-" is standard output. */
+struct tts_tags {
+    const char *title, *artist, *album;
+    unsigned track; /* from 1; or 0 */
+};
+
+/* Borrows path and tags. "-" is standard output. `tags` may be NULL. With them it is a book's file,
+ * and is encoded for speech, at a fraction of the size that music needs. */
 enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setup *setup,
                                    const char *path, const struct tts_file_format *format,
-                                   struct tts_error *err);
+                                   const struct tts_tags *tags, struct tts_error *err);
 
 /* The way back: takes nothing, and gives the HEADER and frames of a recording, as one sentence.
  * Borrows path; NULL or "-" is standard input. */

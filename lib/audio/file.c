@@ -9,7 +9,8 @@
 #include "stream/wav.h"
 #include "stream/writer.h"
 
-#define FUNCTIONS(X) X(sf_open_virtual) X(sf_write_short) X(sf_command) X(sf_strerror) X(sf_close)
+#define FUNCTIONS(X) \
+    X(sf_open_virtual) X(sf_write_short) X(sf_command) X(sf_strerror) X(sf_close) X(sf_set_string)
 
 struct tts_file_format {
     const char *name;
@@ -59,9 +60,15 @@ struct encoder {
         FUNCTIONS(TTS_LIBRARY_POINTER)
     } lib;
     const struct tts_file_format *format;
+    const struct tts_tags *tags;
     SNDFILE *file;
     sf_count_t position;
     bool failed, abandoned;
+};
+
+struct field {
+    int code;
+    const char *id3, *value;
 };
 
 static sf_count_t get_size(void *self)
@@ -100,16 +107,86 @@ static sf_count_t write_bytes(const void *data, sf_count_t size, void *self)
     return size;
 }
 
+static void add_id3_size(struct tts_buffer *out, size_t size)
+{
+    for (int shift = 21; shift >= 0; shift -= 7)
+        tts_buffer_add(out, &(char){(char)(size >> shift & 0x7F)}, 1);
+}
+
+/* libsndfile would label UTF-8 as Latin-1. The encoder's file then begins after the tag. */
+static enum tts_status write_id3(struct encoder *e, const struct field *fields, size_t count)
+{
+    enum { HEADER = 10, UTF8 = 3 };
+    struct tts_buffer *out = &e->base.pending;
+    size_t size = 0;
+    for (size_t i = 0; i < count; i++)
+        size += *fields[i].value ? HEADER + 1 + strlen(fields[i].value) : 0;
+    tts_buffer_add(out, "ID3\4\0\0", 6);
+    add_id3_size(out, size);
+    for (size_t i = 0; i < count; i++) {
+        if (!*fields[i].value)
+            continue;
+        tts_buffer_string(out, fields[i].id3);
+        add_id3_size(out, 1 + strlen(fields[i].value));
+        tts_buffer_add(out, (char[]){0, 0, UTF8}, 3);
+        tts_buffer_string(out, fields[i].value);
+    }
+    TTS_TRY(tts_writer_flush(&e->base));
+    e->base.file.origin += e->base.file.size;
+    e->base.file.size = 0;
+    return TTS_OK;
+}
+
+/* libsndfile sets a bit rate by a level from 0, for the highest that the format has, to 1. */
+static void suit_speech(struct encoder *e, unsigned rate_hz)
+{
+    enum { OPUS_KBPS = 32, MP3_KBPS = 48 };
+    int codec = e->format->code & SF_FORMAT_SUBMASK, mode = SF_BITRATE_MODE_CONSTANT;
+    double most = rate_hz >= 32000   ? 320
+                  : rate_hz >= 16000 ? 160
+                                     : 64,
+           least = rate_hz >= 32000 ? 32 : 8;
+    double level = codec == SF_FORMAT_OPUS             ? (256.0 - OPUS_KBPS) / 250
+                   : codec == SF_FORMAT_MPEG_LAYER_III ? (most - MP3_KBPS - 0.01) / (most - least)
+                   : codec == SF_FORMAT_VORBIS         ? 0.7
+                                                       : 0.375;
+    e->lib.sf_command(e->file, SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
+    if (codec == SF_FORMAT_MPEG_LAYER_III)
+        e->lib.sf_command(e->file, SFC_SET_BITRATE_MODE, &mode, sizeof mode);
+}
+
 static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_format *format)
 {
     SF_VIRTUAL_IO io = {get_size, seek, read_nothing, write_bytes, tell};
     SF_INFO info = {.samplerate = (int)format->rate_hz,
                     .channels = (int)format->nchannels,
                     .format = e->format->code};
-    if (!(e->file = e->lib.sf_open_virtual(&io, SFM_WRITE, &info, e)))
+    const struct tts_tags *tags = e->tags ? e->tags : &(struct tts_tags){"", "", "", 0};
+    char track[16] = "";
+    if (tags->track)
+        snprintf(track, sizeof track, "%u", tags->track);
+    const struct field fields[] = {{SF_STR_TITLE, "TIT2", tags->title},
+                                   {SF_STR_ARTIST, "TPE1", tags->artist},
+                                   {SF_STR_ALBUM, "TALB", tags->album},
+                                   {SF_STR_TRACKNUMBER, "TRCK", track},
+                                   {SF_STR_GENRE, "TCON", e->tags ? "Audiobook" : ""}};
+    bool mp3 = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
+    if (mp3 && e->tags)
+        TTS_TRY(write_id3(e, fields, TTS_COUNT(fields)));
+    /* libsndfile keeps the fault of the last opening, and some of its codecs' tables, in globals.
+     */
+    static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+    pthread_mutex_lock(&lock);
+    e->file = e->lib.sf_open_virtual(&io, SFM_WRITE, &info, e);
+    pthread_mutex_unlock(&lock);
+    if (!e->file)
         return TTS_FAIL(&e->base.stage.error, "cannot encode %s: %s", e->format->name,
                         e->lib.sf_strerror(NULL));
-
+    if (e->tags)
+        suit_speech(e, format->rate_hz);
+    for (size_t i = 0; i < TTS_COUNT(fields) && !mp3; i++)
+        if (*fields[i].value)
+            e->lib.sf_set_string(e->file, fields[i].code, fields[i].value);
     return e->failed ? TTS_FAILED : TTS_OK;
 }
 
@@ -155,7 +232,7 @@ static void release(struct tts_stage *stage)
 
 enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setup *setup,
                                    const char *path, const struct tts_file_format *format,
-                                   struct tts_error *err)
+                                   const struct tts_tags *tags, struct tts_error *err)
 {
     static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
                                              .release = release};
@@ -166,6 +243,7 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
     TTS_TRY(tts_writer_new(out, &ops, setup, path, true, err));
     struct encoder *e = (struct encoder *)*out;
     e->format = format;
+    e->tags = tags;
     if (format == &formats[1] && !e->base.file.seekable)
         return TTS_FAIL(err,
                         "rf64 cannot be streamed: use wav, which as a stream has no limit of size");

@@ -66,6 +66,22 @@ int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
     return fault;
 }
 
+enum tts_status tts_file_scan(const char *path, tts_taker *take, void *self, struct tts_error *err)
+{
+    enum { PIECE = 1 << 16 };
+    void *piece = malloc(PIECE);
+    FILE *file = piece ? fopen(path, "rbe") : NULL;
+    enum tts_status status = TTS_OK;
+    for (size_t size; file && status == TTS_OK && (size = fread(piece, 1, PIECE, file));)
+        status = take(self, piece, size, err);
+    if (!file || ferror(file))
+        status = TTS_FAIL(err, "cannot read %s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    free(piece);
+    return status;
+}
+
 uint64_t tts_checksum(const void *data, size_t size)
 {
     uint64_t sum = 0, sum_of_sums = 0;
@@ -209,21 +225,36 @@ void tts_outfile_close(struct tts_outfile *file)
     file->name = NULL;
 }
 
-enum tts_status tts_file_save(const char *path, const void *data, size_t size,
-                              struct tts_error *err)
+enum tts_status tts_outfile_end(struct tts_outfile *file, enum tts_status status,
+                                struct tts_error *err)
+{
+    if (status == TTS_OK)
+        status = tts_outfile_commit(file, err);
+    tts_outfile_close(file);
+    return status;
+}
+
+enum tts_status tts_outfile_take(void *self, const void *data, size_t size, struct tts_error *err)
+{
+    return tts_outfile_write(self, data, size, err);
+}
+
+void tts_make_folders(const char *path, unsigned mode)
 {
     for (const char *slash = path; (slash = strchr(slash + 1, '/'));) {
         char folder[TTS_PATH_MAX];
         snprintf(folder, sizeof folder, "%.*s", (int)(slash - path), path);
-        mkdir(folder, 0700);
+        mkdir(folder, (mode_t)mode);
     }
+}
+
+enum tts_status tts_file_save(const char *path, const void *data, size_t size,
+                              struct tts_error *err)
+{
+    tts_make_folders(path, 0700);
     struct tts_outfile file;
     TTS_TRY(tts_outfile_open(&file, path, true, err));
-    enum tts_status status = tts_outfile_write(&file, data, size, err);
-    if (status == TTS_OK)
-        status = tts_outfile_commit(&file, err);
-    tts_outfile_close(&file);
-    return status;
+    return tts_outfile_end(&file, tts_outfile_write(&file, data, size, err), err);
 }
 
 bool tts_cache_path(char path[TTS_PATH_MAX], const char *name)

@@ -19,6 +19,10 @@ void tts_mapping_close(struct tts_mapping *mapping);
 /* Adds all of a file or a pipe to out. Returns errno's value, which is EFBIG past `most` bytes. */
 int tts_file_read(struct tts_buffer *out, const char *path, size_t most);
 
+typedef enum tts_status tts_taker(void *self, const void *data, size_t size, struct tts_error *err);
+/* Hands a regular file over in pieces, which but for the last are of one size, a power of two. */
+enum tts_status tts_file_scan(const char *path, tts_taker *take, void *self, struct tts_error *err);
+
 /* Finds damage, not forgery, at the speed of memory. size is a multiple of 8. */
 uint64_t tts_checksum(const void *data, size_t size);
 
@@ -46,6 +50,14 @@ enum tts_status tts_outfile_commit(struct tts_outfile *file, struct tts_error *e
 /* Discards the file, unless it was committed. */
 void tts_outfile_close(struct tts_outfile *file);
 
+/* Commits it if `status` is TTS_OK, and closes it. Returns the first fault. */
+enum tts_status tts_outfile_end(struct tts_outfile *file, enum tts_status status,
+                                struct tts_error *err);
+/* Writes to the outfile `self`. */
+tts_taker tts_outfile_take;
+
+/* Makes those that lead to path, as far as it can. */
+void tts_make_folders(const char *path, unsigned mode);
 /* Writes a whole file of the user's own, and makes the folders that lead to it. */
 enum tts_status tts_file_save(const char *path, const void *data, size_t size,
                               struct tts_error *err);

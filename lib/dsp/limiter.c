@@ -2,44 +2,71 @@
  * on both sides. So it looks one block ahead, and no sample can pass the ceiling. */
 #include "dsp/limiter.h"
 
+#include <math.h>
 #include <string.h>
 
 enum { BLOCK = 64 };   /* 3 ms at 22,050 Hz */
 #define CEILING 0.89f  /* -1 dBFS, which leaves room for a lossy encoder's overshoot */
 #define RECOVERY 0.02f /* of the gain, in a block */
 
+/* Samples on each side of a point between two, for the value there. A peak between samples is
+ * seldom over twice as high as they are, so only loud blocks are looked into. */
+enum { REACH = 6, PHASES = 4 };
+
 size_t tts_limiter_add(struct tts_limiter *limiter, const float *samples, size_t count, bool last)
 {
     tts_buffer_add(&limiter->held, samples, count * sizeof *samples);
-    size_t nheld = limiter->held.size / sizeof *samples;
+    size_t nheld = limiter->held.size / sizeof *samples,
+           nahead = limiter->true_peak_ceiling > 0 ? 2 : 1;
     if (!last)
-        return nheld < BLOCK ? 0 : (nheld / BLOCK - 1) * BLOCK;
-    static const float silence[2 * BLOCK];
+        return nheld < nahead * BLOCK ? 0 : (nheld / BLOCK - nahead) * BLOCK;
+    static const float silence[3 * BLOCK];
     tts_buffer_add(&limiter->held, silence, sizeof silence);
     return nheld;
 }
 
-static float safe_share(const struct tts_limiter *limiter, const float *block)
+static float peak_between(const struct tts_kernels *kernels, const float *block)
 {
+    /* sinc under a Hann window, at a quarter, a half and three quarters of a sample */
+    static const float taps[PHASES - 1][2 * REACH] = {
+        {-0.00163f, 0.01036f, -0.03011f, 0.06916f, -0.16146f, 0.89647f, 0.28868f, -0.10346f,
+         0.04627f, -0.01853f, 0.00490f, -0.00017f},
+        {-0.00099f, 0.01036f, -0.03370f, 0.08014f, -0.18113f, 0.62577f, 0.62577f, -0.18113f,
+         0.08014f, -0.03370f, 0.01036f, -0.00099f},
+        {-0.00017f, 0.00490f, -0.01853f, 0.04627f, -0.10346f, 0.28868f, 0.89647f, -0.16146f,
+         0.06916f, -0.03011f, 0.01036f, -0.00163f}};
+    float values[PHASES - 1][BLOCK] = {0};
+    for (size_t phase = 0; phase < PHASES - 1; phase++)
+        for (size_t tap = 0; tap < 2 * REACH; tap++)
+            for (size_t i = 0; i < BLOCK; i++)
+                values[phase][i] += taps[phase][tap] * (block - (REACH - 1))[i + tap];
+    return kernels->peak(values[0], (PHASES - 1) * BLOCK);
+}
+
+static float safe_share(const struct tts_limiter *limiter, const float *block, bool has_past)
+{
+    float ceiling = limiter->true_peak_ceiling > 0 ? limiter->true_peak_ceiling : CEILING;
     float peak = limiter->kernels->peak(block, BLOCK) * limiter->gain;
-    return peak > CEILING ? CEILING / peak : 1;
+    if (limiter->true_peak_ceiling > 0 && has_past && peak > ceiling / 2)
+        peak = fmaxf(peak, peak_between(limiter->kernels, block) * limiter->gain);
+    return peak > ceiling ? ceiling / peak : 1;
 }
 
 void tts_limiter_take(struct tts_limiter *limiter, int16_t *out, size_t count, bool last)
 {
     const float *held = (const float *)limiter->held.data;
-    float full = limiter->gain * INT16_MAX, safe = count ? safe_share(limiter, held) : 1;
+    float full = limiter->gain * INT16_MAX;
     if (count && !limiter->started)
-        limiter->share = safe;
+        limiter->share = limiter->safe = safe_share(limiter, held, false);
     limiter->started |= count > 0;
     for (size_t at = 0; at < count; at += BLOCK) {
-        float safe_next = safe_share(limiter, held + at + BLOCK), share = limiter->share;
-        limiter->share = TTS_MIN(TTS_MIN(safe, safe_next), share + RECOVERY);
+        float safe_next = safe_share(limiter, held + at + BLOCK, true), share = limiter->share;
+        limiter->share = TTS_MIN(TTS_MIN(limiter->safe, safe_next), share + RECOVERY);
         int16_t block[BLOCK];
         limiter->kernels->to_int16(block, held + at, BLOCK, share * full,
                                    (limiter->share - share) * full / BLOCK);
         memcpy(out + at, block, TTS_MIN(count - at, BLOCK) * sizeof *out);
-        safe = safe_next;
+        limiter->safe = safe_next;
     }
     tts_buffer_drop(&limiter->held, count * sizeof *held);
     if (last)

@@ -8,7 +8,10 @@
 struct tts_limiter {
     const struct tts_kernels *kernels;
     float gain;
+    /* If it is set, this holds between the samples too. Otherwise they stay under -1 dBFS. */
+    float true_peak_ceiling;
     bool started;
+    float safe;             /* the most of the gain that the first waiting block can bear */
     float share;            /* of the gain, where the waiting samples begin */
     struct tts_buffer held; /* floats */
 };

@@ -76,7 +76,7 @@ static bool stands(const struct numeral *n)
         return n->end - n->text > 3 || (n->value < 400 && (n->value < 90 || alone) &&
                                         (alone || n->end - n->text > 2) && n->value != 40);
     bool doubtful = n->value == 4 || n->value == 20 || n->value == 30;
-    return !doubtful || (!n->text[-1] && (*n->end == '.' || alone)) ||
+    return !doubtful || (!n->text[-1] && (tts_is_any(*n->end, ".:") || *n->end & 0x80 || alone)) ||
            (tts_is_upper(tts_first_char(n->before)) && !tts_word_in(n->before, tts_starters));
 }
 

@@ -19,8 +19,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 
     struct tts_stage *stage;
     struct tts_buffer out = {0};
-    if (tts_respeller_new(&stage, setup, &(struct tts_error){0}) == TTS_OK && text++) {
-        size -= (size_t)(text - data);
+    if (tts_respeller_new(&stage, setup, &(struct tts_error){0}) == TTS_OK && text) {
+        size -= (size_t)(++text - data);
         if (fuzz_twice((tts_stage_maker *[]){tts_normalize_new, NULL}, setup, text, size, &out) ==
             TTS_END)
             fuzz_check_lines(&out, size);

@@ -26,6 +26,7 @@ class About:
     card: dict[str, str]  # what a student inherits
     ids: dict[str, int]  # of each symbol
     gain: float  # by which the teacher's audio was multiplied
+    stretch: float = 1.0  # the teacher's usual length, over that of this speech, which has less chance in it
 
     @classmethod
     def read(cls, folder: Path) -> Self:

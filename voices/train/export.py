@@ -1,20 +1,27 @@
 """Writes a voice's card, and joins it to the networks."""
 
+import math
 from pathlib import Path
 
+import torch
+from torch.nn import functional
+
+from . import netfile
 from .corpus import Corpus
 from .mel import BANDS, HOP, RATE, SPACE
+from .networks.fastspeech import FastSpeech
 from .voice import Voice
 
 MODELS = "fastspeech", "transformer"
 VOCODERS = "source-filter", "melgan", "wavernn", "wavernn-small"
 GAIN = 1.2  # from a corpus's level to the usual one
+CONTRAST, BROAD_BANDS = 0.3, 15
 
 
 def new_card(corpus: Corpus) -> dict[str, str]:
     about = corpus.about
     nwords = sum(1 + int((speech.ids == about.ids[" "]).sum()) for speech in corpus.sentences)
-    minutes = sum(int(speech.natural.sum()) for speech in corpus.sentences) * HOP / RATE / 60
+    minutes = sum(int(speech.natural.sum()) for speech in corpus.sentences) * about.stretch * HOP / RATE / 60
     return about.card | {
         "description": f"a student of {about.teacher}",
         "rate": str(RATE),
@@ -27,9 +34,26 @@ def new_card(corpus: Corpus) -> dict[str, str]:
     }
 
 
+@torch.no_grad()
+def polish(model: FastSpeech, stretch: float) -> None:
+    """Having learnt the mean of its teacher, a model blurs the formants, and is too quick.
+
+    This adds to the envelope's detail over its broad shape. It comes last, or a vocoder would learn to undo it.
+    """
+    same = torch.eye(BANDS)
+    broad = functional.avg_pool1d(functional.pad(same, [BROAD_BANDS // 2] * 2, "replicate"), BROAD_BANDS, 1).T
+    change = torch.block_diag(same + CONTRAST * (same - broad), same * (1 + CONTRAST / 2))
+    for weights in model.mel_head.out.parameters():
+        weights.copy_(change @ weights)
+    model.duration_head.out.bias += math.log(stretch)
+
+
 def export(voice: Voice, corpus: Corpus | None, path: Path) -> None:
     if corpus and not voice.same_speaker:
         voice.card = new_card(corpus)
+        if model := voice.load("fastspeech", FastSpeech):
+            polish(model, corpus.about.stretch)
+            voice.networks["fastspeech"] = netfile.pack("fastspeech", model.tensors())
     voice.card["name"] = path.stem
     for key, names in ("models", MODELS), ("vocoders", VOCODERS):
         voice.card[key] = " ".join(name for name in names if name in voice.networks)

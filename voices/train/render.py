@@ -39,8 +39,11 @@ def render(folder: Path, teacher: Teacher, texts: Sequence[Path], hours: float) 
     sentences = [ids for _, ids in lines[aside:]]
     if not (folder / About.FILE).exists():
         sample = torch.cat([teacher.speak(ids, 1.0)[0] for ids in sentences[:20]])
+        usual = sum(len(teacher.speak(ids, 1.0, teacher.rhythm)[0]) for ids in sentences[:20])
         card = {key: teacher.card[key] for key in ("language", "accent", "marks", "licence")}
-        about = About(teacher.name, card, teacher.ids, LEVEL / float(sample.square().mean().sqrt()))
+        about = About(
+            teacher.name, card, teacher.ids, LEVEL / float(sample.square().mean().sqrt()), usual / len(sample)
+        )
         with replacing(folder / About.FILE) as partial:
             partial.write_text(json.dumps(asdict(about)), encoding="utf-8")
     about = About.read(folder)

@@ -53,6 +53,7 @@ class Teacher:
         providers = [p for p in onnxruntime.get_available_providers() if p.startswith(("CUDA", "CPU"))]
         self.session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
         self.length_scale = config.get("inference", {}).get("length_scale", 1)
+        self.rhythm = config.get("inference", {}).get("noise_w", 0.8)  # the noise in its lengths
 
     def read(self, texts: Sequence[Path]) -> list[tuple[str, list[int]]]:
         """Each sentence, and its ids from ^ to $. One with a sound that the teacher lacks is left out."""
@@ -77,10 +78,12 @@ class Teacher:
             at = owners[-1] + 1
         return spelt[:-1], torch.tensor(owners[:-1])
 
-    def speak(self, ids: Sequence[int], stretch: float) -> tuple[Tensor, Tensor, Tensor]:
+    def speak(
+        self, ids: Sequence[int], stretch: float, rhythm: float = NOISE
+    ) -> tuple[Tensor, Tensor, Tensor]:
         """The audio as [frames, HOP], each symbol's frames, and what they would be with no stretch."""
         spelt, owners = self.spell(ids)
-        scales = np.array([NOISE, self.length_scale * stretch, NOISE], np.float32)
+        scales = np.array([NOISE, self.length_scale * stretch, rhythm], np.float32)
         inputs = {"input": np.array([spelt]), "input_lengths": np.array([len(spelt)]), "scales": scales}
         audio, lengths = (x.ravel() for x in self.session.run(None, inputs | self.inputs))
         rate = int(self.card["rate"])

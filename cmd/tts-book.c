@@ -1,0 +1,146 @@
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/stat.h>
+
+#include "base/utf8.h"
+#include "book/edition.h"
+#include "book/readers.h"
+#include "common/command.h"
+#include "common/meter.h"
+#include "voice/voice.h"
+
+static void list(const struct command *command, const struct tts_book *book,
+                 double words_per_minute)
+{
+    static const char *const omissions[TTS_OMISSIONS] = {"Project Gutenberg's header",
+                                                         "Project Gutenberg's licence",
+                                                         "tables of contents",
+                                                         "page numbers",
+                                                         "note markers",
+                                                         "notes",
+                                                         "chapters with no text"};
+    char length[32];
+    for (size_t i = 0; i < book->nchapters; i++) {
+        const struct tts_chapter *chapter = &book->chapters[i];
+        if (chapter->chosen)
+            printf("%zu\t%s\t%zu words\t%s\n", i + 1,
+                   meter_duration(length, tts_chapter_seconds(chapter, &command->setup.options,
+                                                              words_per_minute)),
+                   chapter->nwords, chapter->title);
+    }
+    for (size_t i = 0; i < TTS_OMISSIONS; i++)
+        if (book->omitted[i].count)
+            printf("# left out: %s (%zu, with %zu words)\n", omissions[i], book->omitted[i].count,
+                   book->omitted[i].nwords);
+}
+
+static enum tts_status export(const struct tts_book *book, const char *path,
+                              struct tts_error *err) {
+    struct stat about; if (tts_outfile_is_regular(path) && stat(path, &about) == 0) return TTS_FAIL(
+        err, "%s is in the way: move it, or choose another name", path);
+    struct tts_outfile file;
+    struct tts_buffer text = {0};
+    TTS_TRY(tts_outfile_open(&file, path, false, err));
+    tts_book_export(book, &text);
+    enum tts_status status = text.failed ? TTS_NO_MEMORY(err)
+                                         : tts_outfile_write(&file, text.data, text.size, err);
+    tts_buffer_free(&text);
+    return tts_outfile_end(&file, status, err);
+}
+
+/* What the options say of it overrides what the book does. */
+static enum tts_status read_book(struct command *command, struct tts_book *book)
+{
+    const struct book_options *o = &command->book;
+    struct tts_error *err = &command->error;
+    char *end = "";
+    size_t shard = o->shard ? strtoul(o->shard, &end, 10) : 1,
+           nshards = *end == '/' ? strtoul(end + 1, &end, 10) : !o->shard;
+    if (*end || !shard || shard > nshards || nshards > TTS_CHAPTERS_MAX)
+        command_misused(command, "--shard takes I/N, with I from 1 to N, and not '%s'", o->shard);
+    *book = (struct tts_book){command->setup.options.encoding, o->keep_all,
+                              .skip_notes = o->skip_notes};
+    command->setup.options.encoding = NULL;
+    TTS_TRY(tts_book_read(book, command->input, err));
+    if (tts_book_choose(book, o->chapters, err) != TTS_OK)
+        command_misused(command, "%s", err->message);
+    if (o->title)
+        tts_title_set(book->title, o->title, strlen(o->title));
+    if (o->author)
+        tts_title_set(book->author, o->author, strlen(o->author));
+    if (o->cover) {
+        tts_buffer_cut(&book->cover, 0);
+        int fault = tts_file_read(&book->cover, o->cover, TTS_BOOK_TEXT_MAX);
+        if (fault || !tts_picture_format(&book->cover))
+            return TTS_FAIL(err, "cannot read the cover %s: %s", o->cover,
+                            fault ? strerror(fault) : "it is not JPEG or PNG");
+    }
+    return tts_book_shard(book, shard - 1, nshards, err);
+}
+
+static enum tts_status render(struct command *command, const struct tts_book *book)
+{
+    const struct book_options *o = &command->book;
+    const char *file =
+                   strrchr(command->input, '/') ? strrchr(command->input, '/') + 1 : command->input,
+               *dot = strrchr(file, '.');
+    char folder[TTS_PATH_MAX], shard[32];
+    snprintf(folder, sizeof folder, dot && dot > file ? "%.*s/" : "%.*s-audio/",
+             dot && dot > file ? (int)(dot - file) : (int)strlen(file), file);
+    snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, NULL, 10) : 0);
+    struct meter meter = meter_new(o->quiet);
+    struct tts_render_options options = {command->output ? command->output : folder,
+                                         command->format,
+                                         o->shard ? shard : NULL,
+                                         o->loudness_lufs,
+                                         o->srt,
+                                         o->vtt,
+                                         meter_tell,
+                                         &meter};
+    enum tts_status status = tts_book_render(book, &command->setup, &options, &command->error);
+    meter_end(&meter);
+    if (status == TTS_OK && command->stats)
+        command_print_stats(command, meter.first_output_s, 0, meter.audio_s);
+    return status;
+}
+
+static enum tts_status run(struct command *command, struct tts_book *book)
+{
+    static struct tts_voice voice;
+    struct tts_options *options = &command->setup.options;
+    bool chosen = options->voice || options->language;
+    options->voice = tts_voice_or_default(options->voice);
+    TTS_TRY(read_book(command, book));
+    if (command->book.export)
+        return export(book, command->book.export, &command->error);
+    TTS_TRY(tts_voice_open(&voice, options->voice, &command->error));
+    tts_voice_close(&voice);
+    if (command->book.list) {
+        list(command, book, voice.words_per_minute);
+        return TTS_OK;
+    }
+    if (!chosen && strcspn(book->language, "-") == 2 &&
+        !tts_language_same(book->language, voice.language))
+        return TTS_FAIL(&command->error,
+                        "the book is in %s, and the voice %s speaks %s: choose a voice with -v",
+                        book->language, options->voice, voice.language);
+    return render(command, book);
+}
+
+int main(int argc, char **argv)
+{
+    struct command command = {"tts-book", "BOOK",
+                              "Turn an EPUB, Markdown, HTML or text file into an audiobook.",
+                              .user = FOR_BOOK, .book = {.loudness_lufs = -19}};
+    command_parse(&command, argc, argv);
+    if (!command.input)
+        command_misused(&command, "name a book, or - for standard input");
+    if (command.book.loudness_lufs < -40 || command.book.loudness_lufs > -10)
+        command_misused(&command, "the loudness must be from -40 to -10");
+    if (command.book.list && command.book.export)
+        command_misused(&command, "give --list or --export, not both");
+    struct tts_book book = {0};
+    enum tts_status status = run(&command, &book);
+    tts_book_free(&book);
+    return command_end(&command, status);
+}

@@ -1,0 +1,84 @@
+/* A book as blocks of text, whatever form it came in. See tts-book(1). */
+#ifndef TTS_BOOK_BOOK_H
+#define TTS_BOOK_BOOK_H
+
+#include "base/buffer.h"
+
+enum { TTS_BOOK_TEXT_MAX = 64 << 20, TTS_CHAPTERS_MAX = 9999, TTS_TITLE_MAX = 400 };
+
+struct tts_block_of_text {
+    uint32_t begin, size; /* in the book's text, where a NUL follows */
+    enum tts_block_kind {
+        TTS_BLOCK_PARAGRAPH,
+        TTS_BLOCK_LINE, /* goes on from the block before, on a new line */
+        TTS_BLOCK_HEADING,
+        TTS_BLOCK_SCENE,   /* a break, with no text */
+        TTS_BLOCK_CHAPTER, /* begins one. Its text is the title, which is not spoken */
+        TTS_BLOCK_LEFT_OUT
+    } kind;
+    unsigned level; /* of a heading, from 1 */
+    bool is_code;
+};
+
+struct tts_chapter {
+    char title[TTS_TITLE_MAX];
+    const struct tts_block_of_text *blocks, *end; /* some of them may be left out */
+    size_t nbytes, nwords;
+    bool chosen;
+};
+
+enum tts_omission {
+    TTS_OMIT_HEADER,
+    TTS_OMIT_LICENCE,
+    TTS_OMIT_CONTENTS,
+    TTS_OMIT_PAGE,
+    TTS_OMIT_MARKER,
+    TTS_OMIT_NOTE,
+    TTS_OMIT_EMPTY,
+    TTS_OMISSIONS
+};
+
+/* All zero is an empty one. Set the first three fields before reading. */
+struct tts_book {
+    const char *encoding; /* or NULL */
+    bool keep_all, skip_notes;
+
+    char title[TTS_TITLE_MAX], author[TTS_TITLE_MAX], language[TTS_TITLE_MAX];
+    struct tts_buffer cover;
+    struct tts_buffer text, blocks;
+    struct tts_chapter *chapters;
+    size_t nchapters;
+    struct {
+        size_t count, nwords;
+    } omitted[TTS_OMISSIONS];
+    bool exported; /* it is our own export, from which nothing more is left out */
+
+    /* The block that is being written. */
+    struct tts_block_of_text open;
+    bool space_due;
+};
+
+enum tts_status tts_book_read(struct tts_book *book, const char *path, struct tts_error *err);
+/* `path` gives the format, where the bytes do not, and the title, where the book does not. */
+enum tts_status tts_book_parse(struct tts_book *book, struct tts_buffer *bytes, const char *path,
+                               struct tts_error *err);
+void tts_book_free(struct tts_book *book);
+
+/* chapters.c */
+
+/* `ranges` is such as "1,4-6,9-"; or NULL, for all. */
+enum tts_status tts_book_choose(struct tts_book *book, const char *ranges, struct tts_error *err);
+/* Of those chosen, keeps one share of nshards, from 0, which are about equal in length. */
+enum tts_status tts_book_shard(struct tts_book *book, size_t shard, size_t nshards,
+                               struct tts_error *err);
+
+/* markdown.c: the chosen chapters, in a form that reads back as they are. */
+void tts_book_export(const struct tts_book *book, struct tts_buffer *out);
+
+static inline const char *tts_block_text(const struct tts_book *book,
+                                         const struct tts_block_of_text *block)
+{
+    return tts_buffer_text(&book->text) + block->begin;
+}
+
+#endif

@@ -1,0 +1,279 @@
+#include "book/edition.h"
+
+#include <sha2.h>
+#include <stdio.h>
+#include <strings.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "audio/audio.h"
+#include "base/file.h"
+#include "base/utf8.h"
+#include "dsp/limiter.h"
+
+#define CEILING 0.78f /* a little under -2 dBTP */
+enum { STEM_MAX = 80 };
+
+static const struct {
+    const char *name;
+    double bytes_per_sample, bytes_per_s;
+} formats[] = {{"wav", 2, 0},     {"rf64", 2, 0},   {"flac", 1.3, 0}, {"ogg", 0, 7000},
+               {"opus", 0, 4200}, {"mp3", 0, 6100}, {"m4b", 0, 6400}};
+
+static size_t find_format(const char *name)
+{
+    size_t i = 0;
+    while (i < TTS_COUNT(formats) && strcasecmp(formats[i].name, name) != 0)
+        i++;
+    return i;
+}
+
+/* Only its letters and digits, so that it means nothing to a shell, a playlist or a file system. */
+static void add_title(char *name, const char *title)
+{
+    size_t size = strlen(name);
+    for (bool parted = true; *title && size < STEM_MAX;) {
+        int32_t c = tts_utf8_next(&title);
+        if (tts_is_alnum(c) && parted && size)
+            name[size++] = '-';
+        if (tts_is_alnum(c))
+            size += (size_t)utf8proc_encode_char(c, (uint8_t *)name + size);
+        parted = !tts_is_alnum(c) && (parted || (c != '\'' && c != 0x2019));
+    }
+    snprintf(name + size, 8, "%s", size ? "" : "book");
+}
+
+void tts_edition_stem(const struct tts_edition *e, size_t chapter, char stem[TTS_FILE_NAME_SIZE])
+{
+    snprintf(stem, TTS_FILE_NAME_SIZE, "%0*zu", e->book->nchapters > 999 ? 4 : 3, chapter + 1);
+    add_title(stem, e->book->chapters[chapter].title);
+}
+
+bool tts_edition_tags_chapters(const struct tts_edition *e)
+{
+    return !e->one_file && !tts_word_in(e->format, " wav rf ");
+}
+
+uint64_t tts_edition_span(const struct tts_edition *e, uint64_t nsamples, uint64_t *lead)
+{
+    *lead = e->m4b ? TTS_AAC_FRAME : 0;
+    return e->m4b ? TTS_ROUND_UP(nsamples, TTS_AAC_FRAME) + *lead : nsamples;
+}
+
+/* The output is one file if it has an extension of audio, and is otherwise a folder. */
+static enum tts_status place(struct tts_edition *e, const struct tts_render_options *options,
+                             char *base, char *folder, struct tts_error *err)
+{
+    const char *output = options->output, *slash = strrchr(output, '/'),
+               *file = slash ? slash + 1 : output, *dot = strrchr(file, '.');
+    struct stat about;
+    bool named = dot && find_format(dot + 1) < TTS_COUNT(formats) &&
+                 (stat(output, &about) != 0 || !S_ISDIR(about.st_mode));
+    size_t format = find_format(options->format ? options->format : named ? dot + 1 : "wav");
+    if (format == TTS_COUNT(formats))
+        return TTS_FAIL(err,
+                        "there is no format '%s' for a book: give --format wav, rf64, flac, ogg, "
+                        "opus, mp3 or m4b",
+                        options->format);
+    if (strcmp(output, "-") == 0 || strlen(output) > TTS_PATH_MAX / 2 ||
+        (named && strlen(file) > 240))
+        return TTS_FAIL(err, "a book goes to a folder or a file, whose name is of up to 240 bytes");
+    snprintf(e->format, sizeof e->format, "%s", formats[format].name);
+    e->m4b = strcmp(e->format, "m4b") == 0;
+    e->one_file = named || e->m4b;
+    e->extension = e->m4b ? "aac" : e->one_file ? "raw" : e->format;
+    int length = (int)strlen(output);
+    while (length > 1 && output[length - 1] == '/')
+        length--;
+    char title[TTS_FILE_NAME_SIZE] = "";
+    add_title(title, e->book->title);
+    snprintf(e->name, sizeof e->name, "%s%.250s%s", e->one_file ? "../" : "", named ? file : title,
+             named    ? ""
+             : e->m4b ? ".m4b"
+                      : ".m3u8");
+    snprintf(folder, TTS_PATH_MAX, "%.*s%s%s.progress", length, output, named ? "" : "/",
+             named    ? ""
+             : e->m4b ? e->name + 3
+                      : "tts-book");
+    snprintf(base, TTS_PATH_MAX, "%.*s", e->one_file ? TTS_PATH_MAX - 1 : length,
+             e->one_file ? folder : output);
+    e->bytes_per_s =
+        formats[format].bytes_per_s + formats[format].bytes_per_sample * e->setup->options.rate_hz;
+    return TTS_OK;
+}
+
+enum tts_status tts_edition_open(struct tts_edition *e, const struct tts_book *book,
+                                 struct tts_setup *setup, unsigned voice_hz,
+                                 const struct tts_render_options *options, struct tts_error *err)
+{
+    char base[TTS_PATH_MAX], folder[TTS_PATH_MAX];
+    const struct tts_file_format *unused;
+    unsigned asked_hz = setup->options.rate_hz;
+    e->book = book;
+    e->setup = setup;
+    setup->options.rate_hz = asked_hz ? asked_hz : voice_hz;
+    TTS_TRY(place(e, options, base, folder, err));
+    /* AAC takes the rates that MP3 does. */
+    const char *like = e->m4b ? "mp3" : e->format;
+    if (tts_file_format_choose(&unused, like, "", &setup->options.rate_hz, err) != TTS_OK) {
+        setup->options.rate_hz = asked_hz;
+        TTS_TRY(tts_file_format_choose(&unused, like, "", &setup->options.rate_hz, err));
+    }
+    if (e->m4b)
+        TTS_TRY(tts_ffmpeg_check(err));
+    return tts_ledger_open(&e->ledger, base, folder, book->title,
+                           options->shard ? options->shard : "book", err);
+}
+
+/* A file of audio, fed with bare samples. */
+struct outlet {
+    struct tts_stage *file;
+    struct tts_limiter *limiter; /* or NULL */
+    struct tts_buffer floats, samples;
+};
+
+static enum tts_status outlet_open(struct outlet *o, const struct tts_edition *e, const char *path,
+                                   const char *name, uint64_t nsamples, const struct tts_tags *tags,
+                                   struct tts_error *err)
+{
+    const struct tts_file_format *format;
+    struct tts_audio_format audio = {e->setup->options.rate_hz, 1};
+    bool huge = strcmp(name, "wav") == 0 && 2 * nsamples > UINT32_MAX - 4096;
+    TTS_TRY(tts_file_format_choose(&format, huge ? "rf64" : name, "", &audio.rate_hz, err));
+    TTS_TRY(tts_audio_file_new(&o->file, e->setup, path, format, tags, err));
+    tts_stage_push(o->file, &(struct tts_packet){TTS_PACKET_FORMAT, &audio, .size = sizeof audio});
+    return TTS_OK;
+}
+
+/* A size of 0 is the end. */
+static enum tts_status outlet_take(void *self, const void *data, size_t size, struct tts_error *err)
+{
+    struct outlet *o = self;
+    if (atomic_load(&o->file->setup->cancel))
+        return TTS_CANCELLED;
+    if (o->limiter) {
+        tts_buffer_cut(&o->floats, 0);
+        tts_buffer_cut(&o->samples, 0);
+        const int16_t *in = data;
+        float *floats = tts_buffer_grow(&o->floats, 2 * size);
+        for (size_t i = 0; floats && i < size / 2; i++)
+            floats[i] = (float)in[i] * (1.0f / INT16_MAX);
+        size_t count = floats ? tts_limiter_add(o->limiter, floats, size / 2, !size) : 0;
+        if (!floats || o->limiter->held.failed || !tts_buffer_grow(&o->samples, 2 * count))
+            return TTS_NO_MEMORY(err);
+        tts_limiter_take(o->limiter, (int16_t *)o->samples.data, count, !size);
+        data = o->samples.data;
+        size = o->samples.size;
+    }
+    if (!size || tts_stage_push(o->file, &(struct tts_packet){TTS_PACKET_SAMPLES, data,
+                                                              .size = size}) == TTS_OK)
+        return TTS_OK;
+    *err = o->file->error;
+    return TTS_FAILED;
+}
+
+static enum tts_status outlet_close(struct outlet *o, enum tts_status status, struct tts_error *err)
+{
+    if (status == TTS_OK && (status = outlet_take(o, "", 0, err)) == TTS_OK &&
+        (status = tts_stage_finish(o->file)) != TTS_OK)
+        *err = o->file->error;
+    tts_stage_free(o->file);
+    tts_buffer_free(&o->floats);
+    tts_buffer_free(&o->samples);
+    if (o->limiter)
+        tts_buffer_free(&o->limiter->held);
+    return status;
+}
+
+enum tts_status tts_edition_store(struct tts_edition *e, size_t chapter,
+                                  const struct tts_track *track, const char *raw, float gain,
+                                  struct tts_error *err)
+{
+    char path[TTS_PATH_MAX];
+    struct tts_limiter limiter = {.gain = gain, .true_peak_ceiling = CEILING};
+    struct outlet outlet = {.limiter = &limiter};
+    struct tts_tags tags = {e->book->chapters[chapter].title, e->book->author, e->book->title,
+                            (unsigned)chapter + 1};
+    TTS_TRY(tts_kernels_choose(&limiter.kernels, err));
+    enum tts_status status = outlet_open(&outlet, e, tts_ledger_scratch(&e->ledger, path),
+                                         e->one_file ? "raw" : e->format, track->contents.nsamples,
+                                         tts_edition_tags_chapters(e) ? &tags : NULL, err);
+    TTS_TRY(outlet_close(
+        &outlet, status == TTS_OK ? tts_file_scan(raw, outlet_take, &outlet, err) : status, err));
+    if (e->m4b) { /* the samples as they were spoken are needed no more */
+        status = tts_aac_encode(e, path, raw, err);
+        unlink(path);
+        TTS_TRY(status);
+    }
+    return tts_ledger_commit(&e->ledger, e->m4b ? raw : path, track->name, &track->contents, err);
+}
+
+static enum tts_status write_playlist(struct tts_edition *e, const struct tts_track *tracks,
+                                      struct tts_error *err)
+{
+    struct tts_buffer list = {0};
+    tts_buffer_format(&list, "#EXTM3U\n#PLAYLIST:%s\n", e->book->title);
+    for (size_t i = 0; i < e->book->nchapters; i++)
+        if (tracks[i].name[0])
+            tts_buffer_format(&list, "#EXTINF:%.0f,%s\n%s\n",
+                              (double)tracks[i].contents.nsamples / e->setup->options.rate_hz,
+                              e->book->chapters[i].title, tracks[i].name);
+    enum tts_status status = tts_ledger_save(&e->ledger, e->name, &list, err);
+    tts_buffer_free(&list);
+    return status;
+}
+
+enum tts_status tts_edition_scan(const struct tts_edition *e, const struct tts_track *tracks,
+                                 tts_taker *take, void *self, struct tts_error *err)
+{
+    char path[TTS_PATH_MAX];
+    for (size_t i = 0; i < e->book->nchapters; i++)
+        if (tracks[i].name[0])
+            TTS_TRY(
+                tts_file_scan(tts_ledger_path(&e->ledger, path, tracks[i].name), take, self, err));
+    return TTS_OK;
+}
+
+static void hash_string(SHA2_CTX *hash, const char *text)
+{
+    SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
+}
+
+enum tts_status tts_edition_bind(struct tts_edition *e, const struct tts_track *tracks,
+                                 struct tts_error *err)
+{
+    const struct tts_book *book = e->book;
+    if (!e->one_file)
+        return write_playlist(e, tracks, err);
+    struct tts_contents contents = {0};
+    SHA2_CTX hash;
+    SHA256Init(&hash);
+    hash_string(&hash, e->format);
+    hash_string(&hash, book->title);
+    hash_string(&hash, book->author);
+    SHA256Update(&hash, (const uint8_t *)tts_buffer_text(&book->cover), book->cover.size);
+    for (size_t i = 0; i < book->nchapters; i++) {
+        hash_string(&hash, tracks[i].name);
+        hash_string(&hash, book->chapters[i].title);
+        contents.nsamples += tracks[i].contents.nsamples;
+    }
+    SHA256End(&hash, contents.key);
+    enum tts_status status = tts_ledger_reuse(&e->ledger, e->name, &contents, err);
+    if (status != TTS_AGAIN)
+        return status;
+
+    char path[TTS_PATH_MAX];
+    tts_ledger_scratch(&e->ledger, path);
+    if (e->m4b) {
+        TTS_TRY(tts_m4b_write(e, tracks, path, err));
+    } else {
+        struct outlet outlet = {0};
+        struct tts_tags tags = {book->title, book->author, book->title, 0};
+        status = outlet_open(&outlet, e, path, e->format, contents.nsamples, &tags, err);
+        TTS_TRY(outlet_close(
+            &outlet,
+            status == TTS_OK ? tts_edition_scan(e, tracks, outlet_take, &outlet, err) : status,
+            err));
+    }
+    return tts_ledger_commit(&e->ledger, path, e->name, &contents, err);
+}

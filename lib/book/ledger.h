@@ -1,0 +1,62 @@
+/* A record of each file that has been written: what it holds, and how to know it again. It is what
+ * lets a run go on from another, and what keeps it off anyone else's files. See tts-book(5). */
+#ifndef TTS_BOOK_LEDGER_H
+#define TTS_BOOK_LEDGER_H
+
+#include <pthread.h>
+#include <stdatomic.h>
+
+#include "base/buffer.h"
+#include "base/system.h"
+
+enum { TTS_KEY_SIZE = 72, TTS_FILE_NAME_SIZE = 272 };
+
+/* Any thread may use one. */
+struct tts_ledger {
+    char base[TTS_PATH_MAX];   /* the folder that files are named from */
+    char folder[TTS_PATH_MAX]; /* of the records */
+    char book[TTS_KEY_SIZE], run[32];
+    int lock_fd;
+    pthread_mutex_t lock;
+    struct tts_buffer entries;
+    atomic_uint nscratch;
+};
+
+/* Makes the two folders, and waits for any other process that has the same `run` there. */
+enum tts_status tts_ledger_open(struct tts_ledger *ledger, const char *base, const char *folder,
+                                const char *title, const char *run, struct tts_error *err);
+void tts_ledger_close(struct tts_ledger *ledger);
+
+/* A path in the folder of records, for a file in the making. The next run deletes any that stay. */
+const char *tts_ledger_scratch(struct tts_ledger *ledger, char path[TTS_PATH_MAX]);
+const char *tts_ledger_path(const struct tts_ledger *ledger, char path[TTS_PATH_MAX],
+                            const char *name);
+
+/* Fails if a file of that name is there and is not ours. Sets *whole, if it is there and complete.
+ */
+enum tts_status tts_ledger_check(struct tts_ledger *ledger, const char *name, bool *whole,
+                                 struct tts_error *err);
+
+/* What a record holds besides. */
+struct tts_contents {
+    char key[TTS_KEY_SIZE];
+    uint64_t nsamples;
+    struct tts_buffer *times; /* may be NULL */
+};
+
+/* If a whole file has contents->key, sees that `name` is such a file, and fills in the rest.
+ * TTS_AGAIN if none has. */
+enum tts_status tts_ledger_reuse(struct tts_ledger *ledger, const char *name,
+                                 struct tts_contents *contents, struct tts_error *err);
+/* Gives a scratch file its name. */
+enum tts_status tts_ledger_commit(struct tts_ledger *ledger, const char *scratch, const char *name,
+                                  const struct tts_contents *contents, struct tts_error *err);
+/* Both of those, for a small file. */
+enum tts_status tts_ledger_save(struct tts_ledger *ledger, const char *name,
+                                const struct tts_buffer *data, struct tts_error *err);
+/* The size of all the files of that extension that it has records of. */
+uint64_t tts_ledger_bytes(const struct tts_ledger *ledger, const char *extension);
+/* Deletes this book's files of that extension that this run has neither written nor kept. */
+void tts_ledger_sweep(struct tts_ledger *ledger, const char *extension);
+
+#endif

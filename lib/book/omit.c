@@ -1,0 +1,141 @@
+/* Leaves out what only its text can show to be no part of the book. */
+#include <strings.h>
+
+#include "base/utf8.h"
+#include "book/readers.h"
+
+enum { LABEL_MAX = 12 };
+
+static bool begins(const char *text, const char *start)
+{
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+/* Project Gutenberg's "*** START OF THE PROJECT GUTENBERG EBOOK". */
+static bool is_fence(const char *text, const char *word)
+{
+    return tts_skip(&text, "***") && begins(text + (*text == ' '), word) &&
+           strstr(text, "PROJECT GUTENBERG");
+}
+
+static void read_header(struct tts_book *book, const struct tts_block_of_text *block,
+                        const struct tts_block_of_text *end)
+{
+    for (; block < end; block++) {
+        const char *text = tts_block_text(book, block);
+        char *field = tts_skip(&text, "Title: ")    ? book->title
+                      : tts_skip(&text, "Author: ") ? book->author
+                                                    : NULL;
+        if (field && (!*field || strstr(field, "Project Gutenberg")))
+            tts_title_set(field, text, strlen(text));
+    }
+}
+
+/* Past the lines that go on from it. */
+static struct tts_block_of_text *paragraph_end(struct tts_block_of_text *block,
+                                               const struct tts_block_of_text *end)
+{
+    while (++block < end && block->kind == TTS_BLOCK_LINE)
+        ;
+    return block;
+}
+
+/* A header that has lost its fence ends with the last of its usual fields. */
+static struct tts_block_of_text *stray_header_end(const struct tts_book *book,
+                                                  struct tts_block_of_text *block,
+                                                  const struct tts_block_of_text *end)
+{
+    static const char *const fields[] = {
+        "The Project Gutenberg", "This eBook is for", "Title:",    "Author:",       "Last Updated:",
+        "Posting Date:",         "Release Date:",     "Language:", "Character set", "Produced by"};
+    for (size_t i = 0; block < end && i < TTS_COUNT(fields);) {
+        bool belongs = begins(tts_block_text(book, block), fields[i]);
+        block = belongs ? paragraph_end(block, end) : block;
+        i = belongs ? 0 : i + 1;
+    }
+    return block;
+}
+
+static void omit_gutenberg(struct tts_book *book)
+{
+    struct tts_block_of_text *end, *outside = tts_book_blocks(book, &end);
+    enum tts_omission why = TTS_OMIT_HEADER;
+    for (struct tts_block_of_text *block = outside, *next; block < end; block = next) {
+        const char *text = tts_block_text(book, block);
+        next = block + 1;
+        if (outside && is_fence(text, "START OF")) {
+            next = tts_ends_with(text, "***") ? next : paragraph_end(block, end);
+            while (next < end && (next->kind == TTS_BLOCK_SCENE ||
+                                  begins(tts_block_text(book, next), "Produced by") ||
+                                  begins(tts_block_text(book, next), "E-text prepared by")))
+                next = paragraph_end(next, end);
+            read_header(book, outside, block);
+            tts_book_omit_blocks(book, outside, next, why);
+            outside = NULL;
+        } else if ((!outside || why == TTS_OMIT_HEADER) &&
+                   (is_fence(text, "END OF") || begins(text, "End of Project Gutenberg") ||
+                    begins(text, "End of the Project Gutenberg"))) {
+            outside = block;
+            why = TTS_OMIT_LICENCE;
+        }
+    }
+    if (outside && why == TTS_OMIT_LICENCE)
+        tts_book_omit_blocks(book, outside, end, why);
+    for (struct tts_block_of_text *block = tts_book_blocks(book, &end); block + 1 < end; block++)
+        if (block->kind < TTS_BLOCK_SCENE &&
+            begins(tts_block_text(book, block), "The Project Gutenberg EBook of") &&
+            begins(tts_block_text(book, block + 1), "This eBook is for the use"))
+            tts_book_omit_blocks(book, block, stray_header_end(book, block, end), TTS_OMIT_HEADER);
+}
+
+/* The size of the "[Pg 12]", "[12]" or "[^a]" at `at`; or 0. */
+static size_t marker_size(const char *text, const char *at, enum tts_omission *why)
+{
+    const char *label = at + 1;
+    bool page = tts_skip(&label, "Pg ") || tts_skip(&label, "pg ") || tts_skip(&label, "Page "),
+         named = !page && tts_skip(&label, "^");
+    size_t size = 0;
+    while (size < LABEL_MAX &&
+           (named ? tts_is_alnum(label[size]) || label[size] == '-'
+                  : tts_is_any(label[size], page ? "0123456789ivxlc" : "0123456789*")))
+        size++;
+    /* A marker follows its word closely. "a[1]" is a formula, and "[1888]" a year. */
+    bool marks = named || (size < 4 && at - text > 1 && at[-1] != ' ' &&
+                           (!tts_is_alnum(at[-1]) || at[-2] != ' '));
+    *why = page ? TTS_OMIT_PAGE : TTS_OMIT_MARKER;
+    return size && label[size] == ']' && (page || marks) ? (size_t)(label + size + 1 - at) : 0;
+}
+
+static void omit_markers(struct tts_book *book, struct tts_block_of_text *block)
+{
+    char *text = book->text.data + block->begin, *out = text;
+    for (const char *at = text; *at;) {
+        enum tts_omission why;
+        size_t size = *at == '[' ? marker_size(text, at, &why) : 0;
+        if (size) {
+            tts_book_omit(book, why, at, 1);
+            at += size + ((out == text || out[-1] == ' ') && at[size] == ' ');
+        } else {
+            *out++ = *at++;
+        }
+    }
+    out -= out > text && out[-1] == ' ';
+    *out = '\0';
+    block->size = (uint32_t)(out - text);
+    if (!block->size)
+        block->kind = TTS_BLOCK_LEFT_OUT;
+}
+
+void tts_book_omit_apparatus(struct tts_book *book)
+{
+    omit_gutenberg(book);
+    struct tts_block_of_text *end;
+    for (struct tts_block_of_text *block = tts_book_blocks(book, &end); block < end; block++) {
+        const char *text = tts_block_text(book, block);
+        if (book->skip_notes && block->kind == TTS_BLOCK_PARAGRAPH && begins(text, "[Footnote"))
+            tts_book_omit_blocks(book, block, paragraph_end(block, end), TTS_OMIT_NOTE);
+        if (block->kind != TTS_BLOCK_LEFT_OUT && block->kind != TTS_BLOCK_CHAPTER &&
+            !block->is_code && strchr(text, '['))
+            omit_markers(book, block);
+    }
+}
