@@ -13,7 +13,7 @@ MANDIR = $(PREFIX)/share/man
 VOICEDIR = $(PREFIX)/share/tts/voices
 
 # Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(XML_FLAGS) $(CPPFLAGS)
+LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(INCLUDES) $(CPPFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
         -fno-semantic-interposition -pthread $(WARNINGS) $(CFLAGS) $(EXTRA_FLAGS)
@@ -27,6 +27,7 @@ soname = $(if $(filter Darwin,$(SYSTEM)),lib$(1).$(2).dylib,lib$(1).so.$(2))
 SNDFILE_LIBRARY = $(call soname,sndfile,1)
 SOXR_LIBRARY = $(call soname,soxr,0)
 CUBEB_LIBRARY = $(call soname,cubeb,0)
+OPUSENC_LIBRARY = $(call soname,opusenc,0)
 ICU_LIBRARY = $(call soname,icui18n,$(ICU_VERSION))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
@@ -54,7 +55,7 @@ $(BUILD)/config.h: config.mk Makefile $(BUILD)/folders
 	@mkdir -p $(@D)
 	printf '#define TTS_%s "%s"\n' VERSION $(VERSION) VOICE_FOLDER '$(VOICEDIR)' \
 	    SNDFILE_LIBRARY $(SNDFILE_LIBRARY) SOXR_LIBRARY $(SOXR_LIBRARY) CUBEB_LIBRARY $(CUBEB_LIBRARY) \
-	    ICU_LIBRARY $(ICU_LIBRARY) >$@
+	    ICU_LIBRARY $(ICU_LIBRARY) OPUSENC_LIBRARY $(OPUSENC_LIBRARY) >$@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.h
 	@mkdir -p $(@D)

@@ -57,3 +57,10 @@ level() {
 overwrite() {
     printf '%b' "$3" | dd of="$1" bs=1 seek="$2" conv=notrunc status=none
 }
+
+# epub [EDIT FILE [ZIP OPTION]] makes book.epub from the folder tree, with sed's EDIT to one file.
+epub() {
+    rm -rf tree book.epub && cp -r "$DATA/epub" tree
+    [ -z "${1-}" ] || sed -i "$1" "tree/$2"
+    (cd tree && zip -qr "${@:3}" ../book.epub mimetype META-INF OPS)
+}

@@ -13,9 +13,10 @@ struct tts_file_format;
  * asked for, or 0, and is set if the format cannot take just any. */
 enum tts_status tts_file_format_choose(const struct tts_file_format **format, const char *name,
                                        const char *path, unsigned *rate_hz, struct tts_error *err);
+/* Any may be empty. */
+enum { TTS_TAG_TITLE, TTS_TAG_ARTIST, TTS_TAG_ALBUM, TTS_TAG_TRACK, TTS_TAG_GENRE, TTS_TAGS };
 struct tts_tags {
-    const char *title, *artist, *album;
-    unsigned track; /* from 1; or 0 */
+    const char *values[TTS_TAGS];
 };
 
 /* Borrows path and tags. "-" is standard output. `tags` may be NULL. With them it is a book's file,
@@ -23,6 +24,11 @@ struct tts_tags {
 enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setup *setup,
                                    const char *path, const struct tts_file_format *format,
                                    const struct tts_tags *tags, struct tts_error *err);
+
+/* The same, for Opus alone. */
+enum tts_status tts_opus_file_new(struct tts_stage **out, const struct tts_setup *setup,
+                                  const char *path, const struct tts_tags *tags,
+                                  struct tts_error *err);
 
 /* The way back: takes nothing, and gives the HEADER and frames of a recording, as one sentence.
  * Borrows path; NULL or "-" is standard input. */

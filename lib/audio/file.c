@@ -66,11 +66,6 @@ struct encoder {
     bool failed, abandoned;
 };
 
-struct field {
-    int code;
-    const char *id3, *value;
-};
-
 static sf_count_t get_size(void *self)
 {
     return (sf_count_t)((struct encoder *)self)->base.file.size;
@@ -114,22 +109,23 @@ static void add_id3_size(struct tts_buffer *out, size_t size)
 }
 
 /* libsndfile would label UTF-8 as Latin-1. The encoder's file then begins after the tag. */
-static enum tts_status write_id3(struct encoder *e, const struct field *fields, size_t count)
+static enum tts_status write_id3(struct encoder *e)
 {
+    static const char *const frames[TTS_TAGS] = {"TIT2", "TPE1", "TALB", "TRCK", "TCON"};
     enum { HEADER = 10, UTF8 = 3 };
     struct tts_buffer *out = &e->base.pending;
     size_t size = 0;
-    for (size_t i = 0; i < count; i++)
-        size += *fields[i].value ? HEADER + 1 + strlen(fields[i].value) : 0;
+    for (size_t i = 0; i < TTS_TAGS; i++)
+        size += *e->tags->values[i] ? HEADER + 1 + strlen(e->tags->values[i]) : 0;
     tts_buffer_add(out, "ID3\4\0\0", 6);
     add_id3_size(out, size);
-    for (size_t i = 0; i < count; i++) {
-        if (!*fields[i].value)
+    for (size_t i = 0; i < TTS_TAGS; i++) {
+        if (!*e->tags->values[i])
             continue;
-        tts_buffer_string(out, fields[i].id3);
-        add_id3_size(out, 1 + strlen(fields[i].value));
+        tts_buffer_string(out, frames[i]);
+        add_id3_size(out, 1 + strlen(e->tags->values[i]));
         tts_buffer_add(out, (char[]){0, 0, UTF8}, 3);
-        tts_buffer_string(out, fields[i].value);
+        tts_buffer_string(out, e->tags->values[i]);
     }
     TTS_TRY(tts_writer_flush(&e->base));
     e->base.file.origin += e->base.file.size;
@@ -140,16 +136,15 @@ static enum tts_status write_id3(struct encoder *e, const struct field *fields, 
 /* libsndfile sets a bit rate by a level from 0, for the highest that the format has, to 1. */
 static void suit_speech(struct encoder *e, unsigned rate_hz)
 {
-    enum { OPUS_KBPS = 32, MP3_KBPS = 48 };
+    enum { MP3_KBPS = 48 };
     int codec = e->format->code & SF_FORMAT_SUBMASK, mode = SF_BITRATE_MODE_CONSTANT;
     double most = rate_hz >= 32000   ? 320
                   : rate_hz >= 16000 ? 160
                                      : 64,
            least = rate_hz >= 32000 ? 32 : 8;
-    double level = codec == SF_FORMAT_OPUS             ? (256.0 - OPUS_KBPS) / 250
-                   : codec == SF_FORMAT_MPEG_LAYER_III ? (most - MP3_KBPS - 0.01) / (most - least)
-                   : codec == SF_FORMAT_VORBIS         ? 0.7
-                                                       : 0.375;
+    double level = codec == SF_FORMAT_MPEG_LAYER_III ? (most - MP3_KBPS - 0.01) / (most - least)
+                   : codec == SF_FORMAT_VORBIS       ? 0.7
+                                                     : 0.375;
     e->lib.sf_command(e->file, SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
     if (codec == SF_FORMAT_MPEG_LAYER_III)
         e->lib.sf_command(e->file, SFC_SET_BITRATE_MODE, &mode, sizeof mode);
@@ -157,22 +152,15 @@ static void suit_speech(struct encoder *e, unsigned rate_hz)
 
 static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_format *format)
 {
+    static const int codes[TTS_TAGS] = {SF_STR_TITLE, SF_STR_ARTIST, SF_STR_ALBUM,
+                                        SF_STR_TRACKNUMBER, SF_STR_GENRE};
     SF_VIRTUAL_IO io = {get_size, seek, read_nothing, write_bytes, tell};
     SF_INFO info = {.samplerate = (int)format->rate_hz,
                     .channels = (int)format->nchannels,
                     .format = e->format->code};
-    const struct tts_tags *tags = e->tags ? e->tags : &(struct tts_tags){"", "", "", 0};
-    char track[16] = "";
-    if (tags->track)
-        snprintf(track, sizeof track, "%u", tags->track);
-    const struct field fields[] = {{SF_STR_TITLE, "TIT2", tags->title},
-                                   {SF_STR_ARTIST, "TPE1", tags->artist},
-                                   {SF_STR_ALBUM, "TALB", tags->album},
-                                   {SF_STR_TRACKNUMBER, "TRCK", track},
-                                   {SF_STR_GENRE, "TCON", e->tags ? "Audiobook" : ""}};
     bool mp3 = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
     if (mp3 && e->tags)
-        TTS_TRY(write_id3(e, fields, TTS_COUNT(fields)));
+        TTS_TRY(write_id3(e));
     /* libsndfile keeps the fault of the last opening, and some of its codecs' tables, in globals.
      */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -184,9 +172,9 @@ static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_fo
                         e->lib.sf_strerror(NULL));
     if (e->tags)
         suit_speech(e, format->rate_hz);
-    for (size_t i = 0; i < TTS_COUNT(fields) && !mp3; i++)
-        if (*fields[i].value)
-            e->lib.sf_set_string(e->file, fields[i].code, fields[i].value);
+    for (size_t i = 0; e->tags && i < TTS_TAGS && !mp3; i++)
+        if (*e->tags->values[i])
+            e->lib.sf_set_string(e->file, codes[i], e->tags->values[i]);
     return e->failed ? TTS_FAILED : TTS_OK;
 }
 
@@ -237,6 +225,8 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
     static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
                                              .release = release};
     static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
+    if ((format->code & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS)
+        return tts_opus_file_new(out, setup, path, tags, err);
     /* What may be read as it is written gets a header that suits a stream. */
     if (format->code == SF_FORMAT_RAW || (format == &formats[0] && !tts_outfile_is_regular(path)))
         return tts_wav_writer_new(out, setup, path, format->code == SF_FORMAT_RAW, err);

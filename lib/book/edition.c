@@ -11,7 +11,7 @@
 #include "base/utf8.h"
 #include "dsp/limiter.h"
 
-#define CEILING 0.78f /* a little under -2 dBTP */
+#define CEILING 0.74f /* -2.6 dB, so that a finer meter than ours still finds under -2 dBTP */
 enum { STEM_MAX = 80 };
 
 static const struct {
@@ -192,8 +192,10 @@ enum tts_status tts_edition_store(struct tts_edition *e, size_t chapter,
     char path[TTS_PATH_MAX];
     struct tts_limiter limiter = {.gain = gain, .true_peak_ceiling = CEILING};
     struct outlet outlet = {.limiter = &limiter};
-    struct tts_tags tags = {e->book->chapters[chapter].title, e->book->author, e->book->title,
-                            (unsigned)chapter + 1};
+    char number[24];
+    snprintf(number, sizeof number, "%zu", chapter + 1);
+    struct tts_tags tags = {
+        {e->book->chapters[chapter].title, e->book->author, e->book->title, number, TTS_GENRE}};
     TTS_TRY(tts_kernels_choose(&limiter.kernels, err));
     enum tts_status status = outlet_open(&outlet, e, tts_ledger_scratch(&e->ledger, path),
                                          e->one_file ? "raw" : e->format, track->contents.nsamples,
@@ -268,7 +270,7 @@ enum tts_status tts_edition_bind(struct tts_edition *e, const struct tts_track *
         TTS_TRY(tts_m4b_write(e, tracks, path, err));
     } else {
         struct outlet outlet = {0};
-        struct tts_tags tags = {book->title, book->author, book->title, 0};
+        struct tts_tags tags = {{book->title, book->author, book->title, "", TTS_GENRE}};
         status = outlet_open(&outlet, e, path, e->format, contents.nsamples, &tags, err);
         TTS_TRY(outlet_close(
             &outlet,

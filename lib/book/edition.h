@@ -6,6 +6,8 @@
 #include "book/ledger.h"
 #include "book/render.h"
 
+#define TTS_GENRE "Audiobook"
+
 /* In one file, the chapters are first kept as parts, beside the records. */
 struct tts_edition {
     const struct tts_book *book;

@@ -81,7 +81,7 @@ static void add_field(struct tts_buffer *out, const char *key, const char *value
 static void write_metadata(const struct tts_edition *e, const struct tts_track *tracks,
                            struct tts_buffer *out)
 {
-    tts_buffer_string(out, ";FFMETADATA1\ngenre=Audiobook\nmedia_type=2\n");
+    tts_buffer_string(out, ";FFMETADATA1\ngenre=" TTS_GENRE "\nmedia_type=2\n");
     add_field(out, "title", e->book->title);
     add_field(out, "album", e->book->title);
     add_field(out, "artist", e->book->author);

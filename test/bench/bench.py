@@ -59,7 +59,7 @@ def pipes(name, acoustic="", vocode=""):
 class Bench:
     """Each of PARTS is a method, which times things and leaves in `later` what scores them."""
 
-    PARTS = "builtin", "pairs", "voices", "phonemes", "text"
+    PARTS = "builtin", "pairs", "voices", "phonemes", "text", "books"
 
     def __init__(self, args, folder):
         sentences = args.sentences.read_text(encoding="utf-8").splitlines()
@@ -241,6 +241,14 @@ class Bench:
         text.time_stages(self.one, self.book, self.folder)
         if self.data:
             text.score(self.data)
+
+    def books(self):
+        import books
+
+        books.time_formats(self.book, self.folder)
+        if self.data:
+            books.check_words(self.data / "books")
+            self.later.append(lambda: books.check_subtitles(self.book, self.folder))
 
 
 def main(args, folder):

@@ -38,7 +38,7 @@ def new_card(corpus: Corpus) -> dict[str, str]:
 def polish(model: FastSpeech, stretch: float) -> None:
     """Having learnt the mean of its teacher, a model blurs the formants, and is too quick.
 
-    This adds to the envelope's detail over its broad shape. It comes last, or a vocoder would learn to undo it.
+    This adds to the envelope's detail. It comes last, or a vocoder would learn to undo it.
     """
     same = torch.eye(BANDS)
     broad = functional.avg_pool1d(functional.pad(same, [BROAD_BANDS // 2] * 2, "replicate"), BROAD_BANDS, 1).T

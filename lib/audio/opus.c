@@ -1,0 +1,106 @@
+/* Opus, through libopusenc. libsndfile fixes the encoder's effort at its highest, which for speech
+ * takes four times as long. */
+#include <opusenc.h>
+
+#include "audio/audio.h"
+#include "config.h"
+#include "stream/writer.h"
+
+#define FUNCTIONS(X)                                                                               \
+    X(ope_comments_create)                                                                         \
+    X(ope_comments_add) X(ope_comments_destroy) X(ope_encoder_create_callbacks) X(ope_encoder_ctl) \
+        X(ope_encoder_write) X(ope_encoder_drain) X(ope_encoder_destroy) X(ope_strerror)
+
+enum { BITS_PER_S = 32000, COMPLEXITY = 5 };
+
+struct encoder {
+    struct tts_writer base;
+    struct {
+        FUNCTIONS(TTS_LIBRARY_POINTER)
+    } lib;
+    const struct tts_tags *tags;
+    OggOpusEnc *opus;
+};
+
+static int take_page(void *self, const unsigned char *page, opus_int32 size)
+{
+    tts_buffer_add(&((struct encoder *)self)->base.pending, page, (size_t)size);
+    return 0;
+}
+
+static int close_nothing(void *self)
+{
+    (void)self;
+    return 0;
+}
+
+static int open_encoder(struct encoder *e, const struct tts_audio_format *format)
+{
+    OggOpusComments *comments = e->lib.ope_comments_create();
+    int fault = comments ? OPE_OK : OPE_ALLOC_FAIL;
+    const char *names[TTS_TAGS] = {"TITLE", "ARTIST", "ALBUM", "TRACKNUMBER", "GENRE"};
+    for (size_t i = 0; e->tags && i < TTS_TAGS && !fault; i++)
+        if (*e->tags->values[i])
+            fault = e->lib.ope_comments_add(comments, names[i], e->tags->values[i]);
+    if (!fault)
+        e->opus = e->lib.ope_encoder_create_callbacks(&(OpusEncCallbacks){take_page, close_nothing},
+                                                      e, comments, (opus_int32)format->rate_hz,
+                                                      (int)format->nchannels, 0, &fault);
+    if (comments)
+        e->lib.ope_comments_destroy(comments);
+    /* With no delay a stream's pages come as its sentences do; with one serial number it repeats.
+     */
+    static const opus_int32 settings[][2] = {{OPUS_SET_BITRATE_REQUEST, BITS_PER_S},
+                                             {OPUS_SET_COMPLEXITY_REQUEST, COMPLEXITY},
+                                             {OPE_SET_DECISION_DELAY_REQUEST, 0},
+                                             {OPE_SET_SERIALNO_REQUEST, 1}};
+    for (size_t i = 0; i < TTS_COUNT(settings) && !fault; i++)
+        fault = e->lib.ope_encoder_ctl(e->opus, settings[i][0], settings[i][1]);
+    return fault;
+}
+
+static enum tts_status settle(struct encoder *e, int fault)
+{
+    return fault ? TTS_FAIL(&e->base.stage.error, "cannot encode opus: %s",
+                            e->lib.ope_strerror(fault))
+                 : tts_writer_flush(&e->base);
+}
+
+static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
+{
+    struct encoder *e = (struct encoder *)stage;
+    if (packet->kind == TTS_PACKET_FORMAT)
+        return settle(e, open_encoder(e, packet->data));
+    return packet->kind == TTS_PACKET_SAMPLES
+               ? settle(e, e->lib.ope_encoder_write(e->opus, packet->data,
+                                                    (int)(packet->size / sizeof(int16_t))))
+               : TTS_OK;
+}
+
+static enum tts_status finish(struct tts_stage *stage)
+{
+    struct encoder *e = (struct encoder *)stage;
+    TTS_TRY(settle(e, e->opus ? e->lib.ope_encoder_drain(e->opus) : OPE_OK));
+    return tts_writer_finish(stage);
+}
+
+static void release(struct tts_stage *stage)
+{
+    struct encoder *e = (struct encoder *)stage;
+    if (e->opus)
+        e->lib.ope_encoder_destroy(e->opus);
+    tts_writer_release(stage);
+}
+
+enum tts_status tts_opus_file_new(struct tts_stage **out, const struct tts_setup *setup,
+                                  const char *path, const struct tts_tags *tags,
+                                  struct tts_error *err)
+{
+    static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
+                                             .release = release};
+    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
+    TTS_TRY(tts_writer_new(out, &ops, setup, path, true, err));
+    struct encoder *e = (struct encoder *)*out;
+    e->tags = tags;
+    return tts_library_load(TTS_OPUSENC_LIBRARY, names, &e->lib, err);
+}

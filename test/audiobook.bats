@@ -1,0 +1,150 @@
+#!/usr/bin/env bats
+# What tts-book writes.
+# shellcheck disable=SC2016 # dollar signs are money, or a title
+load helper
+
+# book COUNT: that many chapters, of three sentences each
+book() {
+    awk -v count="$1" 'NR <= 3 * count { if (NR % 3 == 1) printf "\nChapter %d\n\n", NR / 3 + 1; print }' "$DATA/sentences.txt" >book.txt
+}
+
+# Renders, and prints how many seconds of speech that took.
+fresh() {
+    tts-book -q --stats "$@" 2>&1 | jq '.audio_seconds | round'
+}
+
+probe() {
+    ffprobe -v error -show_entries "$2" -of default=nw=1:nk=1 "$1" | paste -sd'|'
+}
+
+teardown() {
+    [ ! -e sshd.pid ] || kill "$(cat sshd.pid)"
+}
+
+@test "each chapter is a numbered file with a harmless name, at any number of jobs" {
+    epub
+    tts-book book.epub -j 1
+    same "$(cd book && echo *)" '001-The-Door.wav 002-The-Key-x.wav 003-The-Road.wav The-Café-a-b-1.m3u8 tts-book.progress'
+    same "$(grep -v '^#' book/*.m3u8 | xargs)" '001-The-Door.wav 002-The-Key-x.wav 003-The-Road.wav'
+    tts-book book.epub -j 3 -o other/folder
+    diff -r book other/folder
+    tts-book book.epub -o whole.wav
+    cmp <(sox whole.wav -t raw -) <(sox book/*.wav -t raw -)
+}
+
+@test "each chapter is as loud as asked, and under the ceiling between its samples too" {
+    book 2
+    for options in '-19 -v lj' '-19 -v john' '-25 --loudness -25'; do
+        # shellcheck disable=SC2086
+        tts-book book.txt ${options#* }
+        for file in book/*.wav; do
+            ffmpeg -nostdin -i "$file" -af ebur128=peak=true -f null - 2>meter
+            holds "($(awk '$1 == "I:" { print $2 }' meter) - (${options%% *})) ^ 2 < 0.7 ^ 2"
+            holds "$(awk '$1 == "Peak:" { print $2 }' meter) <= -2"
+        done
+    done
+}
+
+@test "subtitles have the book's spelling, and the pauses grow from sentence to scene" {
+    printf '# V\n\n“It cost $4.50,” she said. Is a <b> --> c?\n\nYes & no.\n\n***\n\nLater.' >book.txt
+    tts-book book.txt --srt --vtt
+    same "$(grep -v -e '-->' -e '^[0-9]*$' book/*.vtt | paste -sd'|')" 'WEBVTT|V|“It cost $4.50,” she said.|Is a &lt;b&gt; --&gt; c?|Yes &amp; no.|Later.'
+    same "$(grep -c -- '-->' book/*.srt) $(probe book/*.srt packet=size | tr '|' '\n' | wc -l)" '5 5'
+    read -r heading sentence paragraph scene < <(awk -F'[: ]' '/ --> / { if (end) printf "%s ", $3 - end; end = $7 } END { print "" }' book/*.vtt)
+    holds "$sentence < $paragraph && $paragraph < $heading && $heading < $scene"
+    begin=$(awk -F'[: ]' '/ --> / { begin = $3 } END { print begin }' book/*.vtt)
+    holds "$(level book/*.wav RMS.*amp trim "$(awk "BEGIN { print $begin - 1 }")" 0.95) == 0 && $(level book/*.wav RMS.*amp trim "$begin" 0.3) > 0.03"
+}
+
+@test "ffprobe reads the tags of every format, and an M4B's chapters and cover" {
+    epub
+    tts-book book.epub -o wav
+    for format in flac ogg opus mp3; do
+        tts-book book.epub --format $format
+        same "$(probe book/002*.$format format_tags=title,artist,track:stream_tags=title,artist,track)" '../../The "Key" --> $(x)|Anonymous|2'
+        [[ $(probe book/002*.$format format_tags=album:stream_tags=album) == 'The Café; a=b #1'?* ]]
+        holds "($(probe book/002*.$format format=duration) - $(soxi -D wav/002*)) ^ 2 < 0.1 ^ 2"
+    done
+    cmp <(sox book/002*.flac -t raw -) <(sox wav/002* -t raw -)
+    tts-book book.epub -o ./-a:b.m4b --srt
+    same "$(probe file:-a:b.m4b chapter_tags=title)" 'The Door|../../The "Key" --> $(x)|The Road'
+    [[ $(probe file:-a:b.m4b format_tags=title,artist) == 'The Café; a=b #1'*'|Anonymous' ]]
+    [[ $(probe file:-a:b.m4b stream=codec_name) == aac*png ]]
+    holds "($(probe file:-a:b.m4b chapter=end_time | sed 's/.*|//') - $(probe file:-a:b.m4b format=duration)) ^ 2 < 0.01 ^ 2"
+    grep -q 'The road ran north' ./-a:b.srt
+    fails 1 'needs the program ffmpeg' env PATH="$BUILD/bin" tts-book book.epub -o none.m4b
+    [ ! -e none.m4b.progress ]
+}
+
+@test "after an edit, only what has changed in sound is rendered again" {
+    book 3
+    for output in book one.flac; do
+        holds "$(fresh book.txt -o $output) > 25"
+        same "$(fresh book.txt -o $output)" 0
+    done
+    cp -r book before
+    fmt -w 60 book.txt | sed '$s/$/ The end./' >edited && mv edited book.txt
+    same "$(fresh book.txt)" "$(soxi -D book/003*.wav | jq round)"
+    same "$(fresh book.txt -o one.flac)" "$(soxi -D book/003*.wav | jq round)"
+    cmp <(sox one.flac -t raw -) <(sox book/*.wav -t raw -)
+    sed -i '1i Prologue\n\nFirst.' book.txt
+    same "$(fresh book.txt)" "$(soxi -D book/001*.wav | jq round)"
+    same "$(cd book && echo *.wav)" '001-Prologue.wav 002-Chapter-1.wav 003-Chapter-2.wav 004-Chapter-3.wav'
+    cmp before/001*.wav book/002*.wav
+    echo 'first = last' >lexicon
+    same "$(fresh book.txt --lexicon lexicon --chapters 1,3)" "$(soxi -D book/001*.wav | jq round)"
+    holds "$(fresh book.txt --speed 2) > 15"
+}
+
+@test "after a kill, a full disk or a cut file, the same command gives the same files" {
+    book 10
+    tts-book book.txt -o wanted --srt
+    tts-book book.txt --srt --vocoder melgan 3>&- &
+    eventually [ -e book/002-Chapter-2.wav ]
+    kill -9 $! || true
+    fails 1 'File too large' bash -c 'ulimit -f 100 && tts-book book.txt --srt'
+    tts-book book.txt --srt
+    diff -r wanted book
+    truncate -s 50000 book/005*.wav && rm book/007*.wav
+    tts-book book.txt --srt
+    diff -r wanted book
+}
+
+@test "it never overwrites a file that it did not write, and checks for room first" {
+    book 2
+    mkdir book && echo mine | tee book/002-Chapter-2.wav >mine.wav
+    fails 1 '002-Chapter-2.wav is in the way' tts-book book.txt
+    fails 1 'mine.wav is in the way' tts-book book.txt -o mine.wav
+    [ ! -e book/001-Chapter-1.wav ]
+    mv book/002* book/notes.wav && tts-book book.txt
+    echo mine >book/001-Chapter-1.wav
+    fails 1 '001-Chapter-1.wav has been changed' tts-book book.txt
+    same "$(cat mine.wav book/notes.wav book/001*)" $'mine\nmine\nmine'
+    # At this pace it would take over 20 terabytes.
+    yes 'A word.' | head -c 60000000 >long.txt || true
+    fails 1 'not enough free space' tts-book long.txt --speed 0.25 --sample-rate 192000 --sentence-pause 60
+}
+
+@test "on a terminal there is a bar" {
+    book 2
+    TERM=xterm script -qec 'tts-book book.txt' /dev/null </dev/null >screen
+    grep -q '\[#*-*\] .*times real time.* left' screen
+}
+
+@test "the manual's way to use many machines works, over ssh" {
+    [ -d /run/sshd ] || [ "$(id -u)" -ne 0 ] || mkdir /run/sshd
+    book 5
+    tts-book book.txt -o wanted.flac
+    ssh-keygen -q -t ed25519 -N '' -f key && mkdir remote
+    port=$((20000 + RANDOM % 10000))
+    /usr/sbin/sshd -f /dev/null -h "$PWD/key" -o "ListenAddress=127.0.0.1:$port" -o "PidFile=$PWD/sshd.pid" -o StrictModes=no \
+        -o "AuthorizedKeysFile=$PWD/key.pub" -o "SetEnv=PATH=$PATH HOME=$PWD/remote" -o UsePAM=no \
+        -o 'ForceCommand=cd && eval "$SSH_ORIGINAL_COMMAND"' 3>&-
+    printf '%s\n' 'HostName 127.0.0.1' "Port $port" "IdentityFile $PWD/key" 'IdentitiesOnly yes' 'StrictHostKeyChecking no' \
+        'UserKnownHostsFile /dev/null' 'LogLevel error' 'BatchMode yes' >config
+    eventually ssh -F config one true
+    PARALLEL_SSH="ssh -F $PWD/config" parallel --will-cite -j1 --sshlogin 1/one,1/two --workdir ... --transferfile book.txt \
+        --return book.flac.progress --cleanup tts-book book.txt -o book.flac --shard {}/2 ::: 1 2
+    same "$(fresh book.txt -o book.flac)" 0
+    cmp wanted.flac book.flac
+}
