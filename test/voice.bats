@@ -20,7 +20,7 @@ variant() {
 @test "a user's voice is found by name, by path and by TTS_VOICE" {
     export XDG_DATA_HOME=$PWD/data
     mkdir -p data/tts/voices && variant 'data/tts/voices/my own.voice' ''
-    same "$(tts-voice list --installed | cut -f1 | paste -sd,)" 'john,lj,my own'
+    same "$(tts-voice list --installed | cut -f1 | paste -sd,)" 'cori,john,lj,my own'
     tts-say -v 'my own' -o name.wav Hello
     tts-say -v 'data/tts/voices/my own.voice' -o path.wav Hello
     TTS_VOICE='my own' tts-say -o default.wav Hello
@@ -47,14 +47,14 @@ variant() {
     same "$(echo 12 | tts-normalize -v de.voice | tts-g2p --plain)" 'tsvˈœlf'
 }
 
-@test "john is lower than lj, and each takes a normal time" {
+@test "john is lower than the others, and each takes a normal time" {
     declare -A low
-    for voice in lj john; do
+    for voice in lj john cori; do
         tts-say -v $voice -o $voice.wav 'The old keeper walked along the narrow bridge.'
         holds "$(soxi -D $voice.wav) > 2 && $(soxi -D $voice.wav) < 3.5"
         low[$voice]=$(level $voice.wav 'RMS *amplitude' sinc -t 20 -140)
     done
-    holds "${low[john]} > 2 * ${low[lj]}"
+    holds "${low[john]} > 2 * ${low[lj]} && ${low[john]} > 2 * ${low[cori]}"
 }
 
 @test "an unknown model, vocoder or speaker names those there are" {

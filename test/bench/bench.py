@@ -14,8 +14,8 @@ from pathlib import Path
 from huggingface_hub import hf_hub_download
 from measure import CPUS, Engine, median, row, table
 
-# Each of Piper's voices, and our student of it, if there is one.
-STUDENTS = {"en_US-ljspeech-medium": "lj", "en_US-john-medium": "john", "en_GB-cori-high": None}
+# Each of Piper's voices, and our student of it.
+STUDENTS = {"en_US-ljspeech-medium": "lj", "en_US-john-medium": "john", "en_GB-cori-high": "cori"}
 FIFTEEN_WORDS = "The old keeper walked along the narrow bridge and counted every boat that passed below.\n"
 HARD = Path(__file__).parents[1] / "data" / "hard.txt"
 BARE = "--raw --sentence-pause 0"
@@ -224,7 +224,7 @@ class Bench:
             print(f"\n{compare(model, self.sentences[:5])}")
             self.later.append(
                 functools.partial(
-                    self.quality, [peer, whole, exact] + [pupil] * bool(student), self.sentences, voice
+                    self.quality, [peer, whole, exact, pupil], self.sentences, voice
                 )
             )
 
