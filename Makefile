@@ -86,8 +86,9 @@ $(LIBTTS) $(LIBCMD):
 $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
 	@mkdir -p $(@D)
 	$(LINK)
-$(BUILD)/bin/tts-g2p $(BUILD)/bin/tts-say $(BUILD)/test/%: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD)
+$(addprefix $(BUILD)/bin/,tts-g2p tts-say sd_tts) $(BUILD)/test/%: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD)
 $(BUILD)/bin/tts-book $(BUILD)/test/fuzz/book: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) $(BOOK_LIBS)
+$(BUILD)/bin/tts-serve $(BUILD)/test/fuzz/server: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) -lmicrohttpd
 $(BUILD)/bin/tts-dump: OWN_LIBS = -lpng
 $(BUILD)/bin/tts-voice: OWN_LIBS = -lcurl -lmd
 
@@ -131,6 +132,13 @@ install: all
 	    install -d "$$folder" && install -m 644 $$page "$$folder" || exit; \
 	done
 
+# Speech Dispatcher finds a module there by itself. A line in its configuration would hide the rest.
+SPEECHD_MODULES = $(HOME)/.local/libexec/speech-dispatcher-modules
+install-speechd:
+	@test -x '$(DESTDIR)$(BINDIR)/sd_tts' || { echo 'Run make install first.' >&2 && false; }
+	mkdir -p '$(DESTDIR)$(SPEECHD_MODULES)'
+	ln -sf '$(BINDIR)/sd_tts' '$(DESTDIR)$(SPEECHD_MODULES)/sd_tts'
+
 uninstall:
 	rm -f $(foreach file,$(notdir $(PROGRAMS)),'$(DESTDIR)$(BINDIR)/$(file)') \
 	    $(foreach file,$(notdir $(VOICES) $(CATALOGUE)),'$(DESTDIR)$(VOICEDIR)/$(file)') \
@@ -155,6 +163,6 @@ distclean: clean
 include test/test.mk
 -include $(wildcard $(BUILD)/obj/*/*.d $(BUILD)/obj/*/*/*.d $(BUILD)/obj/*/*/*/*.d)
 
-.PHONY: FORCE all hello install uninstall dist clean distclean
+.PHONY: FORCE all hello install install-speechd uninstall dist clean distclean
 .SECONDARY:
 .DELETE_ON_ERROR:

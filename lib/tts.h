@@ -59,6 +59,7 @@ struct tts_options {
     bool ssml;           /* the text is SSML */
     bool inline_ipa;     /* IPA between [[ and ]] is spoken as it stands */
     bool spell;          /* every character is spoken by name */
+    bool capitals;       /* in English, "capital" is said before a capital that begins a word */
     enum tts_punctuation punctuation;
     enum tts_g2p_engine engine;
 };
@@ -108,6 +109,40 @@ void tts_synth_reset(struct tts_synth *synth);
 
 /* Accepts NULL. */
 void tts_synth_free(struct tts_synth *synth);
+
+/* A resident engine, which shares its threads among any number of utterances. Any thread may call
+ * any of its functions, but only one at a time pulls from an utterance, or frees it. */
+struct tts_scheduler;
+struct tts_utterance;
+
+/* With 0 threads it has one for each CPU. On failure *out is NULL. */
+enum tts_status tts_scheduler_new(struct tts_scheduler **out, unsigned threads,
+                                  struct tts_error *err);
+/* Frees any utterances that are left too, which nobody may be using. Accepts NULL. */
+void tts_scheduler_free(struct tts_scheduler *scheduler);
+
+/* Queues a text, and copies it and the options. Work goes first to the highest priority. If text is
+ * NULL, it comes by tts_utterance_push. On failure *out is NULL. */
+enum tts_status tts_scheduler_say(struct tts_scheduler *scheduler, struct tts_utterance **out,
+                                  const struct tts_options *options, int priority, const char *text,
+                                  size_t nbytes, struct tts_error *err);
+/* Says that a text is likely to be asked for, with those options. NULL drops all hints. */
+void tts_scheduler_hint(struct tts_scheduler *scheduler, const struct tts_options *options,
+                        const char *text, size_t nbytes);
+
+/* No bytes say that the text has paused, so that a sentence that is complete need not wait. */
+void tts_utterance_push(struct tts_utterance *utterance, const char *text, size_t nbytes);
+void tts_utterance_finish(struct tts_utterance *utterance);
+/* Waits for an event. A word or a mark comes just before its first sample. TTS_AGAIN means paused.
+ */
+enum tts_status tts_utterance_pull(struct tts_utterance *utterance, struct tts_event *event,
+                                   struct tts_error *err);
+/* A pause begins after the next mark, or the end of the sentence. */
+void tts_utterance_pause(struct tts_utterance *utterance, bool paused);
+/* From now on, pull gives TTS_CANCELLED at once. */
+void tts_utterance_cancel(struct tts_utterance *utterance);
+/* Cancels it too. Accepts NULL. */
+void tts_utterance_free(struct tts_utterance *utterance);
 
 #ifdef __cplusplus
 }

@@ -64,3 +64,23 @@ epub() {
     [ -z "${1-}" ] || sed -i "$1" "tree/$2"
     (cd tree && zip -qr "${@:3}" ../book.epub mimetype META-INF OPS)
 }
+
+# serve OPTION...: starts tts-serve on ports of its own, and sets URL and WYOMING.
+serve() {
+    tts-serve --port 0 --wyoming-port 0 "$@" >ports 3>&- &
+    SERVER=$!
+    eventually grep -q wyoming ports
+    URL=http://127.0.0.1:$(awk '/http/ { print $2 }' ports)/v1
+    WYOMING=TCP:127.0.0.1:$(awk '/wyoming/ { print $2 }' ports)
+    export URL WYOMING
+}
+
+# A sanitizer's finding shows in the server's status.
+teardown() {
+    [ -z "${SERVER-}" ] || { kill "$SERVER" && wait "$SERVER"; }
+}
+
+# post JSON [CURL OPTION...]
+post() {
+    curl -sS --noproxy '*' -m 120 --data-binary "$@" "$URL/audio/speech"
+}

@@ -40,7 +40,7 @@ make() {
 }
 
 @test "includes point only down the layers, and no stage includes another" {
-    rank=' base:0 stream:1 kernel:2 dsp:3 voice:4 lexicon:4 nn:5 text:6 g2p:6 acoustic:6 vocoder:6 audio:6 view:6 synth:7 shelf:7 book:8 '
+    rank=' base:0 stream:1 kernel:2 dsp:3 voice:4 lexicon:4 nn:5 text:6 g2p:6 acoustic:6 vocoder:6 audio:6 view:6 synth:7 shelf:7 book:8 serve:8 '
     cd "$ROOT/lib"
     same "$(grep -r '^#include ".*/' . | awk -F'[/"]' -v rank="$rank" '
         function of(name) { return substr(rank, index(rank, " " name ":") + length(name) + 2, 1) }

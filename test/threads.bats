@@ -41,3 +41,35 @@ load helper
     TTS_VOICE=$VOICE "$BUILD/test/unit/library" "$DATA/sentences.txt" >library.raw
     cmp library.raw <(tts-say --raw -f "$DATA/sentences.txt")
 }
+
+@test "32 threads give the scheduler 10,000 random commands" {
+    TTS_VOICE=$BUILD/test/tiny.voice "$BUILD/test/unit/scheduler" storm
+}
+
+@test "the module closes every message, under 10,000 random commands" {
+    awk 'BEGIN { srand(1); for (i = 0; i < 10000; i++) { r = rand()
+        print r < 0.3 ? "STOP" : r < 0.5 ? "PAUSE" : r < 0.7 ? "CHAR\nb\n." : \
+            "SPEAK\n<speak>Red <mark name=\"__spd_0\"/>door " i "</speak>\n." } }' >commands
+    TTS_VOICE=$BUILD/test/tiny.voice sd_tts <commands >replies
+    count=$(grep -c '^\.$' commands)
+    same "$(grep -ac '^200 OK SPEAKING$' replies)" "$count"
+    same "$(grep -aE '^70[1-4] ' replies | cut -c3 | tr -d '\n' | sed 's/1[234]/x/g' | tr -s x)" x
+    same "$(grep -ac '^701 BEGIN$' replies)" "$count"
+}
+
+@test "32 clients of the server at once each get their own speech" {
+    serve -v "$BUILD/test/tiny.voice" --threads 3
+    clients=()
+    for i in $(seq 32); do
+        post "{\"input\":\"Door $i.\",\"response_format\":\"pcm\"}" -o "$i.raw" &
+        clients+=($!)
+        echo "{\"type\":\"synthesize\",\"data\":{\"text\":\"Sky $i.\"}}" | socat -t 100 - "$WYOMING" >"$i.events" &
+        clients+=($!)
+    done
+    wait "${clients[@]}"
+    for i in $(seq 32); do
+        cmp "$i.raw" <(post "{\"input\":\"Door $i.\",\"response_format\":\"pcm\"}")
+        [ -s "$i.raw" ]
+        grep -aq audio-stop "$i.events"
+    done
+}

@@ -17,13 +17,20 @@ enum user {
     FOR_DUMP = 1 << 6,
     FOR_VOICE = 1 << 7,
     FOR_MEL = 1 << 8,
-    FOR_BOOK = 1 << 9
+    FOR_BOOK = 1 << 9,
+    FOR_SERVE = 1 << 10,
+    FOR_MODULE = 1 << 11
 };
 
 struct book_options {
     const char *chapters, *shard, *export, *title, *author, *cover;
     bool list, keep_all, skip_notes, srt, vtt, quiet;
     double loudness_lufs;
+};
+
+struct serve_options {
+    const char *bind;
+    uint32_t port, wyoming_port, max_clients, idle_s;
 };
 
 struct command {
@@ -36,6 +43,7 @@ struct command {
     bool stats, list_devices, raw, from_npy, installed;
     unsigned words_per_minute;
     struct book_options book;
+    struct serve_options serve;
     char **arguments;
     int narguments;
     struct tts_profile profile;

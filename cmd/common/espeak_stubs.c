@@ -1,5 +1,5 @@
-/* espeak-ng's static archive refers to an audio library and a time-stretcher, which only its own
- * synthesiser calls. Standing in for them spares each start the loading of thirty libraries. */
+/* espeak-ng's static archive refers to an audio library, for which we have no use.
+ * Standing in for it spares each start the loading of thirty libraries. */
 #include <stdlib.h>
 
 #define STUB(name)   \
@@ -16,11 +16,10 @@ STUB(audio_object_flush)
 STUB(audio_object_open)
 STUB(audio_object_strerror)
 STUB(audio_object_write)
-STUB(create_audio_device_object)
-STUB(sonicCreateStream)
-STUB(sonicDestroyStream)
-STUB(sonicFlushStream)
-STUB(sonicGetSpeed)
-STUB(sonicReadShortFromStream)
-STUB(sonicSetSpeed)
-STUB(sonicWriteShortToStream)
+
+/* It asks for a device even when it is only to hand its samples over. */
+void *create_audio_device_object(void);
+void *create_audio_device_object(void)
+{
+    return NULL;
+}

@@ -11,7 +11,7 @@
 #include "base/utf8.h"
 #include "command.h"
 
-enum type { FLAG, STRING, REAL, COUNT, SEED, CHOICE, NOISE, HELP, VERSION };
+enum type { FLAG, STRING, REAL, COUNT, WHOLE, CHOICE, NOISE, HELP, VERSION };
 
 #define TEXT (FOR_NORMALIZE | FOR_SAY)
 #define PROSE (TEXT | FOR_BOOK)
@@ -33,7 +33,7 @@ static const struct spec {
 } specs[] = {
     // clang-format off
     {"file", 'f', STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
-    {"voice", 'v', STRING, OPTION(voice), PROSE | FOR_G2P | FOR_ACOUSTIC | FOR_VOCODE, "VOICE",
+    {"voice", 'v', STRING, OPTION(voice), FOR_SERVE | PROSE | FOR_G2P | FOR_ACOUSTIC | FOR_VOCODE, "VOICE",
      "a voice's name, or its file"},
     {"language", 0, STRING, OPTION(language), PROSE | FOR_G2P, "TAG",
      "such as en-GB, in place of the voice's"},
@@ -42,7 +42,8 @@ static const struct spec {
     {"ssml", 0, FLAG, OPTION(ssml), TEXT, NULL, "the text is SSML"},
     {"punctuation", 0, CHOICE, OPTION(punctuation), PROSE, "LEVEL", "none, some, most or all"},
     {"spell", 0, FLAG, OPTION(spell), TEXT, NULL, "say the name of each character"},
-    {"lexicon", 0, STRING, OPTION(lexicon), PROSE | FOR_G2P, "FILE",
+    {"capitals", 0, FLAG, OPTION(capitals), TEXT, NULL, "say which words begin with a capital"},
+    {"lexicon", 0, STRING, OPTION(lexicon), FOR_SERVE | PROSE | FOR_G2P, "FILE",
      "pronunciations, in place of your own file"},
     {"inline-ipa", 0, FLAG, OPTION(inline_ipa), PROSE | FOR_G2P, NULL, "take [[ IPA ]] as sounds"},
     {"engine", 0, CHOICE, OPTION(engine), FOR_G2P | FOR_SAY | FOR_BOOK, "NAME", "espeak or cnn"},
@@ -50,9 +51,9 @@ static const struct spec {
      "write no notes after the text"},
     {"model", 0, STRING, OPTION(model), FRAMES, "NAME", "fastspeech (the default) or transformer"},
     {"speaker", 0, STRING, OPTION(speaker), FRAMES, "NAME", "one of the voice's speakers, or its number"},
-    {"speed", 0, REAL, OPTION(speed), FRAMES, "FACTOR", "0.25 to 6 (1)"},
+    {"speed", 0, REAL, OPTION(speed), FRAMES | FOR_SERVE, "FACTOR", "0.25 to 6 (1)"},
     {"rate", 'r', COUNT, AT(words_per_minute), FRAMES, "WPM", "the speed, in words a minute"},
-    {"pitch", 0, REAL, OPTION(pitch_semitones), FRAMES, "SEMITONES", "-12 to 12 (0)"},
+    {"pitch", 0, REAL, OPTION(pitch_semitones), FRAMES | FOR_SERVE, "SEMITONES", "-12 to 12 (0)"},
     {"noise", 0, NOISE, OPTION(noise), FRAMES, "SCALE", "variety of sound, in a Piper voice"},
     {"duration-noise", 0, NOISE, OPTION(duration_noise), FRAMES, "SCALE",
      "variety of rhythm, in a Piper voice"},
@@ -63,11 +64,11 @@ static const struct spec {
      "wav, rf64, raw, flac, ogg, opus or mp3 (by extension)"},
     {"raw", 0, FLAG, AT(raw), STREAM, NULL, "write bare mono s16le samples"},
     {"sample-rate", 0, COUNT, OPTION(rate_hz), SOUND, "HZ", "8000 to 192000 (the voice's)"},
-    {"volume", 0, REAL, OPTION(volume), SOUND, "FACTOR", "0 to 10 (1)"},
-    {"sentence-pause", 0, REAL, OPTION(sentence_pause_s), SOUND, "SECONDS", "0 to 60 (0.3)"},
+    {"volume", 0, REAL, OPTION(volume), SOUND | FOR_SERVE, "FACTOR", "0 to 10 (1)"},
+    {"sentence-pause", 0, REAL, OPTION(sentence_pause_s), SOUND | FOR_SERVE, "SECONDS", "0 to 60 (0.3)"},
     {"timings", 0, STRING, AT(timings), STREAM, "FILE", "write each word's times, as JSON lines"},
-    {"seed", 0, SEED, OPTION(seed), NETWORKS, "N", "of the noise (0)"},
-    {"threads", 0, COUNT, OPTION(threads), NETWORKS, "N", "1 to 256 (one for each CPU)"},
+    {"seed", 0, WHOLE, OPTION(seed), NETWORKS, "N", "of the noise (0)"},
+    {"threads", 0, COUNT, OPTION(threads), NETWORKS | FOR_SERVE, "N", "1 to 256 (one for each CPU)"},
     {"precision", 0, CHOICE, OPTION(precision), NETWORKS, "NAME", "int8 or float"},
     {"jobs", 'j', COUNT, OPTION(threads), FOR_BOOK, "N", "the same as --threads"},
     {"output", 'o', STRING, AT(output), FOR_BOOK, "PATH", "a folder for the chapters, or one file"},
@@ -86,13 +87,18 @@ static const struct spec {
     {"author", 0, STRING, AT(book.author), FOR_BOOK, "TEXT", "in place of the book's"},
     {"cover", 0, STRING, AT(book.cover), FOR_BOOK, "FILE", "a JPEG or PNG, in place of the book's"},
     {"quiet", 'q', FLAG, AT(book.quiet), FOR_BOOK, NULL, "show no progress"},
+    {"port", 0, WHOLE, AT(serve.port), FOR_SERVE, "N", "for HTTP (8880); 0 takes any, and prints it"},
+    {"wyoming-port", 0, WHOLE, AT(serve.wyoming_port), FOR_SERVE, "N", "likewise (10200)"},
+    {"bind", 0, STRING, AT(serve.bind), FOR_SERVE, "ADDRESS", "to listen on (127.0.0.1)"},
+    {"max-clients", 0, COUNT, AT(serve.max_clients), FOR_SERVE, "N", "of each protocol (64)"},
+    {"idle-timeout", 0, COUNT, AT(serve.idle_s), FOR_SERVE, "SECONDS", "before a client is dropped (60)"},
     {"device", 0, STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
     {"list-devices", 0, FLAG, AT(list_devices), DEVICE, NULL, "list the devices, and exit"},
     {"png", 0, STRING, AT(png), FOR_DUMP, "FILE", "draw a spectrogram"},
     {"npy", 0, STRING, AT(npy), FOR_DUMP, "FILE", "write a NumPy array"},
     {"from-npy", 0, FLAG, AT(from_npy), FOR_DUMP, NULL, "read a NumPy array, and write frames"},
     {"installed", 0, FLAG, AT(installed), FOR_VOICE, NULL, "list only the voices that are here"},
-    {"stats", 0, FLAG, AT(stats), ~(unsigned)FOR_VOICE, NULL,
+    {"stats", 0, FLAG, AT(stats), ~(unsigned)(FOR_VOICE | FOR_SERVE | FOR_MODULE), NULL,
      "print times and memory as JSON, on standard error"},
     {"help", 'h', HELP, 0, ~0u, NULL, "print this, and exit"},
     {"version", 0, VERSION, 0, ~0u, NULL, "print the version, and exit"},
@@ -144,7 +150,7 @@ static double number(const struct command *command, const struct spec *spec, con
     int least = spec->type == COUNT;
     if (spec->type == NOISE && value < 0)
         command_misused(command, "--%s cannot be below 0", spec->name);
-    if ((spec->type == COUNT || spec->type == SEED) &&
+    if ((spec->type == COUNT || spec->type == WHOLE) &&
         (value != floor(value) || value < least || value > UINT32_MAX))
         command_misused(command, "--%s takes a whole number from %d, not '%s'", spec->name, least,
                         text);
@@ -182,7 +188,7 @@ static void apply(struct command *command, const struct spec *spec, const char *
         *(double *)field = number(command, spec, text);
         break;
     case COUNT:
-    case SEED:
+    case WHOLE:
         *(uint32_t *)field = (uint32_t)number(command, spec, text);
         break;
     case CHOICE:

@@ -142,8 +142,8 @@ static enum tts_status new_worker(struct tts_stage **out, const struct tts_stage
                                   struct tts_error *err)
 {
     const struct front *front = (const struct front *)source;
-    return tts_model_stage_new(out, source->setup, front->model, front->net, front->voice.width,
-                               front->speed, front->speaker, err);
+    return tts_model_stage_new(out, source->setup, front->model, front->net, front->alphabet.points,
+                               front->voice.width, front->speed, front->speaker, err);
 }
 
 enum tts_status tts_acoustic_new(struct tts_stage **out, const struct tts_setup *setup,

@@ -5,6 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "acoustic/pace.h"
+#include "base/utf8.h"
+
 /* Enough to get past the look-ahead of a model and a vocoder, to the first tenth of a second. */
 enum { FIRST_STEPS = 64 };
 
@@ -21,6 +24,11 @@ struct runner {
     struct tts_bend bends[TTS_SENTENCE_MAX];
     struct tts_prosody of_symbols[TTS_SENTENCE_MAX];
     struct tts_sentence sentence;
+
+    const float *points;
+    float hastes[TTS_SENTENCE_MAX]; /* the part of each symbol's speed that is left to the pace */
+    uint32_t paced_ends[TTS_SENTENCE_MAX];
+    struct tts_pace pace;
 };
 
 /* Keeps the sum of a bend and the listener's choice within the limits of the latter. */
@@ -45,25 +53,69 @@ static void set_prosody(struct runner *runner)
     sentence->pitch_octaves = (float)(semitones / 12);
     if (runner->model->pitch_by_rate)
         sentence->speed /= (float)exp2(semitones / 12);
+    float speed = sentence->speed;
+    if (!runner->model->paces_itself)
+        sentence->speed = fminf(speed, 1);
     sentence->bends = by_symbol ? runner->of_symbols : NULL;
-    for (size_t i = 0, next = 0; by_symbol && i < sentence->nids; i++) {
-        if (next < runner->nbends && runner->bends[next].symbol <= i)
+    prosody = TTS_USUAL_PROSODY;
+    for (size_t i = 0, next = 0; i < sentence->nids; i++) {
+        if (by_symbol && next < runner->nbends && runner->bends[next].symbol <= i)
             prosody = runner->bends[next++].prosody;
+        float own = speed * prosody.speed;
+        runner->hastes[i] = runner->model->paces_itself ? 1 : fmaxf(own, 1);
         runner->of_symbols[i] = prosody;
+        runner->of_symbols[i].speed = fminf(own, 1) / sentence->speed;
+    }
+}
+
+/* How well a symbol holds its length at twice the speed. Consonants carry most of a word. */
+static float firmness(int32_t c)
+{
+    char bytes[5] = "";
+    utf8proc_encode_char(c, (uint8_t *)bytes);
+    return tts_is_any(c, "^$,;:.!?")                          ? 0.3f
+           : strstr("aeiouyæøœɐɑɒɔəɘɚɛɜɤɨɪɯɵʉʊʌʏᵻːˈˌ", bytes) ? 0.7f
+                                                              : 1;
+}
+
+/* Sets the knots of the pace, or none if no symbol is in haste. */
+static void plan_pace(struct runner *runner)
+{
+    const struct tts_sentence *sentence = &runner->sentence;
+    double lengths[TTS_SENTENCE_MAX], total = 0, weighed = 0, end = 0;
+    bool hasty = false;
+    for (size_t i = 0; i < sentence->nids; i++)
+        hasty |= runner->hastes[i] > 1;
+    runner->pace.nknots = hasty ? sentence->nids : 0;
+    for (size_t i = 0; i < runner->pace.nknots; i++) {
+        float haste = runner->hastes[i],
+              given =
+                  fminf(haste - 1, 1) * (1 - firmness((int32_t)runner->points[sentence->ids[i]]));
+        double length = (double)(sentence->ends[i] - (i ? sentence->ends[i - 1] : 0)) / haste;
+        total += haste > 1 ? length : 0;
+        weighed += haste > 1 ? length * (1 - given) : 0;
+        lengths[i] = length * (1 - given);
+    }
+    for (size_t i = 0; i < runner->pace.nknots; i++) {
+        double natural = sentence->ends[i] - (i ? sentence->ends[i - 1] : 0);
+        end += runner->hastes[i] > 1 && weighed > 0 ? fmin(lengths[i] * total / weighed, natural)
+                                                    : natural;
+        runner->paced_ends[i] = (uint32_t)ceil(end - 1e-6);
     }
 }
 
 /* Symbol i begins where i - 1 ends. */
-static uint32_t first_frame(const struct tts_sentence *sentence, uint64_t symbol)
+static uint32_t first_frame(const struct runner *runner, uint64_t symbol)
 {
-    return symbol ? sentence->ends[symbol - 1] : 0;
+    return !symbol ? 0
+                   : (runner->pace.nknots ? runner->paced_ends : runner->sentence.ends)[symbol - 1];
 }
 
 static enum tts_status send_tones(struct runner *runner)
 {
     for (size_t i = 0; i < runner->nbends; i++) {
         const struct tts_bend *bend = &runner->bends[i];
-        struct tts_tone tone = {first_frame(&runner->sentence, bend->symbol), bend->prosody.volume,
+        struct tts_tone tone = {first_frame(runner, bend->symbol), bend->prosody.volume,
                                 runner->model->pitch_by_rate ? exp2f(bend->prosody.semitones / 12)
                                                              : 1};
         TTS_TRY(tts_stage_emit(&runner->stage, TTS_PACKET_TONE, &tone, sizeof tone));
@@ -96,9 +148,12 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         tts_fifo_move(&stage->made, &runner->words);
         return tts_stage_emit(stage, TTS_PACKET_SENTENCE, NULL, 0);
     }
+    sentence->bare_end =
+        !tts_is_any((int32_t)runner->points[sentence->ids[sentence->nids - 2]], ",;:.!?");
     set_prosody(runner);
     tts_nn_lap(&runner->nn, NULL);
     runner->model->begin(runner->state, sentence);
+    plan_pace(runner);
     runner->nsteps = FIRST_STEPS;
     return send_tones(runner);
 }
@@ -111,8 +166,8 @@ static void send_words(struct runner *runner)
         struct tts_word *word = (struct tts_word *)runner->words.first->data;
         if (word->end > sentence->nended)
             break;
-        word->begin = first_frame(sentence, word->begin);
-        word->end = first_frame(sentence, word->end);
+        word->begin = first_frame(runner, word->begin);
+        word->end = first_frame(runner, word->end);
         tts_fifo_put(&runner->stage.made, tts_fifo_take(&runner->words));
     }
 }
@@ -126,6 +181,8 @@ static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
     tts_nn_lap(&runner->nn, NULL);
     struct tts_rows frames = runner->model->next(runner->state, runner->nsteps);
     runner->nsteps = frames.last ? 0 : TTS_STEPS_MAX;
+    if (runner->pace.nknots)
+        tts_pace_run(&runner->pace, &frames, 1);
     send_words(runner);
     if (!frames.count && !frames.last)
         return TTS_OK;
@@ -147,8 +204,9 @@ static void release(struct tts_stage *stage)
 }
 
 enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_setup *setup,
-                                    const struct tts_model *model, const void *net, size_t width,
-                                    float speed, size_t speaker, struct tts_error *err)
+                                    const struct tts_model *model, const void *net,
+                                    const float *points, size_t width, float speed, size_t speaker,
+                                    struct tts_error *err)
 {
     static const struct tts_stage_ops ops = {
         sizeof(struct runner), push, work, NULL, reset, release};
@@ -159,6 +217,11 @@ enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_set
     runner->speed = speed;
     runner->sentence.speaker = speaker;
     TTS_TRY(tts_nn_init(&runner->nn, setup, err));
+    runner->points = points;
+    /* The room is for four times as many, which covers the frames that come late. */
+    runner->pace = tts_pace_new(&runner->nn, TTS_STEPS_MAX + TTS_DEPTH_MAX * TTS_TAPS_MAX, width);
+    runner->pace.from = runner->sentence.ends;
+    runner->pace.to = runner->paced_ends;
     runner->state = model->new_state(net, &runner->nn);
     return runner->nn.failed ? TTS_NO_MEMORY(err) : TTS_OK;
 }

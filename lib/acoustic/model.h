@@ -13,6 +13,7 @@ struct tts_sentence {
     size_t nids;
     float speed, pitch_octaves;
     const struct tts_prosody *bends; /* each symbol's, on top of those; or NULL */
+    bool bare_end;                   /* its last symbol is a sound, and not punctuation */
     size_t speaker;
     const float *contour; /* a pitch for each frame, in place of the predicted one; or NULL */
     uint32_t ends[TTS_SENTENCE_MAX]; /* out: the frame at which each symbol ends, */
@@ -33,6 +34,9 @@ struct tts_model {
     bool pitch_by_rate;
     /* It follows a sentence's bends. For any other, a sentence is cut where its prosody changes. */
     bool bends;
+    /* It knows its lengths only as it goes, and sees to its own speed. Any other is only ever asked
+     * to be slower, and has all of `ends` ready after begin. */
+    bool paces_itself;
 };
 
 enum { TTS_STEPS_MAX = 128 };
@@ -42,9 +46,11 @@ extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits;
 /* NULL if there is none of that name. */
 const struct tts_model *tts_model_find(const char *name);
 
-/* Runs a model on sentences: PAUSE, BEND, WORD and MARK in symbols, and SYMBOLS in; frames out. */
+/* Runs a model on sentences: PAUSE, BEND, WORD and MARK in symbols, and SYMBOLS in; frames out.
+ * `points` has the code point of each id. */
 enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_setup *setup,
-                                    const struct tts_model *model, const void *net, size_t width,
-                                    float speed, size_t speaker, struct tts_error *err);
+                                    const struct tts_model *model, const void *net,
+                                    const float *points, size_t width, float speed, size_t speaker,
+                                    struct tts_error *err);
 
 #endif

@@ -15,15 +15,29 @@ uint32_t tts_pace_length(size_t nframes, float speed)
     return (uint32_t)lrint((double)nframes / speed);
 }
 
+/* Where the next frame lies among those that come in; or below 0, if there is to be none yet. */
+static double next_place(struct tts_pace *pace, float speed)
+{
+    double middle = (double)pace->nout + 0.5;
+    if (!pace->nknots)
+        return pace->nout < tts_pace_length(pace->nin, speed) ? fmax(middle * speed - 0.5, 0) : -1;
+    while (pace->knot < pace->nknots && pace->to[pace->knot] <= pace->nout)
+        pace->knot++;
+    size_t k = pace->knot;
+    if (k == pace->nknots)
+        return -1;
+    double from = k ? pace->from[k - 1] : 0, to = k ? pace->to[k - 1] : 0;
+    return fmax(from + (middle - to) * (pace->from[k] - from) / (pace->to[k] - to) - 0.5, 0);
+}
+
 void tts_pace_run(struct tts_pace *pace, struct tts_rows *x, float speed)
 {
     if (x->first)
-        pace->nin = pace->nout = 0;
+        pace->nin = pace->nout = pace->knot = 0;
     size_t width = pace->width, before = pace->nin, count = 0;
     pace->nin += x->count;
     double latest = (double)pace->nin - 1;
-    for (; pace->nout < tts_pace_length(pace->nin, speed); pace->nout++, count++) {
-        double at = fmax(((double)pace->nout + 0.5) * speed - 0.5, 0);
+    for (double at; pace->nin && (at = next_place(pace, speed)) >= 0; pace->nout++, count++) {
         if (at > latest && !x->last)
             break;
         at = fmin(at, latest);
@@ -34,7 +48,8 @@ void tts_pace_run(struct tts_pace *pace, struct tts_rows *x, float speed)
         for (size_t i = 0; i < width; i++)
             out[i] = from[i] + part * (to[i] - from[i]);
     }
-    memcpy(pace->held, x->at + (x->count - 1) * width, width * sizeof(float));
+    if (x->count)
+        memcpy(pace->held, x->at + (x->count - 1) * width, width * sizeof(float));
     x->at = pace->out;
     x->count = count;
 }

@@ -214,12 +214,7 @@ static enum tts_status send_words(struct tts_script *script, size_t first, size_
             break;
         struct tts_word span = {source->begin_byte, source->end_byte,
                                 place(word->begin, first, count), place(word->end, first, count)};
-        char name[TTS_SPELLING_MAX];
-        TTS_TRY(source->kind == TTS_SOURCE_MARK
-                    ? tts_stage_emit_word(stage, TTS_PACKET_MARK, &span, name,
-                                          tts_mark_name(name, source))
-                    : tts_stage_emit_word(stage, TTS_PACKET_WORD, &span, source->spelling,
-                                          source->size));
+        TTS_TRY(tts_stage_emit_source(stage, &span, source));
     }
     return TTS_OK;
 }

@@ -215,5 +215,5 @@ static struct tts_rows next(void *state, size_t nsteps)
     return x;
 }
 
-const struct tts_model tts_transformer = {"transformer", sizeof(struct net), bind, new_state,
-                                          begin,         .next = next};
+const struct tts_model tts_transformer = {
+    "transformer", sizeof(struct net), bind, new_state, begin, .next = next, .paces_itself = true};

@@ -6,10 +6,13 @@
 #include "config.h"
 #include "stream/writer.h"
 
-#define FUNCTIONS(X)                                                                               \
-    X(ope_comments_create)                                                                         \
-    X(ope_comments_add) X(ope_comments_destroy) X(ope_encoder_create_callbacks) X(ope_encoder_ctl) \
-        X(ope_encoder_write) X(ope_encoder_drain) X(ope_encoder_destroy) X(ope_strerror)
+#define FUNCTIONS(X)                \
+    X(ope_comments_create)          \
+    X(ope_comments_add)             \
+    X(ope_comments_destroy)         \
+    X(ope_encoder_create_callbacks) \
+    X(ope_encoder_ctl)              \
+    X(ope_encoder_write) X(ope_encoder_drain) X(ope_encoder_destroy) X(ope_strerror)
 
 enum { BITS_PER_S = 32000, COMPLEXITY = 5 };
 

@@ -142,7 +142,7 @@ static bool is_descriptor(const char *path)
 bool tts_outfile_is_regular(const char *path)
 {
     struct stat info;
-    return !is_standard(path) && !is_descriptor(path) &&
+    return path && !is_standard(path) && !is_descriptor(path) &&
            (stat(path, &info) != 0 || S_ISREG(info.st_mode));
 }
 
@@ -180,7 +180,9 @@ enum tts_status tts_outfile_open(struct tts_outfile *file, const char *path, boo
 enum tts_status tts_outfile_write(struct tts_outfile *file, const void *data, size_t size,
                                   struct tts_error *err)
 {
-    for (size_t done = 0; done < size;) {
+    if (file->memory)
+        tts_buffer_add(file->memory, data, size);
+    for (size_t done = 0; done < size && !file->memory;) {
         ssize_t count = write(file->fd, (const char *)data + done, size - done);
         if (count >= 0)
             done += (size_t)count;
@@ -203,6 +205,8 @@ enum tts_status tts_outfile_patch(struct tts_outfile *file, uint64_t offset, con
 
 enum tts_status tts_outfile_commit(struct tts_outfile *file, struct tts_error *err)
 {
+    if (file->memory)
+        return TTS_OK;
     if (file->unnamed && !tts_unnamed_link(file->fd, file->aside))
         return fail(file, err);
     file->unnamed = false;

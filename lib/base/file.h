@@ -31,6 +31,7 @@ uint64_t tts_checksum(const void *data, size_t size);
 struct tts_outfile {
     const char *name; /* for messages; NULL when closed */
     int fd;
+    struct tts_buffer *memory; /* in place of a file, if it is set */
     bool seekable, unnamed;
     uint64_t origin, size;                        /* where our bytes begin, and how many */
     char path[TTS_PATH_MAX], aside[TTS_PATH_MAX]; /* empty, unless it is written aside */

@@ -24,8 +24,9 @@ struct tts_profile {
 
 struct tts_setup {
     struct tts_options options;
-    bool plain;    /* the text stages write no notes */
-    bool no_words; /* nobody reads the word marks, so they need not be made */
+    bool plain;                /* the text stages write no notes */
+    bool no_words;             /* nobody reads the word marks, so they need not be made */
+    struct tts_buffer *memory; /* takes what is written to a file whose path is NULL */
     atomic_bool cancel;
     struct tts_profile *profile; /* or NULL */
 };

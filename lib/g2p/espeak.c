@@ -30,7 +30,7 @@ enum verdict { UNTRIED, HARMLESS, FOREIGN, CONFUSING };
 
 static struct {
     pthread_mutex_t lock;
-    bool started;
+    bool started, speaking;
     bool switched;     /* some IPA has marked a change of language */
     const char *marks; /* to keep, during a call */
     char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
@@ -318,15 +318,70 @@ enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const
     return run(accent, marks, text, size, out, err, false);
 }
 
+/* Between its commands to begin and to end spelling. Punctuation is kept from its usual meaning by
+ * a move to the private use area. */
+void tts_espeak_add_name(struct tts_buffer *text, int32_t c)
+{
+    tts_buffer_string(text, "\00118Y ");
+    tts_buffer_char(text, c < 0x80 && !tts_is_alnum(c) ? 0xE000 + c : c);
+    tts_buffer_string(text, " \001Y");
+}
+
 enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c,
                                 struct tts_buffer *out, struct tts_error *err)
 {
-    /* Its commands to begin and to end spelling. Punctuation is kept from its usual meaning by a
-     * move to the private use area. */
-    char text[16], bytes[5] = "";
-    utf8proc_encode_char(c < 0x80 && !tts_is_alnum(c) ? 0xE000 + c : c, (uint8_t *)bytes);
-    if (c >= 0x250) /* another script, which needs the usual care */
-        return run(accent, marks, bytes, strlen(bytes), out, err, false);
-    return run(accent, marks, text, (size_t)snprintf(text, sizeof text, "\00118Y %s \001Y", bytes),
-               out, err, true);
+    struct tts_buffer text = {0};
+    bool latin = c < 0x250; /* any other script needs the usual care */
+    (latin ? tts_espeak_add_name : tts_buffer_char)(&text, c);
+    enum tts_status status = text.failed
+                                 ? TTS_NO_MEMORY(err)
+                                 : run(accent, marks, text.data, text.size, out, err, latin);
+    tts_buffer_free(&text);
+    return status;
+}
+
+static int take_sound(short *samples, int count, espeak_EVENT *event)
+{
+    struct tts_buffer **outs = event->user_data;
+    tts_buffer_add(outs[0], samples, samples ? (size_t)count * sizeof *samples : 0);
+    for (; event->type != espeakEVENT_LIST_TERMINATED; event++) {
+        struct tts_espeak_place place = {(size_t)TTS_MAX(event->text_position - 1, 0),
+                                         (size_t)event->audio_position * TTS_ESPEAK_RATE_HZ / 1000};
+        if (event->type == espeakEVENT_WORD)
+            tts_buffer_add(outs[1], &place, sizeof place);
+    }
+    return 0;
+}
+
+static enum tts_status speak(const struct tts_options *options, const char *text,
+                             struct tts_buffer **outs, struct tts_error *err)
+{
+    char language[TTS_LANGUAGE_MAX];
+    snprintf(language, sizeof language, "%.*s", (int)strcspn(options->language, "-"),
+             options->language);
+    if (choose(options->language, err) != TTS_OK && choose(language, err) != TTS_OK)
+        TTS_TRY(choose("en", err));
+    if (!espeak.speaking &&
+        espeak_ng_InitializeOutput(ENOUTPUT_MODE_SYNCHRONOUS, 0, NULL) != ENS_OK)
+        return TTS_NO_MEMORY(err);
+    espeak.speaking = true;
+    espeak_SetSynthCallback(take_sound);
+    espeak_ng_SetParameter(espeakRATE, (int)(espeakRATE_NORMAL * options->speed), 0);
+    espeak_ng_SetParameter(espeakPITCH,
+                           (int)TTS_MIN(TTS_MAX(50 + 8 * options->pitch_semitones, 0), 99), 0);
+    espeak_ng_SetParameter(espeakVOLUME, (int)(100 * TTS_MIN(options->volume, 2)), 0);
+    espeak_ng_STATUS status = espeak_ng_Synthesize(text, strlen(text) + 1, 0, POS_CHARACTER, 0,
+                                                   espeakCHARS_UTF8, NULL, outs);
+    espeak.accent[0] = '\0'; /* the text may have left it in another language */
+    return status == ENS_OK ? TTS_OK : TTS_FAIL(err, "espeak-ng cannot speak");
+}
+
+enum tts_status tts_espeak_speak(const struct tts_options *options, const char *text,
+                                 struct tts_buffer *samples, struct tts_buffer *places,
+                                 struct tts_error *err)
+{
+    pthread_mutex_lock(&espeak.lock);
+    enum tts_status status = speak(options, text, (struct tts_buffer *[]){samples, places}, err);
+    pthread_mutex_unlock(&espeak.lock);
+    return status;
 }

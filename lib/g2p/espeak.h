@@ -21,4 +21,18 @@ enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const
 enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c,
                                 struct tts_buffer *out, struct tts_error *err);
 
+/* Its own synthesiser. */
+
+enum { TTS_ESPEAK_RATE_HZ = 22050 };
+struct tts_espeak_place {
+    size_t character, sample; /* where a word begins */
+};
+
+/* Adds what makes it say the name of a character. */
+void tts_espeak_add_name(struct tts_buffer *text, int32_t c);
+/* With the options' language, or the nearest that it has, and their speed, pitch and volume. */
+enum tts_status tts_espeak_speak(const struct tts_options *options, const char *text,
+                                 struct tts_buffer *samples, struct tts_buffer *places,
+                                 struct tts_error *err);
+
 #endif

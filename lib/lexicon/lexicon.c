@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/file.h"
 #include "base/utf8.h"
@@ -146,11 +147,26 @@ enum tts_status tts_lexicon_parse(struct tts_lexicon *lexicon, const char *text,
     return TTS_OK;
 }
 
+static bool own_path(char path[TTS_PATH_MAX])
+{
+    return tts_user_path(path, "XDG_CONFIG_HOME", ".config", "tts/lexicon");
+}
+
+uint64_t tts_lexicon_stamp(const char *path)
+{
+    char own[TTS_PATH_MAX];
+    struct stat about;
+    if ((!path && !own_path(own)) || stat(path ? path : own, &about) != 0)
+        return 0;
+    return (uint64_t)about.st_mtim.tv_sec * 1000000000 + (uint64_t)about.st_mtim.tv_nsec +
+           (uint64_t)about.st_size;
+}
+
 enum tts_status tts_lexicon_open(struct tts_lexicon *lexicon, const char *path,
                                  struct tts_error *err)
 {
     char own[TTS_PATH_MAX];
-    if (!path && !tts_user_path(own, "XDG_CONFIG_HOME", ".config", "tts/lexicon"))
+    if (!path && !own_path(own))
         return TTS_OK;
     struct tts_buffer text = {0};
     int fault = tts_file_read(&text, path ? path : own, FILE_MAX);

@@ -26,6 +26,9 @@ enum tts_status tts_lexicon_parse(struct tts_lexicon *lexicon, const char *text,
                                   const char *name, struct tts_error *err);
 void tts_lexicon_close(struct tts_lexicon *lexicon);
 
+/* A number that changes when the file does. */
+uint64_t tts_lexicon_stamp(const char *path);
+
 /* The longest entry that *text begins with, unless that would end inside a word; or NULL. Steps
  * past it. */
 const struct tts_entry *tts_lexicon_match(const struct tts_lexicon *lexicon, const char *language,

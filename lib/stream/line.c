@@ -240,16 +240,20 @@ void tts_mark_spell(struct tts_buffer *out, const char *name)
                           (unsigned char)*name);
 }
 
-size_t tts_mark_name(char name[TTS_SPELLING_MAX], const struct tts_source *mark)
+enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_word *span,
+                                      const struct tts_source *source)
 {
+    if (source->kind != TTS_SOURCE_MARK)
+        return tts_stage_emit_word(stage, TTS_PACKET_WORD, span, source->spelling, source->size);
+    char name[TTS_SPELLING_MAX];
     size_t size = 0;
-    for (const char *at = mark->spelling, *end = at + mark->size; at < end; size++) {
+    for (const char *at = source->spelling, *end = at + source->size; at < end; size++) {
         unsigned long byte =
             *at == '%' && end - at > 2 ? strtoul((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
         name[size] = (char)(is_escaped(byte) ? (char)byte : *at);
         at += is_escaped(byte) ? 3 : 1;
     }
-    return size;
+    return tts_stage_emit_word(stage, TTS_PACKET_MARK, span, name, size);
 }
 
 bool tts_language_same(const char *a, const char *b)

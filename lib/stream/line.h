@@ -52,9 +52,11 @@ void tts_line_add_notes(struct tts_buffer *out, const char *language, const char
                         struct tts_pause pause, bool inline_ipa);
 void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source);
 
-/* Between a mark's name and its spelling. A name is no longer than its spelling. */
+/* Adds a mark's name, as it is spelt in a line. */
 void tts_mark_spell(struct tts_buffer *out, const char *name);
-size_t tts_mark_name(char name[TTS_SPELLING_MAX], const struct tts_source *mark);
+/* Emits a WORD, or a MARK with its name. */
+enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_word *span,
+                                      const struct tts_source *source);
 
 /* Whether two tags, such as "en" and "en-GB", are of one language. */
 bool tts_language_same(const char *a, const char *b);

@@ -5,7 +5,11 @@ enum tts_status tts_writer_new(struct tts_stage **out, const struct tts_stage_op
                                struct tts_error *err)
 {
     TTS_TRY(tts_stage_new(out, ops, setup, err));
-    return tts_outfile_open(&((struct tts_writer *)*out)->file, path, binary, err);
+    struct tts_outfile *file = &((struct tts_writer *)*out)->file;
+    if (path)
+        return tts_outfile_open(file, path, binary, err);
+    *file = (struct tts_outfile){"memory", -1, .memory = setup->memory};
+    return TTS_OK;
 }
 
 enum tts_status tts_writer_flush(struct tts_writer *writer)

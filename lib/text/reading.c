@@ -41,10 +41,10 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     outer.failed = r->failed;
     outer.amount = TTS_NO_AMOUNT;
     outer.open_a = false;
-    *r = outer;
     uint64_t nwords = 0;
     for (size_t i = 0; i < r->respelling->count; i++)
         nwords += r->respelling->tokens[i].nwords;
+    *r = outer;
     return nwords;
 }
 
@@ -117,6 +117,9 @@ static tts_rule *const in_any_language[] = {tts_read_foreign_number, tts_read_fo
 
 static void read_some(struct tts_reading *r, const struct tts_token *token)
 {
+    if (r->stage->setup->options.capitals && r->english && token->manner != TTS_AS_IPA &&
+        r->at == tts_core(token->text) && tts_is_upper(tts_first_char(r->at)))
+        tts_say(r, "capital");
     if (token->manner == TTS_AS_IPA) {
         say_ipa(r, token->text, token->size);
         r->at = token->text + token->size;

@@ -74,14 +74,14 @@ static bool is_shouted(const char *text, const char *end)
 {
     end += strspn(end, ",;:!?");
     const char *before = tts_word_before(text), *after = tts_word_after(end);
+    bool contracted = *before && before[-1] == '\'' && count_capitals(before);
     if (count_capitals(before) == 1 && tts_is_any(*before, "AI"))
         before = count_capitals(tts_word_before(before))       ? tts_word_before(before)
                  : *before == 'I' && tts_word_in(text, " am ") ? "AM"
                                                                : "";
     if (count_capitals(after) == 1 && after[1] == ' ')
         after += 2;
-    return (*before && before[-1] == '\'' && count_capitals(before)) || is_shouted_word(before) ||
-           is_shouted_word(after);
+    return contracted || is_shouted_word(before) || is_shouted_word(after);
 }
 
 static void say_lower(struct tts_reading *r, const char *end)

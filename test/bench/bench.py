@@ -59,7 +59,7 @@ def pipes(name, acoustic="", vocode=""):
 class Bench:
     """Each of PARTS is a method, which times things and leaves in `later` what scores them."""
 
-    PARTS = "builtin", "pairs", "voices", "phonemes", "text", "books"
+    PARTS = "builtin", "pairs", "voices", "phonemes", "text", "books", "resident"
 
     def __init__(self, args, folder):
         sentences = args.sentences.read_text(encoding="utf-8").splitlines()
@@ -223,9 +223,7 @@ class Bench:
                 )
             print(f"\n{compare(model, self.sentences[:5])}")
             self.later.append(
-                functools.partial(
-                    self.quality, [peer, whole, exact, pupil], self.sentences, voice
-                )
+                functools.partial(self.quality, [peer, whole, exact, pupil], self.sentences, voice)
             )
 
     def phonemes(self):
@@ -249,6 +247,14 @@ class Bench:
         if self.data:
             books.check_words(self.data / "books")
             self.later.append(lambda: books.check_subtitles(self.book, self.folder))
+
+    def resident(self):
+        import resident
+
+        onnx = onnx_file("en_US-ljspeech-medium")
+        resident.time_modules(self.sentences, onnx)
+        resident.check_marks(self.sentences)
+        self.later.append(lambda: resident.check_clarity(self.sentences, onnx))
 
 
 def main(args, folder):

@@ -9,10 +9,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "check.h"
 #include "tts.h"
-
-#define CHECK(condition) \
-    ((condition) ? (void)0 : (fprintf(stderr, "failed: %s\n", #condition), exit(1)))
 
 static char text[1 << 16];
 

@@ -1,0 +1,254 @@
+/* OpenAI's speech endpoint, on libmicrohttpd. Each client has a thread, which encodes as it sends.
+ */
+#include <jansson.h>
+#include <microhttpd.h>
+#include <stdlib.h>
+
+#include "audio/audio.h"
+#include "base/buffer.h"
+#include "base/system.h"
+#include "base/utf8.h"
+#include "serve/server.h"
+
+#define STOCK_VOICES \
+    " alloy ash ballad cedar coral default echo fable marin nova onyx sage shimmer verse "
+enum { PCM_RATE_HZ = 24000, BLOCK_BYTES = 1 << 15 };
+
+static const struct format {
+    const char *name, *ours, *type;
+} formats[] = {{"mp3", "mp3", "audio/mpeg"},
+               {"opus", "opus", "audio/ogg"},
+               {"flac", "flac", "audio/flac"},
+               {"wav", "wav", "audio/wav"},
+               {"pcm", "raw", "audio/pcm"}};
+
+struct request {
+    struct tts_buffer body;
+    double began_s;
+    struct tts_utterance *utterance;
+    struct tts_setup setup;
+    struct tts_stage *encoder;
+    struct tts_buffer encoded;
+    bool announced, ended;
+};
+
+static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned code, json_t *json)
+{
+    char *text = json_dumps(json, 0);
+    json_decref(json);
+    struct MHD_Response *response =
+        text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_COPY) : NULL;
+    free(text);
+    if (!response)
+        return MHD_NO;
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, "application/json");
+    enum MHD_Result result = MHD_queue_response(connection, code, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned code, const char *message)
+{
+    return send_json(connection, code,
+                     json_pack("{s:{s:s%,s:s}}", "error", "message", message,
+                               tts_utf8_span(message), "type",
+                               code < 500 ? "invalid_request_error" : "server_error"));
+}
+
+/* Until there is something to send, or all has been. */
+static enum tts_status encode_some(struct request *r, struct tts_error *err)
+{
+    for (bool heard = false; !r->ended && (!heard || !r->encoded.size);) {
+        struct tts_event event;
+        enum tts_status status = tts_utterance_pull(r->utterance, &event, err);
+        if (status != TTS_OK && status != TTS_END)
+            return TTS_FAILED;
+        struct tts_audio_format format = {event.rate_hz, 1};
+        if (!r->announced)
+            tts_stage_push(r->encoder,
+                           &(struct tts_packet){TTS_PACKET_FORMAT, &format, .size = sizeof format});
+        r->announced = true;
+        r->ended = status == TTS_END;
+        heard |= event.nsamples > 0;
+        if (r->ended)
+            tts_stage_finish(r->encoder);
+        else if (event.nsamples)
+            tts_stage_push(r->encoder, &(struct tts_packet){TTS_PACKET_SAMPLES, event.samples,
+                                                            .size = 2 * event.nsamples});
+        if (r->encoder->fault != TTS_OK || r->encoded.failed)
+            return TTS_FAIL(err, "%s",
+                            r->encoded.failed ? "out of memory" : r->encoder->error.message);
+    }
+    return TTS_OK;
+}
+
+static ssize_t read_audio(void *self, uint64_t position, char *out, size_t room)
+{
+    (void)position;
+    struct request *r = self;
+    if (!r->encoded.size && encode_some(r, &(struct tts_error){0}) != TTS_OK)
+        return MHD_CONTENT_READER_END_WITH_ERROR;
+    size_t size = TTS_MIN(room, r->encoded.size);
+    memcpy(out, tts_buffer_text(&r->encoded), size);
+    tts_buffer_drop(&r->encoded, size);
+    return size ? (ssize_t)size : MHD_CONTENT_READER_END_OF_STREAM;
+}
+
+/* NULL for a field that is missing or null; and for one of another type, which sets *bad. */
+static const char *string_of(const json_t *json, const char *key, const char **bad)
+{
+    const json_t *value = json_object_get(json, key);
+    if (value && !json_is_null(value) && !json_is_string(value))
+        *bad = key;
+    return json_string_value(value);
+}
+
+static enum tts_status begin(const struct tts_service *service, struct request *r,
+                             const json_t *json, const struct format **format,
+                             struct tts_error *err)
+{
+    const json_t *speed = json_object_get(json, "speed"), *whom = json_object_get(json, "voice");
+    const char *bad = speed && !json_is_number(speed) && !json_is_null(speed) ? "speed" : NULL;
+    const char *input = string_of(json, "input", &bad),
+               *name = string_of(json, "response_format", &bad),
+               *stream = string_of(json, "stream_format", &bad);
+    const char *voice =
+        json_is_object(whom) ? string_of(whom, "id", &bad) : string_of(json, "voice", &bad);
+    if (bad || !input || !*input)
+        return TTS_FAIL(err, bad ? "'%s' is of the wrong type" : "'%s' must be the text to speak",
+                        bad ? bad : "input");
+    if (stream && strcmp(stream, "audio") != 0)
+        return TTS_FAIL(err, "the only stream_format is audio");
+    for (*format = formats; name && strcmp((*format)->name, name) != 0;)
+        if (++*format == formats + TTS_COUNT(formats))
+            return TTS_FAIL(err, "the response_format must be mp3, opus, flac, wav or pcm");
+
+    struct tts_options options = service->options;
+    struct tts_roster roster = {0};
+    const struct tts_file_format *encoding;
+    options.speed *= json_is_number(speed) ? json_number_value(speed) : 1;
+    options.rate_hz = strcmp((*format)->name, "pcm") == 0 ? PCM_RATE_HZ : 0;
+    TTS_TRY(tts_file_format_choose(&encoding, (*format)->ours, "", &options.rate_hz, err));
+    r->setup.memory = &r->encoded;
+    TTS_TRY(tts_audio_file_new(&r->encoder, &r->setup, NULL, encoding, NULL, err));
+    enum tts_status status = tts_service_choose(&roster, &options, voice, NULL, err);
+    if (status == TTS_OK ||
+        (tts_word_in(voice, STOCK_VOICES) && !voice[strspn(voice, "abcdefghijklmnopqrstuvwxyz")]))
+        status = tts_scheduler_say(service->scheduler, &r->utterance, &options, 0, input,
+                                   strlen(input), err);
+    tts_roster_free(&roster);
+    return status;
+}
+
+static enum MHD_Result speak(const struct tts_service *service, struct MHD_Connection *connection,
+                             struct request *r)
+{
+    struct tts_error err;
+    json_error_t fault;
+    const struct format *format = formats;
+    json_t *json = json_loadb(tts_buffer_text(&r->body), r->body.size, 0, &fault);
+    enum tts_status status = json ? begin(service, r, json, &format, &err)
+                                  : TTS_FAIL(&err, "the body is not JSON: %s", fault.text);
+    json_decref(json);
+    if (status != TTS_OK)
+        return refuse(connection, MHD_HTTP_BAD_REQUEST, err.message);
+    /* So that a voice that cannot speak is an error, and not an empty success. */
+    if (encode_some(r, &err) != TTS_OK)
+        return refuse(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, err.message);
+    struct MHD_Response *response =
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, read_audio, r, NULL);
+    if (!response)
+        return MHD_NO;
+    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, format->type);
+    enum MHD_Result result = MHD_queue_response(connection, MHD_HTTP_OK, response);
+    MHD_destroy_response(response);
+    return result;
+}
+
+static json_t *list_voices(const struct tts_service *service)
+{
+    struct tts_roster roster = {0};
+    json_t *list = json_array();
+    tts_roster_read(&roster, service->options.voice);
+    for (const struct tts_member *m = roster.members; m && m < roster.members + roster.count; m++)
+        json_array_append_new(list, json_pack("{s:s,s:s,s:s}", "id", m->name, "name", m->name,
+                                              "language", m->language));
+    tts_roster_free(&roster);
+    return json_pack("{s:o}", "voices", list);
+}
+
+static json_t *list_models(void)
+{
+    json_t *list = json_pack("[{s:s,s:s,s:i,s:s}]", "id", "tts-1", "object", "model", "created", 0,
+                             "owned_by", "tts");
+    return json_pack("{s:s,s:O,s:o}", "object", "list", "data", list, "models", list);
+}
+
+static enum MHD_Result answer(void *self, struct MHD_Connection *connection, const char *url,
+                              const char *method, const char *version, const char *data,
+                              size_t *size, void **state)
+{
+    (void)version;
+    const struct tts_service *service = self;
+    struct request *r = *state;
+    if (!r) {
+        const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND,
+                                                         MHD_HTTP_HEADER_CONTENT_LENGTH);
+        if (length && strtoull(length, NULL, 10) > TTS_REQUEST_MAX)
+            return refuse(connection, 413, "the request is over 1 MiB");
+        if ((*state = r = calloc(1, sizeof *r)))
+            r->began_s = tts_now_s();
+        return r ? MHD_YES : MHD_NO;
+    }
+    if (*size) { /* there is no answering in the midst of a body */
+        tts_buffer_add(&r->body, data, *size);
+        *size = 0;
+        return r->body.size <= TTS_REQUEST_MAX && !r->body.failed &&
+                       tts_now_s() - r->began_s < service->idle_s
+                   ? MHD_YES
+                   : MHD_NO;
+    }
+    tts_skip(&url, "/v1");
+    bool speech = strcmp(url, "/audio/speech") == 0, voices = strcmp(url, "/audio/voices") == 0;
+    if (!speech && !voices && strcmp(url, "/models") != 0 && strcmp(url, "/audio/models") != 0)
+        return refuse(connection, MHD_HTTP_NOT_FOUND,
+                      "there is no such path; speech is at /v1/audio/speech");
+    if (strcmp(method, speech ? "POST" : "GET") != 0)
+        return refuse(connection, MHD_HTTP_METHOD_NOT_ALLOWED, speech ? "use POST" : "use GET");
+    return speech
+               ? speak(service, connection, r)
+               : send_json(connection, MHD_HTTP_OK, voices ? list_voices(service) : list_models());
+}
+
+static void forget(void *self, struct MHD_Connection *connection, void **state,
+                   enum MHD_RequestTerminationCode why)
+{
+    (void)self, (void)connection, (void)why;
+    struct request *r = *state;
+    if (!r)
+        return;
+    tts_utterance_free(r->utterance);
+    tts_stage_free(r->encoder);
+    tts_buffer_free(&r->body);
+    tts_buffer_free(&r->encoded);
+    free(r);
+    *state = NULL;
+}
+
+enum tts_status tts_openai_start(struct MHD_Daemon **out, const struct tts_service *service, int fd,
+                                 struct tts_error *err)
+{
+    json_object_seed(0); /* before there are threads to race for it */
+    *out = MHD_start_daemon(
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
+        answer, (void *)service, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
+        service->max_clients, MHD_OPTION_CONNECTION_TIMEOUT, service->idle_s,
+        MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
+    return *out ? TTS_OK : TTS_FAIL(err, "cannot start the HTTP server");
+}
+
+void tts_openai_stop(struct MHD_Daemon *daemon)
+{
+    if (daemon)
+        MHD_stop_daemon(daemon);
+}

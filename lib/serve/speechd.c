@@ -1,0 +1,229 @@
+/* The commands of the protocol, and the settings that they bring. */
+#include "serve/speechd.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "base/setup.h"
+#include "base/utf8.h"
+#include "serve/roster.h"
+#include "voice/voice.h"
+
+#define ICONS "/usr/share/sounds/sound-icons"
+enum { BODY_MAX = 16 << 20, PITCH_RANGE = 6, CAPITAL_SEMITONES = 4 };
+
+struct module {
+    FILE *in, *out;
+    struct tts_buffer line, body;
+    struct tts_roster roster;
+    struct tts_announcer announcer;
+
+    struct tts_options options;
+    char voice[256], language[TTS_LANGUAGE_MAX]; /* each empty if it is not set */
+    enum { PLAIN, SAID, SOUNDED } capitals;
+};
+
+static void reply(const struct module *m, const char *lines)
+{
+    flockfile(m->out);
+    fprintf(m->out, "%s\n", lines);
+    fflush(m->out);
+    funlockfile(m->out);
+}
+
+/* Without its newline, and with a space for any NUL. What is past the limit is counted but not
+ * kept. */
+static bool read_line(struct module *m)
+{
+    int c;
+    tts_buffer_cut(&m->line, 0);
+    while ((c = getc(m->in)) != EOF && c != '\n')
+        if (m->line.size <= BODY_MAX)
+            tts_buffer_add(&m->line, &(char){(char)(c ? c : ' ')}, 1);
+    return c != EOF;
+}
+
+static bool read_body(struct module *m)
+{
+    tts_buffer_cut(&m->body, 0);
+    for (bool first = true; read_line(m); first = false) {
+        const char *line = tts_buffer_text(&m->line);
+        if (strcmp(line, ".") == 0)
+            return true;
+        if (m->body.size <= BODY_MAX)
+            tts_buffer_format(&m->body, first ? "%s" : "\n%s", line + (*line == '.'));
+    }
+    return false;
+}
+
+static double share_of(const char *value)
+{
+    return fmin(fmax((double)strtol(value, NULL, 10), -100), 100) / 100;
+}
+
+/* What it does not know it passes over, as a refusal would lose the message. */
+static void set(struct module *m, const char *value)
+{
+    struct tts_options *o = &m->options;
+    if (tts_skip(&value, "rate=")) {
+        o->speed = pow(share_of(value) < 0 ? 2 : TTS_MAX_SPEED, share_of(value));
+    } else if (tts_skip(&value, "pitch=")) {
+        o->pitch_semitones = PITCH_RANGE * share_of(value);
+    } else if (tts_skip(&value, "volume=")) {
+        o->volume = (share_of(value) + 1) / 2;
+    } else if (tts_skip(&value, "punctuation_mode=")) {
+        o->punctuation = tts_word_in(value, " all ")    ? TTS_PUNCTUATION_ALL
+                         : tts_word_in(value, " most ") ? TTS_PUNCTUATION_MOST
+                         : tts_word_in(value, " some ") ? TTS_PUNCTUATION_SOME
+                                                        : TTS_PUNCTUATION_NONE;
+    } else if (tts_skip(&value, "spelling_mode=")) {
+        o->spell = tts_word_in(value, " on ");
+    } else if (tts_skip(&value, "cap_let_recogn=")) {
+        m->capitals = tts_word_in(value, " spell ")  ? SAID
+                      : tts_word_in(value, " icon ") ? SOUNDED
+                                                     : PLAIN;
+    } else if (tts_skip(&value, "synthesis_voice=")) {
+        snprintf(m->voice, sizeof m->voice, "%s", tts_word_in(value, " null ") ? "" : value);
+    } else if (tts_skip(&value, "language=")) {
+        snprintf(m->language, sizeof m->language, "%.*s", (int)strcspn(value, ".@"), value);
+        for (char *at = m->language; (at = strchr(at, '_'));)
+            *at = '-';
+        if (tts_word_in(value, " null posix ") ||
+            tts_language_check(m->language, &(struct tts_error){0}) != TTS_OK)
+            m->language[0] = '\0';
+    }
+}
+
+/* A voice that was named wins. With none for the language, the voice stays empty, for espeak-ng. */
+static void choose_voice(const struct module *m, struct tts_announcement *a)
+{
+    const struct tts_member *member = tts_roster_find(&m->roster, m->voice);
+    if (!member && m->language[0])
+        member = tts_roster_for_language(&m->roster, m->language);
+    snprintf(a->voice, sizeof a->voice, "%s",
+             member           ? member->name
+             : m->language[0] ? ""
+                              : tts_voice_or_default(NULL));
+    snprintf(a->language, sizeof a->language, "%s",
+             member           ? member->language
+             : m->language[0] ? m->language
+                              : "en");
+}
+
+static bool find_icon(struct tts_announcement *a, const char *name)
+{
+    const char *folder = getenv("TTS_SOUND_ICONS");
+    bool found = (size_t)snprintf(a->icon, sizeof a->icon, "%s/%s", folder ? folder : ICONS, name) <
+                     sizeof a->icon &&
+                 tts_is_alnum(*name) && !strpbrk(name, "/\n") && access(a->icon, R_OK) == 0;
+    a->icon[0] = (char)(found ? a->icon[0] : '\0');
+    return found;
+}
+
+static void speak(struct module *m, enum tts_message_kind kind)
+{
+    if (m->body.size > BODY_MAX || m->body.failed) {
+        tts_buffer_free(&m->body);
+        tts_buffer_string(&m->body, "This message is too long to speak.");
+    }
+    const char *body = tts_buffer_text(&m->body);
+    struct tts_announcement a = {.options = m->options};
+    choose_voice(m, &a);
+    if (kind != TTS_MESSAGE_ICON || !find_icon(&a, body)) {
+        int32_t lone = tts_message_to_ssml(&a.ssml, kind, body);
+        a.options.spell = lone || (a.options.spell && kind == TTS_MESSAGE_SPEAK);
+        a.marks_capitals = m->capitals == SOUNDED && find_icon(&a, "capital");
+        a.options.capitals = m->capitals != PLAIN && !a.marks_capitals;
+        /* We have the word for it only in English. */
+        if (a.options.capitals && tts_is_upper(lone) && !tts_language_same(a.language, "en"))
+            a.options.pitch_semitones += CAPITAL_SEMITONES;
+    }
+    tts_announcer_hush(&m->announcer);
+    reply(m, "200 OK SPEAKING");
+    tts_announcer_say(&m->announcer, &a);
+}
+
+static void list_voices(struct module *m)
+{
+    tts_roster_read(&m->roster, NULL);
+    flockfile(m->out);
+    for (size_t i = 0; i < m->roster.count; i++)
+        fprintf(m->out, "200-%s\t%s\tnone\n", m->roster.members[i].name,
+                m->roster.members[i].language);
+    reply(m, m->roster.count ? "200 OK VOICE LIST SENT"
+                             : "200-espeak-ng\ten\tnone\n200 OK VOICE LIST SENT");
+    funlockfile(m->out);
+}
+
+static void take_settings(struct module *m, const char *opening)
+{
+    reply(m, opening);
+    if (!read_body(m))
+        return;
+    bool audio = strstr(opening, "AUDIO"),
+         served = strstr(tts_buffer_text(&m->body), "audio_output_method=server");
+    for (char *rest = NULL, *line = m->body.size ? strtok_r(m->body.data, "\n", &rest) : NULL; line;
+         line = strtok_r(NULL, "\n", &rest))
+        set(m, line);
+    reply(m, audio && !served ? "303 ERROR AUDIO GOES THROUGH THE SERVER"
+                              : "203 OK SETTINGS RECEIVED");
+}
+
+/* False once it is to end. */
+static bool obey(struct module *m, const char *command)
+{
+    static const char *const kinds[] = {"SPEAK", "CHAR", "KEY", "SOUND_ICON"};
+    for (size_t kind = 0; kind < TTS_COUNT(kinds); kind++) {
+        if (strcmp(command, kinds[kind]) == 0) {
+            reply(m, "202 OK RECEIVING MESSAGE");
+            if (read_body(m))
+                speak(m, (enum tts_message_kind)kind);
+            return true;
+        }
+    }
+    if (strcmp(command, "STOP") == 0)
+        tts_announcer_stop(&m->announcer);
+    else if (strcmp(command, "PAUSE") == 0)
+        tts_announcer_pause(&m->announcer);
+    else if (strcmp(command, "SET") == 0)
+        take_settings(m, "203 OK RECEIVING SETTINGS");
+    else if (strcmp(command, "AUDIO") == 0)
+        take_settings(m, "207 OK RECEIVING AUDIO SETTINGS");
+    else if (strcmp(command, "LOGLEVEL") == 0)
+        take_settings(m, "207 OK RECEIVING LOGLEVEL SETTINGS");
+    else if (strcmp(command, "INIT") == 0)
+        reply(m, "299-tts is ready\n299 OK LOADED SUCCESSFULLY");
+    else if (tts_skip(&command, "LIST VOICES"))
+        list_voices(m);
+    else if (strcmp(command, "QUIT") == 0)
+        return false;
+    else
+        reply(m, tts_skip(&command, "DEBUG ") ? "200 OK NOTHING IS LOGGED"
+                                              : "300 ERR UNKNOWN COMMAND");
+    return true;
+}
+
+enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err)
+{
+    struct module m = {in, out, .announcer = {.out = out}, .options = tts_options_default()};
+    m.options.ssml = true;
+    /* Two, so that a new message does not wait for the step of one that was stopped. */
+    enum tts_status status = tts_scheduler_new(&m.announcer.scheduler, 2, err);
+    if (status == TTS_OK && (status = tts_announcer_start(&m.announcer, err)) == TTS_OK) {
+        static const char first[] = "<speak>Ready to read.</speak>"; /* which loads the voice */
+        tts_scheduler_hint(m.announcer.scheduler, &m.options, first, strlen(first));
+        tts_roster_read(&m.roster, NULL);
+        bool asked = false;
+        while (read_line(&m) && !(asked = !obey(&m, tts_buffer_text(&m.line))))
+            ;
+        tts_announcer_end(&m.announcer);
+        if (asked)
+            reply(&m, "210 OK QUIT");
+    }
+    tts_scheduler_free(m.announcer.scheduler);
+    tts_roster_free(&m.roster);
+    tts_buffer_free(&m.line);
+    tts_buffer_free(&m.body);
+    return status;
+}

@@ -1,0 +1,71 @@
+#!/usr/bin/env bats
+# sd_tts, by itself and under Speech Dispatcher.
+load helper
+
+# tell SETTINGS COMMAND BODY: leaves the module's output in `replies`, and prints its samples' count.
+tell() {
+    : >replies
+    # shellcheck disable=SC2094 # the input stays open until the message has ended
+    {
+        printf 'INIT\nSET\n%b\n.\n%s\n%b\n.\n' "$@"
+        eventually grep -aq '^702 END$' replies
+        echo QUIT
+    } | sd_tts >replies
+    grep -a '^705-num_samples=' replies | awk -F= '{ n += $2 } END { print n + 0 }'
+}
+
+@test "the rate runs from half speed to six times" {
+    text="<speak>$(head -n 1 "$DATA/sentences.txt")</speak>"
+    usual=$(tell rate=0 SPEAK "$text")
+    holds "($(tell rate=-100 SPEAK "$text") / $usual - 2) ^ 2 < 0.04"
+    holds "($usual / $(tell rate=100 SPEAK "$text") - 6) ^ 2 < 1"
+}
+
+@test "marks come in order, among the audio" {
+    tell rate=0 SPEAK '<speak>Red <mark name="a"/>door <mark name="b"/>now</speak>'
+    same "$(grep -aE '^70(0-|[125] )' replies | uniq | xargs)" \
+        '701 BEGIN 705 AUDIO 700-a 705 AUDIO 700-b 705 AUDIO 702 END'
+}
+
+@test "characters, keys, capitals and punctuation are spoken" {
+    plain=$(tell rate=0 CHAR B)
+    holds "$plain > 2000 && $(tell cap_let_recogn=spell CHAR B) > $plain + 4000"
+    holds "$(tell rate=0 KEY control_b) > $plain + 4000"
+    holds "$(tell rate=0 CHAR space) > 2000 && $(tell rate=0 CHAR '<') > 2000"
+    holds "$(tell punctuation_mode=all SPEAK '<speak>a, b</speak>') > $(tell punctuation_mode=none SPEAK '<speak>a, b</speak>')"
+}
+
+@test "an icon is played if there is one, and named if not" {
+    export TTS_SOUND_ICONS=$PWD
+    touch bell
+    same "$(tell rate=0 SOUND_ICON bell)" 0
+    grep -aqx "706-$PWD/bell" replies
+    holds "$(tell rate=0 SOUND_ICON whistle) > 2000"
+}
+
+@test "it never goes silent" {
+    whole=$(tell rate=0 SPEAK '<speak>Red door and blue sky</speak>')
+    for body in '<speak>Red <b>door and blue sky' 'Red door & blue sky' '<speak>Red door \xff and blue sky</speak>'; do
+        holds "$(tell rate=0 SPEAK "$body") > 0.8 * $whole"
+    done
+    holds "$(tell language=de SPEAK '<speak>Guten Tag</speak>') > 8000"
+    echo damaged >bad.voice
+    holds "$(TTS_VOICE=$PWD/bad.voice tell rate=0 SPEAK '<speak>Red door</speak>') > 8000"
+}
+
+@test "Speech Dispatcher finds it beside the other modules, and speaks through it" {
+    export HOME=$PWD XDG_RUNTIME_DIR=$PWD SPEECHD_ADDRESS=unix_socket:$PWD/socket
+    mkdir -p conf/modules .local/share .local/libexec/speech-dispatcher-modules
+    ln -s "$BUILD/bin/sd_tts" .local/libexec/speech-dispatcher-modules
+    echo "pcm.!default { type file; slave.pcm { type null }; file \"$PWD/heard.raw\" }" >alsa.conf
+    echo 'AudioOutputMethod "alsa"' >conf/speechd.conf
+    ALSA_CONFIG_PATH=$PWD/alsa.conf speech-dispatcher -s -t 20 -C conf -L . -P pid -c unix_socket -S socket >log 2>&1 3>&- &
+    SERVER=$!
+    eventually test -S socket
+    timeout 60 spd-say -O >modules
+    grep -qx tts modules
+    grep -qx espeak-ng modules
+    timeout 60 spd-say -o tts -L | grep -q cori
+    timeout 60 spd-say -w -o tts -y lj 'The door is red.'
+    holds "$(wc -c <heard.raw) > 30000"
+}
