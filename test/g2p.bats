@@ -52,9 +52,9 @@ ipa() {
     tts-normalize "$DATA/sentences.txt" >lines
     for accent in en en-us; do
         for engine in espeak cnn; do
-            tts-g2p --language $accent --engine $engine lines | cut -f1 | sed 's/[ ‿]/\n/g' >$engine
+            tts-g2p --language $accent --engine $engine lines | cut -f1 | sed 's/[ ‿]/\n/g' >$engine.ipa
         done
-        holds "$(diff espeak cnn | grep -c '^>') < 0.06 * $(wc -l <espeak)"
+        holds "$(diff espeak.ipa cnn.ipa | grep -c '^>') < 0.06 * $(wc -l <espeak.ipa)"
     done
     same "$(ipa '42, W, café' --engine cnn)" "$(ipa '42, W, café')"
     fails 1 'has the accents en and en-us, and not de' tts-g2p --engine cnn --language de lines

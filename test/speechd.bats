@@ -60,7 +60,7 @@ tell() {
     echo "pcm.!default { type file; slave.pcm { type null }; file \"$PWD/heard.raw\" }" >alsa.conf
     echo 'AudioOutputMethod "alsa"' >conf/speechd.conf
     ALSA_CONFIG_PATH=$PWD/alsa.conf speech-dispatcher -s -t 20 -C conf -L . -P pid -c unix_socket -S socket >log 2>&1 3>&- &
-    SERVER=$!
+    export SERVER=$!
     eventually test -S socket
     timeout 60 spd-say -O >modules
     grep -qx tts modules

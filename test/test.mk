@@ -51,6 +51,9 @@ TRAIN_PYTHON = $(BUILD)/train-python/bin/python
 check-training: all $(filter $(BUILD)/%,$(TRAIN_PYTHON:bin/python=ready))
 	BUILD='$(abspath $(BUILD))' PYTHON='$(abspath $(TRAIN_PYTHON))' $(BATS) test/train
 
+check-clients: all $(BUILD)/clients-python/ready
+	BUILD='$(abspath $(BUILD))' PYTHON='$(abspath $(BUILD))/clients-python/bin/python' $(BATS) test/clients
+
 C_FILES = $(shell find cmd lib test -name '*.[ch]')
 TIDIED = $(patsubst %,$(BUILD)/tidy/%.ok,$(LIB_SOURCES) $(filter cmd/%.c test/%.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(BUILD)/config.h $(ONNX).h
@@ -60,7 +63,7 @@ $(BUILD)/tidy/lib/kernel/x86/%: ISA_FLAGS = $(AVX512_FLAGS)
 
 lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck configure .ci/run test/fuzz/run test/*.bash test/*.bats test/train/*.bats
+	shellcheck configure .ci/run test/fuzz/run test/*.bash test/*.bats test/*/*.bats
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .
 	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
@@ -74,4 +77,4 @@ bench: test-programs $(filter $(BUILD)/%,$(BENCH_PYTHON:bin/python=ready))
 	$(BUILD)/test/kernel/kernels --bench
 	PYTHONPATH=. $(BENCH_PYTHON) -B test/bench/bench.py --build $(BUILD) --sentences '$(SENTENCES)' --book '$(BOOK)' $(BENCH_FLAGS)
 
-.PHONY: test-programs check check-memory check-threads check-training fuzz fuzzers lint bench
+.PHONY: test-programs check check-memory check-threads check-training check-clients fuzz fuzzers lint bench

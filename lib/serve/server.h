@@ -30,7 +30,7 @@ void tts_openai_stop(struct MHD_Daemon *daemon);
 struct tts_wyoming;
 enum tts_status tts_wyoming_start(struct tts_wyoming **out, const struct tts_service *service,
                                   int fd, struct tts_error *err);
-void tts_wyoming_stop(struct tts_wyoming *server);
+void tts_wyoming_stop(struct tts_wyoming *w);
 /* Serves one client until it leaves. */
 void tts_wyoming_serve(const struct tts_service *service, int fd);
 

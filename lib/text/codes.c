@@ -65,7 +65,7 @@ bool tts_read_telephone(struct tts_reading *r)
         return false;
     bool international = plus && g.ndigits >= 9 && g.ndigits <= 15 && !(g.dotted && g.count == 2);
     bool american = has_shape(&g, " 334 1334 ");
-    bool local = has_shape(&g, " 34 ") && !g.spaced && !g.dotted &&
+    bool local = g.count == 2 && has_shape(&g, " 34 ") && !g.spaced && !g.dotted &&
                  strncmp(g.end - 2, "00", 2) != 0 &&
                  !(g.begins[1][0] == '1' && g.begins[0][0] > '5');
     bool trunk =

@@ -178,9 +178,7 @@ bool tts_read_day(struct tts_reading *r)
          tts_word_starts(r->at - 4) && tts_month(r->at - 4) && r->at[-5] != '-');
     if (!month_led && !month_follows)
         return false;
-    if (month_follows && !tts_word_in(before, " the "))
-        tts_say(r, "the");
-    else if (r->british && r->amount != TTS_DAY && !month_follows)
+    if (month_follows ? !tts_word_in(before, " the ") : r->british && r->amount != TTS_DAY)
         tts_say(r, "the");
     tts_say_number(r, day, TTS_ORDINAL);
     if (range)

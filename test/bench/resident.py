@@ -36,6 +36,7 @@ class Module:
         self.process = subprocess.Popen(argv, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL, env=env)
         self.send("INIT", b"299 ")
         self.command("AUDIO", "audio_output_method=server", b"203 ")
+        self.command("SET", "voice=male1\nlanguage=NULL" if voice else "voice=male1\nlanguage=en-US", b"203 ")
 
     def __enter__(self):
         return self

@@ -11,7 +11,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     FILE *file = tmpfile();
     require(file && fwrite(data, 1, text ? (size_t)(text - data) : size, file) <= size &&
             fseek(file, 0, SEEK_SET) == 0);
-    char path[32];
+    static char path[32];
     snprintf(path, sizeof path, "/dev/fd/%d", fileno(file));
     struct tts_setup *setup = fuzz_setup();
     setup->options.lexicon = path;
