@@ -52,6 +52,11 @@ titles() {
     same "$(text book.html)" '# Café|one|two|a|b|# End|a < b|more'
 }
 
+@test "a terminal's colours are left out of plain text" {
+    printf 'The \e[1;32mred\e[0m d\e[31mo\e[Kor.\e[m\n' >log.txt
+    same "$(text log.txt | sed 's/.*|//')" 'The red door.'
+}
+
 @test "property: an export reads back as the same book" {
     for seed in 1 2 3; do
         awk -v seed="$seed" 'BEGIN {
