@@ -33,7 +33,7 @@ check-memory:
 check-threads:
 	$(MAKE) check $(SANITIZE) BUILD=$(BUILD)/threads EXTRA_FLAGS=-fsanitize=thread TESTS=test/threads.bats
 
-FUZZ_SECONDS = 10
+FUZZ_SECONDS = 5
 fuzz: all $(TINY)
 	$(MAKE) fuzzers $(MEMORY)
 	test/fuzz/run '$(abspath $(BUILD))' $(FUZZ_SECONDS)

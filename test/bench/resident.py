@@ -175,6 +175,8 @@ def whisperer():
 
     from voices.train.judge import SILENCE, levelled
 
+    transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     name = "openai/whisper-base"
     processor = transformers.WhisperProcessor.from_pretrained(name)
     model = transformers.WhisperForConditionalGeneration.from_pretrained(name, dtype=torch.bfloat16)
