@@ -61,3 +61,18 @@ events() {
     fails 1 'cannot listen on 127.0.0.1' tts-serve --wyoming-port "${WYOMING##*:}"
     fails 1 nobody tts-serve --port 0 -v nobody
 }
+
+# True if no thread of the server runs for two seconds.
+is_asleep() {
+    before=$(grep -h ctxt_switches /proc/"$SERVER"/task/*/status)
+    sleep 2
+    [ "$before" = "$(grep -h ctxt_switches /proc/"$SERVER"/task/*/status)" ]
+}
+
+@test "a client that leaves cancels its work, and then no thread wakes" {
+    serve
+    jq -Rsc '{input: (. * 300), speed: 0.25}' "$DATA/prose.txt" >long
+    { post @long || true; } 2>/dev/null | head -c 1000 >begun
+    same "$(wc -c <begun)" 1000
+    is_asleep || is_asleep || is_asleep
+}
