@@ -11,6 +11,8 @@ LIBDIR = $(PREFIX)/lib
 INCLUDEDIR = $(PREFIX)/include
 MANDIR = $(PREFIX)/share/man
 VOICEDIR = $(PREFIX)/share/tts/voices
+BASHDIR = $(PREFIX)/share/bash-completion/completions
+ZSHDIR = $(PREFIX)/share/zsh/site-functions
 
 # Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
 LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(INCLUDES) $(CPPFLAGS)
@@ -31,7 +33,7 @@ OPUSENC_LIBRARY = $(call soname,opusenc,0)
 ICU_LIBRARY = $(call soname,icui18n,$(ICU_VERSION))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIB_SOURCES = $(wildcard lib/*/*.c) $(if $(filter yes,$(X86)),$(wildcard lib/kernel/x86/*.c))
+LIB_SOURCES = $(wildcard lib/*/*.c lib/kernel/$(FAMILY)/*.c)
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
 CATALOGUE = $(BUILD)/share/tts/voices/piper.tsv
@@ -62,6 +64,9 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/config.h
 	$(CC) $(LANGUAGE) $(FLAGS) $(ISA_FLAGS) -MMD -MP -c -o $@ $<
 $(BUILD)/obj/lib/kernel/x86/avx2.o: ISA_FLAGS = $(AVX2_FLAGS)
 $(BUILD)/obj/lib/kernel/x86/avx512.o: ISA_FLAGS = $(AVX512_FLAGS)
+# GCC warns of how a vblock would be passed, but it is always inlined.
+$(BUILD)/obj/lib/kernel/arm/neon.o: ISA_FLAGS = -Wno-psabi
+$(BUILD)/obj/lib/kernel/arm/dotprod.o: ISA_FLAGS = -Wno-psabi -march=armv8.2-a+dotprod
 
 ONNX = $(BUILD)/onnx.pb-c
 $(ONNX).h: lib/voice/onnx.proto
@@ -119,9 +124,12 @@ hello: all
 	$(BUILD)/bin/tts-say '$(GREETING)' || \
 	    { $(BUILD)/bin/tts-say -o hello.wav '$(GREETING)' && echo 'The greeting is in hello.wav.'; }
 
+COMPLETED = $(filter tts-%,$(notdir $(PROGRAMS)))
 install: all
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(DESTDIR)$(INCLUDEDIR)' \
-	    '$(DESTDIR)$(VOICEDIR)'
+	    '$(DESTDIR)$(VOICEDIR)' '$(DESTDIR)$(BASHDIR)' '$(DESTDIR)$(ZSHDIR)'
+	install -m 644 completions/_tts '$(DESTDIR)$(ZSHDIR)'
+	for name in $(COMPLETED); do install -m 644 completions/tts.bash '$(DESTDIR)$(BASHDIR)'/$$name || exit; done
 	install -m 755 $(PROGRAMS) '$(DESTDIR)$(BINDIR)'
 	install -m 644 $(LIBTTS) '$(DESTDIR)$(LIBDIR)'
 	install -m 644 $(BUILD)/lib/pkgconfig/tts.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'
@@ -142,13 +150,14 @@ install-speechd:
 uninstall:
 	rm -f $(foreach file,$(notdir $(PROGRAMS)),'$(DESTDIR)$(BINDIR)/$(file)') \
 	    $(foreach file,$(notdir $(VOICES) $(CATALOGUE)),'$(DESTDIR)$(VOICEDIR)/$(file)') \
+	    $(foreach file,$(COMPLETED),'$(DESTDIR)$(BASHDIR)/$(file)') '$(DESTDIR)$(ZSHDIR)/_tts' \
 	    $(foreach page,$(notdir $(PAGES)),'$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(page)') \
 	    '$(DESTDIR)$(LIBDIR)/libtts.a' '$(DESTDIR)$(LIBDIR)/pkgconfig/tts.pc' '$(DESTDIR)$(INCLUDEDIR)/tts.h'
 	rmdir '$(DESTDIR)$(VOICEDIR)' '$(DESTDIR)$(dir $(VOICEDIR))' 2>/dev/null || true
 
 DIST = tts-$(VERSION)
-DIST_FILES = .ci .clang-format .clang-tidy CHANGELOG LICENSE Makefile README.md cmd configure lib man \
-             pyproject.toml test voices
+DIST_FILES = .ci .clang-format .clang-tidy CHANGELOG LICENSE Makefile README.md cmd completions configure \
+             lib man pyproject.toml test voices
 dist:
 	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)
 	cp -R $(DIST_FILES) $(BUILD)/$(DIST)

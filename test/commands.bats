@@ -58,3 +58,28 @@ load helper
         and .peak_memory_bytes > 0 and any(.layers[]; .name == "decoder" and .gmac_per_second > 0)' stats
     same "$(echo Hello there | frames --stats 2>&1 >/dev/null | jq .audio_seconds)" "$(jq .audio_seconds stats)"
 }
+
+@test "bash completes options, voices and subcommands" {
+    offers() {
+        bash -c '. "$ROOT/completions/tts.bash"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+            _tts "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"' - "$@"
+    }
+    same "$(offers tts-say --spe)" '--speaker --speed --spell'
+    same "$(offers tts-book -v co)" cori
+    same "$(offers tts-say --voice = j)" john
+    same "$(offers tts-voice i)" 'info import'
+    same "$(offers tts-say -f cha)" ''
+}
+
+@test "so does zsh" {
+    cat >typist <<'END'
+zmodload zsh/zpty
+zpty shell zsh -fi
+zpty -w shell 'fpath+=($ROOT/completions); autoload compinit; compinit -Du; echo RE""ADY'
+zpty -r shell seen '*READY*'
+zpty -w shell $'tts-say -v co\t --sample-r\t 8000 -o said.wav a; exit'
+zpty -r shell
+END
+    timeout 60 zsh typist
+    cmp said.wav <(tts-say -v cori --sample-rate 8000 -o wanted.wav a && cat wanted.wav)
+}

@@ -8,6 +8,7 @@ nframes() {
 
 @test "every level of the kernels agrees with the reference" {
     "$BUILD/test/kernel/kernels" 1
+    "$BUILD/test/kernel/kernels" 2 # which has a row of two values that are nearly equal
 }
 
 @test "at every level, the networks match their PyTorch definitions and stream exactly" {

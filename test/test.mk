@@ -33,6 +33,16 @@ check-memory:
 check-threads:
 	$(MAKE) check $(SANITIZE) BUILD=$(BUILD)/threads EXTRA_FLAGS=-fsanitize=thread TESTS=test/threads.bats
 
+# The kernels need no library, so a cross compiler and qemu-user are enough to check them.
+QEMU = qemu-aarch64 -L /usr/aarch64-linux-gnu
+check-arm:
+	$(MAKE) BUILD=$(BUILD)/arm CC=aarch64-linux-gnu-gcc FAMILY=arm EXTRA_FLAGS=-ffunction-sections \
+	    $(BUILD)/arm/kernels
+	$(QEMU) -cpu max $(BUILD)/arm/kernels 1
+	$(QEMU) -cpu cortex-a53 $(BUILD)/arm/kernels 2
+$(BUILD)/kernels: $(call objects,test/kernel/kernels.c $(filter lib/kernel/% lib/base/base.c lib/base/system.c,$(LIB_SOURCES)))
+	$(CC) -Wl,--gc-sections -o $@ $^ -lm
+
 FUZZ_SECONDS = 5
 fuzz: all $(TINY)
 	$(MAKE) fuzzers $(MEMORY)
@@ -55,15 +65,16 @@ check-clients: all $(BUILD)/clients-python/ready
 	BUILD='$(abspath $(BUILD))' PYTHON='$(abspath $(BUILD))/clients-python/bin/python' $(BATS) test/clients
 
 C_FILES = $(shell find cmd lib test -name '*.[ch]')
-TIDIED = $(patsubst %,$(BUILD)/tidy/%.ok,$(LIB_SOURCES) $(filter cmd/%.c test/%.c,$(C_FILES)))
+TIDIED = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(BUILD)/config.h $(ONNX).h
 	clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(ISA_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
-$(BUILD)/tidy/lib/kernel/x86/%: ISA_FLAGS = $(AVX512_FLAGS)
+$(BUILD)/tidy/lib/kernel/x86/%: ISA_FLAGS = --target=x86_64-linux-gnu $(AVX512_FLAGS)
+$(BUILD)/tidy/lib/kernel/arm/%: ISA_FLAGS = --target=aarch64-linux-gnu -march=armv8.2-a+dotprod
 
 lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck configure .ci/run test/fuzz/run test/*.bash test/*.bats test/*/*.bats
+	shellcheck configure completions/tts.bash .ci/run test/fuzz/run test/*.bash test/*.bats test/*/*.bats
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .
 	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
@@ -77,4 +88,4 @@ bench: test-programs $(filter $(BUILD)/%,$(BENCH_PYTHON:bin/python=ready))
 	$(BUILD)/test/kernel/kernels --bench
 	PYTHONPATH=. $(BENCH_PYTHON) -B test/bench/bench.py --build $(BUILD) --sentences '$(SENTENCES)' --book '$(BOOK)' $(BENCH_FLAGS)
 
-.PHONY: test-programs check check-memory check-threads check-training check-clients fuzz fuzzers lint bench
+.PHONY: test-programs check check-memory check-threads check-training check-clients check-arm fuzz fuzzers lint bench

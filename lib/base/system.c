@@ -12,6 +12,9 @@
 #include <sys/resource.h>
 #include <time.h>
 #include <unistd.h>
+#ifdef __linux__
+#include <sys/auxv.h>
+#endif
 
 static double clock_s(clockid_t clock)
 {
@@ -147,4 +150,15 @@ enum tts_status tts_library_load(const char *soname, const char *const *names, v
         memcpy((char *)table + i * sizeof function, &function, sizeof function);
     }
     return TTS_OK;
+}
+
+bool tts_cpu_has_dot_product(void)
+{
+#if defined __ARM_FEATURE_DOTPROD
+    return true;
+#elif defined __aarch64__ && defined __linux__
+    return getauxval(AT_HWCAP) & HWCAP_ASIMDDP;
+#else
+    return false;
+#endif
 }

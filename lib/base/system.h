@@ -12,6 +12,8 @@ double tts_thread_cpu_s(void);
 double tts_process_cpu_s(void);
 size_t tts_peak_memory_bytes(void);
 unsigned tts_usable_cpus(void);
+/* ARM's extension of that name. */
+bool tts_cpu_has_dot_product(void);
 
 /* The folder that holds the running program, where the system can tell. */
 bool tts_program_folder(char path[TTS_PATH_MAX]);

@@ -4,6 +4,14 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/system.h"
+
+#ifdef __aarch64__
+enum { ARM = true };
+#else
+enum { ARM = false };
+#endif
+
 const struct tts_kernels *tts_kernels_level(size_t level)
 {
 #ifdef __x86_64__
@@ -16,6 +24,11 @@ const struct tts_kernels *tts_kernels_level(size_t level)
         return &tts_kernels_avx2;
     if (level == 2 && avx512)
         return &tts_kernels_avx512;
+#elif defined __aarch64__
+    if (level == 1)
+        return &tts_kernels_neon;
+    if (level == 2 && tts_cpu_has_dot_product())
+        return &tts_kernels_dotprod;
 #endif
     return level == 0 ? &tts_kernels_scalar : NULL;
 }
@@ -25,16 +38,20 @@ enum tts_status tts_kernels_choose(const struct tts_kernels **out, struct tts_er
     static const struct {
         const char *name;
         size_t level;
-    } caps[] = {{"", 2}, {"scalar", 0}, {"avx2", 1}, {"avx512", 2}, {"neon", 0}};
+        bool is_ours;
+    } caps[] = {{"", 2, true},       {"scalar", 0, true}, {"avx2", 1, !ARM},
+                {"avx512", 2, !ARM}, {"neon", 1, ARM},    {"dotprod", 2, ARM}};
     const char *cap = getenv("TTS_CPU");
     for (size_t i = 0; i < TTS_COUNT(caps); i++) {
         if (strcmp(cap ? cap : "", caps[i].name) != 0)
             continue;
-        for (size_t level = caps[i].level; !(*out = tts_kernels_level(level));)
+        /* The name of another family's level gives the reference. */
+        for (size_t level = caps[i].is_ours ? caps[i].level : 0;
+             !(*out = tts_kernels_level(level));)
             level--;
         return TTS_OK;
     }
-    return TTS_FAIL(err, "TTS_CPU is '%s', and must be scalar, avx2, avx512 or neon", cap);
+    return TTS_FAIL(err, "TTS_CPU is '%s', and must be scalar, avx2, avx512, neon or dotprod", cap);
 }
 
 void tts_fft_tables_fill(struct tts_fft_tables *tables)

@@ -193,6 +193,7 @@ static inline uint32_t tts_scramble(uint32_t x)
     return x ^ x >> 15;
 }
 
-extern const struct tts_kernels tts_kernels_scalar, tts_kernels_avx2, tts_kernels_avx512;
+extern const struct tts_kernels tts_kernels_scalar, tts_kernels_avx2, tts_kernels_avx512,
+    tts_kernels_neon, tts_kernels_dotprod;
 
 #endif

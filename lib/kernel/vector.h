@@ -9,6 +9,7 @@
  *   vsqrt, vfloor, vround  the last to even
  *   vto_int(x)             rounded to even
  *   vdot(sums, x, w)       adds to each lane the products of its 4 bytes: x unsigned, w signed
+ *   DOT_IS_SIGNED          whether vdot takes x as signed too
  *   vblock, vdot_block     TTS_BLOCK integers, and vdot for them
  *   vpermute(x, index)     lane i becomes x[index[i]]
  *   vzip, vunzip           interleave two vectors, and undo that

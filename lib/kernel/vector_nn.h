@@ -4,16 +4,19 @@
 INLINE vfloat moments(const float *x, size_t width, vfloat *mean)
 {
     vfloat sum = vset(0), squares = vset(0);
-    for (size_t i = 0; i < width; i += LANES)
-        sum += vload(x + i);
+    for (size_t at = 0; at < width; at += LANES)
+        sum += vload(x + at);
     *mean = vacross(vadd, sum) / (float)width;
-    for (size_t i = 0; i < width; i += LANES) {
+    size_t i = 0;
+    for (; i + LANES <= width; i += LANES) {
         vfloat away = vload(x + i) - *mean;
         squares = vfma(away, away, squares);
     }
-    /* Less what the zeros after a ragged row have added. */
-    squares = vacross(vadd, squares) - *mean * *mean * (float)(-width % LANES);
-    return 1 / vsqrt(squares / (float)width + TTS_NORM_EPSILON);
+    if (i < width) { /* the zeros after a ragged row do not count */
+        vfloat away = (vfloat)((vint)(vload(x + i) - *mean) & (vlanes() < (int32_t)(width - i)));
+        squares = vfma(away, away, squares);
+    }
+    return 1 / vsqrt(vacross(vadd, squares) / (float)width + TTS_NORM_EPSILON);
 }
 
 static void normalize(float *y, const float *x, size_t x_stride, size_t nrows, size_t width)

@@ -23,10 +23,13 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
     const struct tts_matrix *m = p->matrix;
     const float *w[ROW_VECS];
     vfloat sums[TILE_ROWS][ROW_VECS];
-    vint dots[TILE_ROWS][ROW_VECS];
+    vint dots[TILE_ROWS][ROW_VECS], totals[ROW_VECS];
+    /* A signed product takes inputs of eight bits less 128; the weights' totals make that good. */
+    const bool lowered = DOT_IS_SIGNED && int8 && !p->ranges;
     FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
         size_t j = out + v * LANES;
         w[v] = (const float *)m->cells + j / TTS_PANEL * m->panel_stride + j % TTS_PANEL;
+        totals[v] = (vint){0};
         FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
             sums[r][v] = vset(0);
             dots[r][v] = (vint){0};
@@ -40,10 +43,13 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
             vfloat weights[ROW_VECS];
             FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
                 weights[v] = vload(w[v] + at);
+            FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
+                if (lowered)
+                    totals[v] = vdot(totals[v], 0x01010101 + (vint){0}, (vint)weights[v]);
             FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
                 int32_t bits;
                 memcpy(&bits, x + r * x_bytes, sizeof bits);
-                vint cell = bits + (vint){0};
+                vint cell = (bits + (vint){0}) ^ (lowered ? ~0x7F7F7F7F : 0);
                 FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
                     if (int8)
                         dots[r][v] = vdot(dots[r][v], cell, (vint)weights[v]);
@@ -54,6 +60,9 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
             at += step_stride;
         } while ((x += 4) < end);
     } while (++tap < p->ntaps);
+    FOR_UNROLLED (size_t i = 0; i < nrows * nvecs; i++)
+        if (lowered)
+            dots[i / nvecs][i % nvecs] += 128 * totals[i % nvecs];
 
     const enum tts_store store = p->store;
     const size_t y_stride = p->y_stride;

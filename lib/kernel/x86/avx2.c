@@ -3,7 +3,7 @@
 
 #include "kernel/kernel.h"
 
-enum { LANES = 8, TILE_ROWS = 4, TILE_VECS = 2 };
+enum { LANES = 8, TILE_ROWS = 4, TILE_VECS = 2, DOT_IS_SIGNED = false };
 
 typedef float vfloat __attribute__((vector_size(32)));
 typedef int32_t vint __attribute__((vector_size(32)));
