@@ -1,3 +1,3 @@
-#include "kernel/arm/neon.h"
+#include "neon.h"
 
 const struct tts_kernels tts_kernels_dotprod = VECTOR_KERNELS("dotprod");
