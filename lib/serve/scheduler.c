@@ -140,14 +140,6 @@ static void abandon(struct tts_scheduler *s, struct tts_utterance *u)
     free(u);
 }
 
-static bool add_copy(struct tts_fifo *fifo, const struct tts_packet *packet)
-{
-    struct tts_node *node = tts_node_new(packet);
-    if (node)
-        tts_fifo_put(fifo, node);
-    return node;
-}
-
 static void remember(struct tts_scheduler *s, struct tts_utterance *u)
 {
     struct tts_item *item = calloc(1, sizeof *item);
@@ -167,7 +159,7 @@ static void recall(struct tts_scheduler *s, struct tts_utterance *u)
     u->end = TTS_END;
     for (const struct tts_node *node = item->packets.first; node && u->end == TTS_END;
          node = node->next)
-        u->end = add_copy(&u->made, &node->packet) ? TTS_END : TTS_NO_MEMORY(&u->error);
+        u->end = tts_fifo_add(&u->made, &node->packet) ? TTS_END : TTS_NO_MEMORY(&u->error);
     tts_items_free(tts_stock_put(&s->cache, item, CACHE_ITEMS, CACHE_BYTES));
 }
 
@@ -213,7 +205,7 @@ static enum tts_status make(struct tts_scheduler *s, struct tts_utterance *u, st
     if (status != TTS_OK || !node)
         return status == TTS_OK ? TTS_NO_MEMORY(err) : status == TTS_AGAIN ? TTS_OK : status;
     u->cacheable =
-        u->cacheable && u->copy.nbytes < TTS_CACHED_BYTES_MAX && add_copy(&u->copy, packet);
+        u->cacheable && u->copy.nbytes < TTS_CACHED_BYTES_MAX && tts_fifo_add(&u->copy, packet);
     tts_fifo_put(&u->made, node);
     return TTS_OK;
 }

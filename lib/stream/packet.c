@@ -24,6 +24,14 @@ void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node)
     fifo->nbytes += sizeof *node + node->packet.size;
 }
 
+bool tts_fifo_add(struct tts_fifo *fifo, const struct tts_packet *packet)
+{
+    struct tts_node *node = tts_node_new(packet);
+    if (node)
+        tts_fifo_put(fifo, node);
+    return node;
+}
+
 struct tts_node *tts_fifo_take(struct tts_fifo *fifo)
 {
     struct tts_node *node = fifo->first;

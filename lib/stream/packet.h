@@ -125,6 +125,8 @@ struct tts_fifo {
 };
 
 void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node);
+/* Puts in a copy. False if there is no memory. */
+bool tts_fifo_add(struct tts_fifo *fifo, const struct tts_packet *packet);
 /* NULL if it is empty. */
 struct tts_node *tts_fifo_take(struct tts_fifo *fifo);
 void tts_fifo_move(struct tts_fifo *to, struct tts_fifo *from);

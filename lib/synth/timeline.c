@@ -18,11 +18,7 @@ struct timeline {
 static enum tts_status hold(struct timeline *t, struct tts_fifo *fifo,
                             const struct tts_packet *packet)
 {
-    struct tts_node *node = tts_node_new(packet);
-    if (!node)
-        return TTS_NO_MEMORY(&t->stage.error);
-    tts_fifo_put(fifo, node);
-    return TTS_OK;
+    return tts_fifo_add(fifo, packet) ? TTS_OK : TTS_NO_MEMORY(&t->stage.error);
 }
 
 /* Returns how many samples lie before the next that is early. */
