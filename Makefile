@@ -93,7 +93,7 @@ $(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
 	$(LINK)
 $(addprefix $(BUILD)/bin/,tts-g2p tts-say sd_tts) $(BUILD)/test/%: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD)
 $(BUILD)/bin/tts-book $(BUILD)/test/fuzz/book: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) $(BOOK_LIBS)
-$(BUILD)/bin/tts-serve $(BUILD)/test/fuzz/server: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) -lmicrohttpd
+$(BUILD)/bin/tts-serve $(addprefix $(BUILD)/test/fuzz/,openai wyoming): OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) -lmicrohttpd
 $(BUILD)/bin/tts-dump: OWN_LIBS = -lpng
 $(BUILD)/bin/tts-voice: OWN_LIBS = -lcurl -lmd
 

@@ -46,7 +46,7 @@ $(BUILD)/kernels: $(call objects,test/kernel/kernels.c $(filter lib/kernel/% lib
 FUZZ_SECONDS = 5
 fuzz: all $(TINY)
 	$(MAKE) fuzzers $(MEMORY)
-	test/fuzz/run '$(abspath $(BUILD))' $(FUZZ_SECONDS)
+	test/fuzz/run '$(abspath $(BUILD))' $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 fuzzers: $(FUZZERS)
 
 # Python is needed from here on. Its packages go in $(BUILD).
