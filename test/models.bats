@@ -11,6 +11,10 @@ nframes() {
     "$BUILD/test/kernel/kernels" 2 # which has a row of two values that are nearly equal
 }
 
+@test "at every level, weights of any kind survive packing as int8" {
+    "$BUILD/test/unit/packing"
+}
+
 @test "at every level, the networks match their PyTorch definitions and stream exactly" {
     for level in scalar avx2 avx512; do
         TTS_CPU=$level TTS_VOICE=$VOICE "$BUILD/test/unit/models" "$DATA/reference.net" \

@@ -11,8 +11,9 @@
 enum {
     TTS_PANEL = 16,
     TTS_WIDTH_MAX = 4096, /* of any row */
-    /* Activations have seven bits, so that AVX2's sum of two byte products cannot saturate. */
+    /* Activations have seven bits, which leaves more of a 16-bit sum to the weights. */
     TTS_LEVELS = 127,
+    TTS_GROUP = 8,   /* steps of a grouped matrix */
     TTS_BLOCK = 8,   /* the outputs in a block of a sparse matrix, which has four inputs */
     TTS_RUN = 4,     /* blocks come in runs of this many */
     TTS_CODES = 256, /* the values that a sample can be drawn from */
@@ -26,7 +27,14 @@ enum {
 
 /* Weights lie in panels of TTS_PANEL outputs. A cell is four bytes: one float, or the int8 weights
  * of four inputs in a row. The cell for output j and step k (input k, or inputs 4k to 4k + 3) is
- * at (j / TTS_PANEL) * panel_stride + k * step_stride + j % TTS_PANEL. */
+ * at (j / TTS_PANEL) * panel_stride + k * step_stride + j % TTS_PANEL. With int8 cells,
+ * step_stride is TTS_PANEL.
+ *
+ * Where widening a sum costs as much as a product, int8 cells are grouped, to be added up in 16
+ * bits. Each TTS_GROUP steps are followed by a cell of two int16 factors, up to 127: the first
+ * multiplies the first two weights of the group's cells, and the second the last two. No inputs can
+ * take the sum under one factor past 16 bits. A row of inputs is padded to whole groups with
+ * weights of zero, and must be readable that far. */
 struct tts_matrix {
     const void *cells;
     size_t nin, nout; /* with float cells, nin may be any number */
@@ -34,15 +42,21 @@ struct tts_matrix {
     const float *bias;  /* [nout]; with float cells it may be NULL */
     const float *scale; /* [nout], int8 only: a weight is its integer times this */
     const float *sum;   /* [nout], int8 only: the sum of those weights */
+    bool grouped;       /* as the kernels' is; but the reference takes either */
 };
 
 /* A matrix whose inputs are ntaps rows, which lie `dilation` apart. With int8 cells an output is
- * its integer sum * scale + bias. Its inputs may use all eight bits, because the first two weights
- * of a cell add up to no more than 128 either way, and so do the last two. */
+ * its integer sum * scale + bias. Its inputs may use all eight bits. */
 struct tts_convolution {
     struct tts_matrix matrix;
     size_t ntaps, dilation;
     bool int8;
+};
+
+/* Units with a ReLU, in float. Each has a row of nin weights, and then of nout. */
+struct tts_units {
+    const float *rows, *bias;
+    size_t nin, nout;
 };
 
 /* A quantised row's value is low + step * its integer. */
@@ -109,6 +123,7 @@ struct tts_filters {
 
 struct tts_kernels {
     const char *name;
+    bool grouped; /* see struct tts_matrix */
 
     /* y[nrows][nout] from x[nrows][nin]. */
     void (*multiply)(float *y, size_t y_stride, const float *x, size_t x_stride, size_t nrows,
@@ -120,6 +135,9 @@ struct tts_kernels {
      * ReLU. */
     void (*convolve)(float *y, const void *x, size_t nrows, const struct tts_convolution *layer,
                      const float *addend, enum tts_store store);
+    /* Adds to y[nout] what the chosen units make of x[nin]. */
+    void (*add_units)(float *y, const float *x, const struct tts_units *units,
+                      const uint16_t *chosen, size_t count);
     /* The least and the greatest value of each column. */
     void (*survey)(float *low, float *high, const float *x, size_t nrows, size_t width);
     /* Rounds max(x, slope * x) * gain + offset, which has to lie from 0 to 255. gain, which is

@@ -28,19 +28,34 @@ static void multiply(float *y, size_t y_stride, const float *x, size_t x_stride,
     }
 }
 
-/* Gathers each output's weights into a row, since a plain dot product is what compilers vectorise.
- */
-static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
-                          const struct tts_range *ranges, size_t nrows, const struct tts_matrix *m,
-                          enum tts_store store)
+/* One output's weights as a row, since a plain dot product is what compilers vectorise. */
+static void gather(int16_t *weights, const struct tts_matrix *m, size_t ntaps, size_t out)
 {
+    const size_t step_bytes = (size_t)4 * TTS_PANEL, nsteps = m->nin / ntaps / 4;
+    const size_t group = m->grouped ? TTS_GROUP : nsteps;
+    const int8_t *cells =
+        (const int8_t *)m->cells + 4 * (out / TTS_PANEL * m->panel_stride + out % TTS_PANEL);
+    for (size_t tap = 0; tap < ntaps; tap++) {
+        for (size_t first = 0; first < nsteps; first += group) {
+            int16_t factors[2] = {1, 1};
+            if (m->grouped)
+                memcpy(factors, cells + group * step_bytes, sizeof factors);
+            for (size_t step = 0; step < TTS_MIN(group, nsteps - first); step++)
+                for (size_t i = 0; i < 4; i++)
+                    *weights++ = (int16_t)(cells[step * step_bytes + i] * factors[i / 2]);
+            cells += (group + m->grouped) * step_bytes;
+        }
+    }
+}
+
+/* A row of x holds all the taps. */
+static void multiply_taps(float *y, size_t y_stride, const uint8_t *x,
+                          const struct tts_range *ranges, size_t nrows, const struct tts_matrix *m,
+                          size_t ntaps, enum tts_store store)
+{
+    int16_t weights[TTS_WIDTH_MAX] = {0};
     for (size_t j = 0; j < m->nout; j++) {
-        const int8_t *cells =
-            (const int8_t *)m->cells + 4 * (j / TTS_PANEL * m->panel_stride + j % TTS_PANEL);
-        int16_t weights[TTS_WIDTH_MAX];
-        for (size_t k = 0; k < m->nin; k += 4)
-            for (size_t i = 0; i < 4; i++)
-                weights[k + i] = (int16_t)cells[k * m->step_stride + i];
+        gather(weights, m, ntaps, j);
         for (size_t row = 0; row < nrows; row++) {
             int32_t sum = 0;
             for (size_t k = 0; k < m->nin; k++)
@@ -49,6 +64,13 @@ static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
             put(&y[row * y_stride + j], product + ranges[row].low * m->sum[j] + m->bias[j], store);
         }
     }
+}
+
+static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
+                          const struct tts_range *ranges, size_t nrows, const struct tts_matrix *m,
+                          enum tts_store store)
+{
+    multiply_taps(y, y_stride, x, ranges, nrows, m, 1, store);
 }
 
 static void convolve(float *y, const void *x, size_t nrows, const struct tts_convolution *layer,
@@ -70,13 +92,26 @@ static void convolve(float *y, const void *x, size_t nrows, const struct tts_con
             memcpy((char *)windows + i * size, (const char *)x + from * size, size);
         }
         if (layer->int8)
-            multiply_int8(y + row * m->nout, m->nout, (uint8_t *)windows, units, count, &plain,
-                          store);
+            multiply_taps(y + row * m->nout, m->nout, (uint8_t *)windows, units, count, &plain,
+                          layer->ntaps, store);
         else
             multiply(y + row * m->nout, m->nout, windows, m->nin, count, m, store);
     }
     for (size_t i = 0; addend && i < nrows * m->nout; i++)
         y[i] += addend[i];
+}
+
+static void add_units(float *y, const float *x, const struct tts_units *units,
+                      const uint16_t *chosen, size_t count)
+{
+    for (; count--; chosen++) {
+        const float *row = units->rows + *chosen * (units->nin + units->nout);
+        float value = units->bias[*chosen];
+        for (size_t i = 0; i < units->nin; i++)
+            value += x[i] * row[i];
+        for (size_t i = 0; value > 0 && i < units->nout; i++)
+            y[i] += value * row[units->nin + i];
+    }
 }
 
 static void survey(float *low, float *high, const float *x, size_t nrows, size_t width)
@@ -338,7 +373,10 @@ static void to_int16(int16_t *y, const float *x, size_t count, float gain, float
 }
 
 const struct tts_kernels tts_kernels_scalar = {
-    "scalar",  multiply, multiply_int8, convolve, survey,  quantize_columns, layer_norm, gate,
-    normalize, quantize, depthwise,     leaky,    softmax, multiply_sparse,  recur,      draw_code,
-    excite,    analyse,  synthesise,    shape,    peak,    to_int16,
+    "scalar",   false,     multiply,  multiply_int8,
+    convolve,   add_units, survey,    quantize_columns,
+    layer_norm, gate,      normalize, quantize,
+    depthwise,  leaky,     softmax,   multiply_sparse,
+    recur,      draw_code, excite,    analyse,
+    synthesise, shape,     peak,      to_int16,
 };

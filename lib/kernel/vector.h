@@ -10,6 +10,9 @@
  *   vto_int(x)             rounded to even
  *   vdot(sums, x, w)       adds to each lane the products of its 4 bytes: x unsigned, w signed
  *   DOT_IS_SIGNED          whether vdot takes x as signed too
+ *   DOT_IS_GROUPED         whether matrices are grouped; if it is 1, there are also:
+ *   vshort, vpairs(x, w)   16-bit lanes, each the products of its 2 bytes
+ *   vwiden(x, factors)     each lane the products of its two vshort lanes
  *   vblock, vdot_block     TTS_BLOCK integers, and vdot for them
  *   vpermute(x, index)     lane i becomes x[index[i]]
  *   vzip, vunzip           interleave two vectors, and undo that
@@ -25,9 +28,9 @@
 #include "kernel/vector_product.h"
 #include "kernel/vector_rnn.h"
 
-#define VECTOR_KERNELS(name)                                                                   \
-    {                                                                                          \
-        name, multiply, multiply_int8, convolve, survey, quantize_columns, layer_norm, gate,   \
-            normalize, quantize, depthwise, leaky, softmax, multiply_sparse, recur, draw_code, \
-            excite, analyse, synthesise, shape, peak, to_int16                                 \
+#define VECTOR_KERNELS(name)                                                                      \
+    {                                                                                             \
+        name, DOT_IS_GROUPED, multiply, multiply_int8, convolve, add_units, survey,               \
+            quantize_columns, layer_norm, gate, normalize, quantize, depthwise, leaky, softmax,   \
+            multiply_sparse, recur, draw_code, excite, analyse, synthesise, shape, peak, to_int16 \
     }

@@ -15,8 +15,76 @@ struct product {
     const float *addend; /* laid out as y is; or NULL */
 };
 
-/* The sums of nrows rows and nvecs vectors of outputs. The counts and `int8` are constants after
- * inlining, so that the sums stay in registers. */
+/* In what follows, the counts of rows and vectors and `int8` are constants after inlining, so that
+ * the sums stay in registers. */
+
+INLINE vint vbroadcast(const char *cell)
+{
+    int32_t bits;
+    memcpy(&bits, cell, sizeof bits);
+    return bits + (vint){0};
+}
+
+/* Each of these adds the products of the cells at x, in rows x_bytes apart, and at w[v] + at. */
+
+INLINE void add_floats(vfloat sums[][ROW_VECS], const char *x, size_t x_bytes, const float **w,
+                       size_t at, size_t nrows, size_t nvecs)
+{
+    vfloat weights[ROW_VECS];
+    FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
+        weights[v] = vload(w[v] + at);
+    FOR_UNROLLED (size_t r = 0; r < nrows; r++)
+        FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
+            sums[r][v] = vfma((vfloat)vbroadcast(x + r * x_bytes), weights[v], sums[r][v]);
+}
+
+#if DOT_IS_GROUPED
+enum { STEPS_AT_ONCE = TTS_GROUP };
+
+INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t x_bytes,
+                      const float **w, size_t at, size_t nrows, size_t nvecs)
+{
+    (void)totals;
+    vshort parts[TILE_ROWS][ROW_VECS];
+    FOR_UNROLLED (size_t step = 0; step < TTS_GROUP; step++, x += 4, at += TTS_PANEL) {
+        vint weights[ROW_VECS];
+        FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
+            weights[v] = vload_int(w[v] + at);
+        FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
+            vint cell = vbroadcast(x + r * x_bytes);
+            FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
+                parts[r][v] = vpairs(cell, weights[v]) + (step ? parts[r][v] : (vshort){0});
+                /* Or GCC does all the multiplying first, and spills the products. */
+                __asm__ volatile("" : "+x"(parts[r][v]));
+            }
+        }
+    }
+    FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
+        FOR_UNROLLED (size_t r = 0; r < nrows; r++)
+            dots[r][v] += vwiden(parts[r][v], vload_int(w[v] + at));
+}
+#else
+enum { STEPS_AT_ONCE = 1 };
+
+/* With `totals`, the inputs are taken less 128, and the weights are added up there. */
+INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t x_bytes,
+                      const float **w, size_t at, size_t nrows, size_t nvecs)
+{
+    vint weights[ROW_VECS];
+    FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
+        weights[v] = vload_int(w[v] + at);
+        if (totals)
+            totals[v] = vdot(totals[v], 0x01010101 + (vint){0}, weights[v]);
+    }
+    FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
+        vint cell = vbroadcast(x + r * x_bytes) ^ (totals ? ~0x7F7F7F7F : 0);
+        FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
+            dots[r][v] = vdot(dots[r][v], cell, weights[v]);
+    }
+}
+#endif
+
+/* Makes nrows rows of nvecs vectors of outputs. */
 INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, size_t nvecs,
                  bool int8)
 {
@@ -24,7 +92,7 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
     const float *w[ROW_VECS];
     vfloat sums[TILE_ROWS][ROW_VECS];
     vint dots[TILE_ROWS][ROW_VECS], totals[ROW_VECS];
-    /* A signed product takes inputs of eight bits less 128; the weights' totals make that good. */
+    /* A signed product cannot take inputs of eight bits as they are. */
     const bool lowered = DOT_IS_SIGNED && int8 && !p->ranges;
     FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
         size_t j = out + v * LANES;
@@ -35,30 +103,19 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
             dots[r][v] = (vint){0};
         }
     }
-    const size_t x_bytes = 4 * p->x_stride, step_stride = m->step_stride;
+    const size_t x_bytes = 4 * p->x_stride;
+    const size_t stride =
+        int8 ? (size_t)(STEPS_AT_ONCE + DOT_IS_GROUPED) * TTS_PANEL : m->step_stride;
     size_t at = 0, tap = 0;
     do {
         const char *x = p->x + (row + tap * p->dilation) * x_bytes, *end = x + 4 * p->nsteps;
         do {
-            vfloat weights[ROW_VECS];
-            FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
-                weights[v] = vload(w[v] + at);
-            FOR_UNROLLED (size_t v = 0; v < nvecs; v++)
-                if (lowered)
-                    totals[v] = vdot(totals[v], 0x01010101 + (vint){0}, (vint)weights[v]);
-            FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
-                int32_t bits;
-                memcpy(&bits, x + r * x_bytes, sizeof bits);
-                vint cell = (bits + (vint){0}) ^ (lowered ? ~0x7F7F7F7F : 0);
-                FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
-                    if (int8)
-                        dots[r][v] = vdot(dots[r][v], cell, (vint)weights[v]);
-                    else
-                        sums[r][v] = vfma((vfloat)cell, weights[v], sums[r][v]);
-                }
-            }
-            at += step_stride;
-        } while ((x += 4) < end);
+            if (int8)
+                add_bytes(dots, lowered ? totals : NULL, x, x_bytes, w, at, nrows, nvecs);
+            else
+                add_floats(sums, x, x_bytes, w, at, nrows, nvecs);
+            at += stride;
+        } while ((x += int8 ? 4 * STEPS_AT_ONCE : 4) < end);
     } while (++tap < p->ntaps);
     FOR_UNROLLED (size_t i = 0; i < nrows * nvecs; i++)
         if (lowered)
@@ -152,4 +209,27 @@ static void convolve(float *y, const void *x, size_t nrows, const struct tts_con
         strips(&p, nrows, true);
     else
         strips(&p, nrows, false);
+}
+
+static void add_units(float *y, const float *x, const struct tts_units *units,
+                      const uint16_t *chosen, size_t count)
+{
+    enum { AT_ONCE = 4 }; /* so that no sum waits for the one before */
+    const size_t nin = units->nin, nout = units->nout;
+    for (size_t first = 0; first < count; first += AT_ONCE) {
+        const float *rows[AT_ONCE];
+        vfloat sums[AT_ONCE];
+        FOR_UNROLLED (size_t u = 0; u < AT_ONCE; u++) {
+            rows[u] = units->rows + chosen[TTS_MIN(first + u, count - 1)] * (nin + nout);
+            sums[u] = vset(0);
+        }
+        for (size_t i = 0; i < nin; i += LANES)
+            FOR_UNROLLED (size_t u = 0; u < AT_ONCE; u++)
+                sums[u] = vfma(vload(x + i), vload(rows[u] + i), sums[u]);
+        for (size_t u = 0; u < TTS_MIN(count - first, AT_ONCE); u++) {
+            vfloat value = vacross(vadd, sums[u]) + units->bias[chosen[first + u]];
+            for (size_t i = 0, end = value[0] > 0 ? nout : 0; i < end; i += LANES)
+                vstore(y + i, vfma(value, vload(rows[u] + nin + i), vload(y + i)));
+        }
+    }
 }

@@ -48,9 +48,7 @@ void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *w,
         return;
     layer->tile_rows = TTS_MIN(spec.tile_rows, SCRATCH / width - layer->span);
 
-    struct tts_packing p = tts_packing_take(&taps->matrix, w, ntaps * width, nout, taps->int8),
-                       steady = p;
-    p.whole_bytes = true;
+    struct tts_packing p = tts_packing_take_taps(taps, w, width, nout), steady = p;
     if (taps->int8)
         steady = tts_packing_take(&layer->steady, w, width, nout, false);
     float *balance = tts_weights_take(w, width * sizeof *balance);

@@ -20,7 +20,7 @@ static void pack_band(struct packing *p, struct tts_weights *weights, size_t fir
     int8_t levels[TTS_BLOCK][WIDTH_MAX];
     for (size_t out = first; out < first + TTS_BLOCK; out++) {
         tts_weights_read(weights, p->weight, out * width, width, row);
-        float scale = tts_quantize_row(levels[out - first], row, width, 0, &sum);
+        float scale = tts_quantize_row(levels[out - first], row, width, &sum);
         p->scale[out] = scale * TTS_STATE_RANGE.step;
         p->biases[out] += sum * TTS_STATE_RANGE.low;
     }

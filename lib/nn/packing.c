@@ -1,34 +1,147 @@
 #include "nn/packing.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
+
+enum {
+    GROUP_INPUTS = 4 * TTS_GROUP,
+    GROUPS_MAX = TTS_WIDTH_MAX / TTS_PANEL,
+    FACTOR_TOP = 112 /* rounding may call for a few more */
+};
+
+/* Adding 1.5 * 2^23 leaves a small value, rounded, in the low bits. */
+static int8_t round_level(float x)
+{
+    union {
+        float value;
+        int32_t bits;
+    } sum = {x + 0x1.8p23f};
+    return (int8_t)sum.bits;
+}
+
+static struct tts_packing take(struct tts_matrix *matrix, struct tts_weights *weights, size_t ntaps,
+                               size_t width, size_t nout, int most)
+{
+    bool grouped = most && weights->grouped;
+    size_t ngroups = TTS_ROUND_UP(width, GROUP_INPUTS) / GROUP_INPUTS;
+    size_t nsteps = ntaps * (grouped ? ngroups * (TTS_GROUP + 1) : most ? width / 4 : width);
+    struct tts_packing p = {matrix, tts_weights_take(weights, 4 * nsteps * nout), .ntaps = ntaps,
+                            .most = most};
+    p.bias = tts_weights_take(weights, nout * sizeof(float));
+    if (most) {
+        p.scale = tts_weights_take(weights, nout * sizeof(float));
+        p.sum = tts_weights_take(weights, nout * sizeof(float));
+    }
+    *matrix = (struct tts_matrix){p.cells, ntaps * width, nout,  TTS_PANEL, nsteps * TTS_PANEL,
+                                  p.bias,  p.scale,       p.sum, grouped};
+    return p;
+}
 
 struct tts_packing tts_packing_take(struct tts_matrix *matrix, struct tts_weights *weights,
                                     size_t nin, size_t nout, bool int8)
 {
-    size_t nsteps = int8 ? nin / 4 : nin;
-    struct tts_packing p = {matrix, .cells = tts_weights_take(weights, 4 * nsteps * nout)};
-    p.bias = tts_weights_take(weights, nout * sizeof(float));
-    if (int8) {
-        p.scale = tts_weights_take(weights, nout * sizeof(float));
-        p.sum = tts_weights_take(weights, nout * sizeof(float));
+    return take(matrix, weights, 1, nin, nout, int8 ? TTS_LEVELS : 0);
+}
+
+struct tts_packing tts_packing_take_taps(struct tts_convolution *layer, struct tts_weights *weights,
+                                         size_t width, size_t nout)
+{
+    return take(&layer->matrix, weights, layer->ntaps, width, nout, layer->int8 ? UINT8_MAX : 0);
+}
+
+/* For each half of a group: the least that a level can stand for, if the levels of one sign are to
+ * add up to no more than `budget`. */
+static void find_units(float units[2], float group[TTS_GROUP][4], int budget)
+{
+    float sums[4] = {0}, sizes[4] = {0}, tops[4] = {0};
+    for (size_t step = 0; step < TTS_GROUP; step++) {
+#pragma GCC unroll 1 /* so that it becomes one vector */
+        for (size_t i = 0; i < 4; i++) {
+            sums[i] += group[step][i];
+            sizes[i] += fabsf(group[step][i]);
+            tops[i] = TTS_MAX(tops[i], fabsf(group[step][i]));
+        }
     }
-    *matrix = (struct tts_matrix){p.cells, nin,     nout, TTS_PANEL, nsteps * TTS_PANEL,
-                                  p.bias,  p.scale, p.sum};
-    return p;
+    for (size_t i = 0; i < 4; i += 2) {
+        float one_sign = (sizes[i] + sizes[i + 1] + fabsf(sums[i] + sums[i + 1])) / 2;
+        units[i / 2] = TTS_MAX(one_sign / (float)budget, TTS_MAX(tops[i], tops[i + 1]) / INT8_MAX);
+    }
+}
+
+/* Writes a group's cells, raising a factor where rounding has broken the budget. Returns the sum
+ * of the weights, in units of `scale`. */
+static int32_t put_group(int8_t *cells, float group[TTS_GROUP][4], const float units[2],
+                         float scale, int budget)
+{
+    int16_t factors[2];
+    for (size_t half = 0; half < 2; half++)
+        factors[half] =
+            (int16_t)(1 + (units[half] / scale < FACTOR_TOP ? units[half] / scale : FACTOR_TOP));
+    for (;;) {
+        float first = 1 / (scale * (float)factors[0]), second = 1 / (scale * (float)factors[1]);
+        const float gains[] = {first, first, second, second};
+        int8_t levels[TTS_GROUP][4];
+        int32_t sums[4] = {0}, sizes[4] = {0}, total = 0;
+        for (size_t step = 0; step < TTS_GROUP; step++) {
+#pragma GCC unroll 1
+            for (size_t i = 0; i < 4; i++) {
+                int32_t level = round_level(group[step][i] * gains[i]);
+                sums[i] += level;
+                sizes[i] += abs(level);
+                levels[step][i] = (int8_t)level;
+            }
+        }
+        bool fits = true;
+        for (size_t i = 0; i < 4; i += 2) {
+            int32_t sum = sums[i] + sums[i + 1];
+            bool over =
+                sizes[i] + sizes[i + 1] + abs(sum) > 2 * budget && factors[i / 2] < INT8_MAX;
+            total += sum * factors[i / 2];
+            factors[i / 2] = (int16_t)(factors[i / 2] + over);
+            fits &= !over;
+        }
+        if (!fits)
+            continue;
+        for (size_t step = 0; step <= TTS_GROUP; step++)
+            memcpy(cells + 4 * step * TTS_PANEL, step < TTS_GROUP ? (void *)levels[step] : factors,
+                   4);
+        return total;
+    }
+}
+
+static void put_groups(const struct tts_packing *p, int8_t *cells, size_t out, const float *row)
+{
+    float groups[GROUPS_MAX][TTS_GROUP][4], units[GROUPS_MAX][2], top = 1e-20f;
+    size_t width = p->matrix->nin / p->ntaps, count = 0;
+    int budget = INT16_MAX / p->most;
+    for (size_t tap = 0; tap < p->ntaps; tap++, row += width) {
+        for (size_t at = 0; at < width; at += GROUP_INPUTS, count++) {
+            memset(groups[count], 0, sizeof *groups);
+            memcpy(groups[count], row + at, TTS_MIN(width - at, GROUP_INPUTS) * sizeof *row);
+            find_units(units[count], groups[count], budget);
+            top = TTS_MAX(top, TTS_MAX(units[count][0], units[count][1]));
+        }
+    }
+    int32_t total = 0;
+    p->scale[out] = top / FACTOR_TOP;
+    for (size_t i = 0; i < count; i++, cells += (size_t)4 * (TTS_GROUP + 1) * TTS_PANEL)
+        total += put_group(cells, groups[i], units[i], p->scale[out], budget);
+    p->sum[out] = (float)total * p->scale[out];
 }
 
 void tts_packing_put(const struct tts_packing *p, size_t out, const float *row)
 {
     const struct tts_matrix *m = p->matrix;
-    int8_t levels[TTS_WIDTH_MAX];
-    float pair = 0;
-    for (size_t i = 0; p->scale && p->whole_bytes && i < m->nin; i += 2)
-        pair = TTS_MAX(pair, fabsf(row[i] + row[i + 1]));
-    if (p->scale)
-        p->scale[out] = tts_quantize_row(levels, row, m->nin, pair, &p->sum[out]);
-    const char *from = p->scale ? (const char *)levels : (const char *)row;
     char *to = p->cells + 4 * (out / TTS_PANEL * m->panel_stride + out % TTS_PANEL);
+    if (m->grouped) {
+        put_groups(p, (int8_t *)to, out, row);
+        return;
+    }
+    int8_t levels[TTS_WIDTH_MAX];
+    if (p->most)
+        p->scale[out] = tts_quantize_row(levels, row, m->nin, &p->sum[out]);
+    const char *from = p->most ? (const char *)levels : (const char *)row;
     for (size_t step = 0, nsteps = m->panel_stride / TTS_PANEL; step < nsteps; step++)
         memcpy(to + 4 * step * TTS_PANEL, from + 4 * step, 4);
 }
@@ -44,24 +157,21 @@ void tts_packing_read(struct tts_weights *weights, const struct tts_tensor *tens
             row[tap * TTS_PADDED(nin) + i] = stored[i * ntaps + tap];
 }
 
-float tts_quantize_row(int8_t *levels, const float *row, size_t count, float least, float *sum)
+float tts_quantize_row(int8_t *levels, const float *row, size_t count, float *sum)
 {
     /* Floats of one sign are ordered as their bits are, and an integer maximum vectorises. */
     union {
         int32_t bits;
         float value;
-    } top = {.value = least + 1e-20f}, each;
+    } top = {.value = 1e-20f}, each;
     for (size_t i = 0; i < count; i++) {
         each.value = fabsf(row[i]);
         top.bits = TTS_MAX(top.bits, each.bits);
     }
-    /* Adding 1.5 * 2^23 leaves a small value, rounded, in the low bits. */
     float per_unit = INT8_MAX / top.value;
     int32_t total = 0;
-    for (size_t i = 0; i < count; i++) {
-        each.value = row[i] * per_unit + 0x1.8p23f;
-        total += levels[i] = (int8_t)each.bits;
-    }
+    for (size_t i = 0; i < count; i++)
+        total += levels[i] = round_level(row[i] * per_unit);
     *sum = (float)total / per_unit;
     return 1 / per_unit;
 }

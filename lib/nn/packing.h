@@ -9,20 +9,23 @@ struct tts_packing {
     const struct tts_matrix *matrix;
     char *cells;
     float *bias, *scale, *sum; /* the last two are NULL for floats */
-    bool whole_bytes;          /* its inputs will have eight bits; see struct tts_convolution */
+    size_t ntaps;              /* rows of inputs */
+    int most;                  /* that an input can be; 0 for floats */
 };
 
 /* Takes room for a matrix, and points it there. */
 struct tts_packing tts_packing_take(struct tts_matrix *matrix, struct tts_weights *weights,
                                     size_t nin, size_t nout, bool int8);
+/* The same, for a layer whose ntaps and int8 are set. */
+struct tts_packing tts_packing_take_taps(struct tts_convolution *layer, struct tts_weights *weights,
+                                         size_t width, size_t nout);
 /* Sets one output's weights. */
 void tts_packing_put(const struct tts_packing *packing, size_t out, const float *row);
 /* Reads one output's weights from [nout][nin][ntaps] as [ntaps][nin, padded]. It leaves the padding
  * as it was. */
 void tts_packing_read(struct tts_weights *weights, const struct tts_tensor *tensor, size_t out,
                       float *row);
-/* Rounds weights to int8, with room for one as large as `least`, and returns their scale. *sum is
- * of the weights as rounded. */
-float tts_quantize_row(int8_t *levels, const float *row, size_t count, float least, float *sum);
+/* Rounds weights to int8, and returns their scale. *sum is of the weights as rounded. */
+float tts_quantize_row(int8_t *levels, const float *row, size_t count, float *sum);
 
 #endif

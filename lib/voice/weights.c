@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* Raise this when a bind function changes what it writes, and not just how much. */
-enum { PACK_VERSION = 1, PACK_MAX = 1 << 30 };
+enum { PACK_VERSION = 2, PACK_MAX = 1 << 30 };
 
 /* The start of a pack. The checksum spares the cache an fsync, and reading for it warms the
  * processor's caches. The stamp makes a changed voice file have its own checksum read again. */
@@ -176,9 +176,16 @@ enum tts_status tts_weights_load(struct tts_weights *weights, const struct tts_v
                                  void (*bind)(void *model, struct tts_weights *), void *model,
                                  struct tts_error *err)
 {
+    const struct tts_kernels *kernels;
     tts_weights_free(weights);
-    *weights = (struct tts_weights){
-        voice, net, precision, .err = err, .used = sizeof(struct label), .layout = PACK_VERSION};
+    TTS_TRY(tts_kernels_choose(&kernels, err));
+    *weights = (struct tts_weights){voice,
+                                    net,
+                                    precision,
+                                    .grouped = kernels->grouped,
+                                    .err = err,
+                                    .used = sizeof(struct label),
+                                    .layout = PACK_VERSION};
     bind(model, weights);
     if (weights->failed)
         return TTS_FAILED;

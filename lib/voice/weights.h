@@ -17,6 +17,7 @@ struct tts_weights {
     enum tts_precision precision;
     bool filling; /* bind must write into the room that it takes, which is zeroed */
     bool failed;
+    bool grouped; /* as the kernels want their int8 matrices */
     struct tts_error *err;
 
     uint8_t *pack; /* NULL while measuring */

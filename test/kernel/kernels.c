@@ -21,8 +21,8 @@ enum {
 
 static struct inputs {
     _Alignas(64) float x[SIZE], w[SIZE], before[OUT_SIZE];
-    _Alignas(64) uint8_t levels[ROWS_MAX * WIDTH_MAX];
-    _Alignas(64) int8_t bytes[SIZE], paired[SIZE];
+    _Alignas(64) uint8_t levels[OUT_SIZE];
+    _Alignas(64) int8_t bytes[SIZE], groups[2][2 * SIZE]; /* for inputs of 7 bits, and of 8 */
     _Alignas(64) uint8_t whole_bytes[2 * OUT_SIZE];
     _Alignas(64) struct tts_fft_tables tables;
     _Alignas(64) float wild[4 * WIDTH_MAX];
@@ -33,7 +33,7 @@ static struct inputs {
     float gains[WIDTH_MAX + 1];
     enum tts_store store;
     uint8_t steps[SIZE / 32], nruns[WIDTH_MAX / TTS_BLOCK];
-    bool normalize;
+    bool normalize, grouped;
 } in;
 
 static uint32_t state;
@@ -55,6 +55,41 @@ static void fill(float *x, size_t count, float size)
         x[i] = uniform(-size, size);
 }
 
+static size_t groups_in(size_t width)
+{
+    return (width / 4 + TTS_GROUP - 1) / TTS_GROUP;
+}
+
+static void fill_groups(int8_t *cells, size_t width, int budget, bool extreme)
+{
+    int most = budget / (2 * TTS_GROUP);
+    for (size_t i = 0; width && i < TTS_MIN(3 * in.nin * in.nout, 2 * (size_t)SIZE); i++) {
+        size_t step = i / 4 / TTS_PANEL % (TTS_GROUP + 1);
+        size_t group = i / 4 / TTS_PANEL / (TTS_GROUP + 1) % groups_in(width);
+        if (step == TTS_GROUP)
+            cells[i] = (int8_t)(i % 2 ? 0 : pick(128));
+        else if (4 * (group * TTS_GROUP + step) >= width)
+            cells[i] = 0;
+        else
+            cells[i] = (int8_t)(extreme ? most : (int)pick(2 * (size_t)most + 1) - most);
+    }
+}
+
+/* A convolution has one tap or three, and this many inputs for each. */
+static size_t tap_width(void)
+{
+    return in.nin / TTS_PANEL / (in.ntaps % 4) * TTS_PANEL;
+}
+
+/* An int8 matrix in the form that the level under test takes. */
+static struct tts_matrix int8_matrix(size_t ntaps, size_t width, bool whole_bytes)
+{
+    size_t nsteps = ntaps * (in.grouped ? groups_in(width) * (TTS_GROUP + 1) : width / 4);
+    const void *cells = in.grouped ? in.groups[whole_bytes] : in.bytes;
+    return (struct tts_matrix){cells,     ntaps * width, in.nout,   TTS_PANEL, nsteps * TTS_PANEL,
+                               in.before, in.w,          in.before, in.grouped};
+}
+
 /* For a benchmark, the sizes are those of the built-in voice's commonest layer. */
 static void prepare(bool usual)
 {
@@ -73,10 +108,8 @@ static void prepare(bool usual)
         in.levels[i] = extreme ? TTS_LEVELS : (uint8_t)pick(TTS_LEVELS + 1);
     for (size_t i = 0; i < in.nin * in.nout; i++)
         in.bytes[i] = (int8_t)(extreme ? -127 : (int)pick(255) - 127);
-    for (size_t i = 0; i < in.nin * in.nout; i++) {
-        int before = i % 2 ? in.paired[i - 1] : 0;
-        in.paired[i] = (int8_t)(TTS_MAX(-128, TTS_MIN(128, before + in.bytes[i])) - before);
-    }
+    fill_groups(in.groups[0], in.nin, INT16_MAX / TTS_LEVELS, extreme);
+    fill_groups(in.groups[1], tap_width(), INT16_MAX / UINT8_MAX, extreme);
     for (size_t i = 0; i < TTS_COUNT(in.whole_bytes); i++)
         in.whole_bytes[i] = extreme ? 255 : (uint8_t)pick(256);
     for (size_t i = 0; i < TTS_COUNT(in.gains); i++)
@@ -117,8 +150,9 @@ static size_t multiply(const struct tts_kernels *k, float *out)
 static size_t run_int8(const struct tts_kernels *k, float *out, const float *bias,
                        const float *scale, const struct tts_range *ranges)
 {
-    struct tts_matrix m = {in.bytes, in.nin, in.nout, TTS_PANEL, in.nin / 4 * TTS_PANEL,
-                           bias,     scale,  bias};
+    struct tts_matrix m = int8_matrix(1, in.nin, false);
+    m.bias = m.sum = bias;
+    m.scale = scale;
     k->multiply_int8(out, in.nout, in.levels, ranges, in.nrows, &m, in.store);
     return in.nrows * in.nin * in.nout;
 }
@@ -142,13 +176,10 @@ static size_t integer_sums(const struct tts_kernels *k, float *out)
 
 static size_t run_convolution(const struct tts_kernels *k, float *out, bool int8)
 {
-    size_t ntaps = in.ntaps % 4, nin = in.nin / TTS_PANEL / ntaps * TTS_PANEL * ntaps,
-           dilation = 1 + in.ntaps / 4;
-    struct tts_convolution layer = {{int8 ? (const void *)in.paired : in.w, nin, in.nout, TTS_PANEL,
-                                     nin / (int8 ? 4 : 1) * TTS_PANEL, in.before, .scale = in.w},
-                                    ntaps,
-                                    dilation,
-                                    int8};
+    size_t ntaps = in.ntaps % 4, nin = ntaps * tap_width(), dilation = 1 + in.ntaps / 4;
+    struct tts_matrix floats = {in.w, nin, in.nout, TTS_PANEL, nin * TTS_PANEL, .bias = in.before};
+    struct tts_convolution layer = {int8 ? int8_matrix(ntaps, nin / ntaps, true) : floats, ntaps,
+                                    dilation, int8};
     if (nin)
         k->convolve(out, int8 ? (const void *)in.whole_bytes : in.x, in.nrows, &layer,
                     in.normalize ? in.w : NULL,
@@ -164,6 +195,17 @@ static size_t convolve(const struct tts_kernels *k, float *out)
 static size_t convolve_int8(const struct tts_kernels *k, float *out)
 {
     return run_convolution(k, out, true);
+}
+
+static size_t add_units(const struct tts_kernels *k, float *out)
+{
+    uint16_t chosen[ROWS_MAX];
+    size_t nunits = in.nin * in.nout / (in.nin + in.nout);
+    for (size_t i = 0; i < in.nrows; i++)
+        chosen[i] = (uint16_t)(in.steps[i % 8] * i % nunits);
+    k->add_units(out, in.x, &(struct tts_units){in.w, in.before, in.nin, in.nout}, chosen,
+                 in.nrows);
+    return 0;
 }
 
 static size_t survey(const struct tts_kernels *k, float *out)
@@ -353,7 +395,7 @@ static const struct {
     CASE(stay_stable, 0),     CASE(excite, 3e-4f),
     CASE(analyse, 1e-5f),     CASE(synthesise, 1e-5f),
     CASE(shape, 1e-4f),       CASE(peak, 0),
-    CASE(to_int16, 0),
+    CASE(to_int16, 0),        CASE(add_units, 1e-5f),
 };
 
 static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];
@@ -376,8 +418,9 @@ static int check(void)
     for (int round = 0; round < 100; round++) {
         prepare(false);
         for (size_t i = 0; i < TTS_COUNT(cases); i++) {
-            cases[i].run(&tts_kernels_scalar, memcpy(want, in.before, sizeof want));
             for (size_t level = 1; (kernels = tts_kernels_level(level)); level++, nchecked++) {
+                in.grouped = kernels->grouped;
+                cases[i].run(&tts_kernels_scalar, memcpy(want, in.before, sizeof want));
                 cases[i].run(kernels, memcpy(got, in.before, sizeof got));
                 if (!agree(cases[i].tolerance) && ++nfailed)
                     printf("%s at %s differs, with %zu rows of %zu to %zu\n", cases[i].name,
@@ -401,6 +444,7 @@ static int bench(void)
         printf("%-16s", cases[i].name);
         for (size_t level = 0; (kernels = tts_kernels_level(level)); level++) {
             double best_s = INFINITY, macs = 0;
+            in.grouped = kernels->grouped;
             for (double end_s = tts_now_s() + 0.05, now_s; (now_s = tts_now_s()) < end_s;) {
                 for (int repeat = 0; repeat < 16; repeat++)
                     macs = (double)cases[i].run(kernels, got);

@@ -5,6 +5,7 @@
 #include "kernel/kernel.h"
 
 enum { LANES = 4, TILE_ROWS = 8, TILE_VECS = 2, DOT_IS_SIGNED = true };
+#define DOT_IS_GROUPED 0
 
 typedef float vfloat __attribute__((vector_size(16)));
 typedef int32_t vint __attribute__((vector_size(16)));
@@ -33,7 +34,7 @@ INLINE vfloat vpermute(vfloat x, vint index)
     return (vfloat)vqtbl1q_u8((uint8x16_t)x, (uint8x16_t)bytes);
 }
 
-/* Two products fit in 16 bits, for the same reasons as with AVX2. */
+/* Two products fit in 16 bits, since no weight is -128. */
 INLINE vint vdot(vint sums, vint x, vint w)
 {
     int8x16_t a = (int8x16_t)x, b = (int8x16_t)w;

@@ -26,10 +26,14 @@ INLINE vfloat vmax(vfloat a, vfloat b)
     return _mm256_max_ps(a, b);
 }
 
+#define DOT_IS_GROUPED 1
+typedef int16_t vshort __attribute__((vector_size(32)));
+#define vpairs(x, w) ((vshort)_mm256_maddubs_epi16((__m256i)(x), (__m256i)(w)))
+#define vwiden(x, factors) ((vint)_mm256_madd_epi16((__m256i)(x), (__m256i)(factors)))
+
 INLINE vint vdot(vint sums, vint x, vint w)
 {
-    __m256i pairs = _mm256_maddubs_epi16((__m256i)x, (__m256i)w);
-    return sums + (vint)_mm256_madd_epi16(pairs, _mm256_set1_epi16(1));
+    return sums + vwiden(vpairs(x, w), _mm256_set1_epi16(1));
 }
 
 typedef vint vblock;

@@ -4,6 +4,7 @@
 #include "kernel/kernel.h"
 
 enum { LANES = 16, TILE_ROWS = 8, TILE_VECS = 3, DOT_IS_SIGNED = false };
+#define DOT_IS_GROUPED 0
 
 typedef float vfloat __attribute__((vector_size(64)));
 typedef int32_t vint __attribute__((vector_size(64)));
