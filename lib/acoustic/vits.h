@@ -4,6 +4,7 @@
 #define TTS_ACOUSTIC_VITS_H
 
 #include "acoustic/model.h"
+#include "nn/sieve.h"
 #include "nn/speakers.h"
 
 /* Piper follows each symbol but the last with a pad. */
@@ -20,10 +21,13 @@ static inline float tts_normal(uint32_t position)
  * frames, and the least error could move one. */
 struct tts_vits_text {
     size_t width, nids, depth, size,
-        noffsets; /* the size of a head, and the offsets that it tells apart */
+        noffsets;  /* the size of a head, and the offsets that it tells apart */
+    size_t nunits; /* between up and down, padded */
+    bool sieved;
     const float *embedding;
     struct tts_vits_layer {
         struct tts_linear q, k, v, out, up, down;
+        struct tts_sieve sieve; /* at int8, in place of up and down */
         struct tts_matrix near_keys, near_values;
         struct tts_norm norms[2];
     } layers[TTS_DEPTH_MAX];

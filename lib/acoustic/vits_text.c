@@ -35,12 +35,18 @@ static void bind_layer(struct tts_vits_text *text, struct tts_weights *w, size_t
     bind_offsets(layer, w, name, text->noffsets, text->size);
     name = TTS_NAME("enc_p.encoder.ffn_layers.%zu.", i);
     size_t hidden = tts_weights_size(w, "enc_p.encoder.ffn_layers.0.conv_1.bias", "", 0);
-    tts_linear_bind(&layer->up, w, name,
-                    (struct tts_linear_spec){"conv_1", NULL, width, hidden, .exact = true,
-                                             .convolution = true});
-    tts_linear_bind(&layer->down, w, name,
-                    (struct tts_linear_spec){"conv_2", NULL, hidden, width, .exact = true,
-                                             .convolution = true});
+    text->nunits = TTS_PADDED(hidden);
+    text->sieved = w->precision == TTS_PRECISION_INT8;
+    if (text->sieved) {
+        tts_sieve_bind(&layer->sieve, w, name, width, hidden);
+    } else {
+        tts_linear_bind(
+            &layer->up, w, name,
+            (struct tts_linear_spec){"conv_1", NULL, width, hidden, .convolution = true});
+        tts_linear_bind(
+            &layer->down, w, name,
+            (struct tts_linear_spec){"conv_2", NULL, hidden, width, .convolution = true});
+    }
     for (size_t j = 0; j < 2; j++)
         tts_norm_bind(&layer->norms[j], w, TTS_NAME("enc_p.encoder.norm_layers_%zu.%zu", j + 1, i),
                       width);
@@ -66,8 +72,7 @@ void tts_vits_text_bind(struct tts_vits_text *text, struct tts_weights *w)
 
 struct tts_vits_text_state tts_vits_text_new(struct tts_nn *nn, const struct tts_vits_text *text)
 {
-    size_t width = TTS_PADDED(text->width),
-           widest = TTS_MAX(4 * width, text->layers[0].up.matrix.nout);
+    size_t width = TTS_PADDED(text->width), widest = TTS_MAX(4 * width, text->nunits);
     return (struct tts_vits_text_state){
         tts_nn_rows(nn, TTS_IDS_MAX, width, MARGIN),
         tts_nn_rows(nn, TTS_IDS_MAX, text->prior.matrix.nout, 0),
@@ -139,13 +144,29 @@ static void attend(struct tts_nn *nn, const struct tts_vits_text *text,
     tts_linear_run(nn, &layer->out, s->hidden, q, stride, nrows, TTS_STORE_ADD);
 }
 
-/* x has a margin on each side. */
-static void convolve(struct tts_nn *nn, const struct tts_linear *layer, float *y, float *x,
-                     size_t nrows, enum tts_store store)
+static void clear_margins(float *x, size_t nrows, size_t width)
 {
-    size_t width = layer->matrix.nin / layer->ntaps, margin = layer->ntaps / 2 * width;
-    memset(x + nrows * width, 0, margin * sizeof *x);
-    tts_linear_run(nn, layer, y, memset(x - margin, 0, margin * sizeof *x), width, nrows, store);
+    memset(x - MARGIN * width, 0, MARGIN * width * sizeof *x);
+    memset(x + nrows * width, 0, MARGIN * width * sizeof *x);
+}
+
+static void feed_forward(struct tts_nn *nn, const struct tts_vits_text *text,
+                         const struct tts_vits_layer *layer, struct tts_vits_text_state *s,
+                         size_t nrows)
+{
+    size_t width = TTS_PADDED(text->width), nunits = text->nunits;
+    float *x = s->hidden, *y = s->scratch + MARGIN * TTS_MAX(width, nunits);
+    clear_margins(x, nrows, width);
+    if (text->sieved) {
+        tts_sieve_run(nn, &layer->sieve, y, x, nrows);
+        tts_add_rows(x, width, y, width, nrows, width);
+        return;
+    }
+    tts_linear_run(nn, &layer->up, y, x - layer->up.ntaps / 2 * width, width, nrows,
+                   TTS_STORE_RELU);
+    clear_margins(y, nrows, nunits);
+    tts_linear_run(nn, &layer->down, x, y - layer->down.ntaps / 2 * nunits, nunits, nrows,
+                   TTS_STORE_ADD);
 }
 
 void tts_vits_text_run(struct tts_nn *nn, const struct tts_vits_text *text,
@@ -161,9 +182,7 @@ void tts_vits_text_run(struct tts_nn *nn, const struct tts_vits_text *text,
         attend(nn, text, layer, s, count);
         tts_norm_run(nn, &layer->norms[0], s->hidden, count, false);
         tts_nn_lap(nn, "encoder attention");
-        float *wide = s->scratch + MARGIN * layer->up.matrix.nout;
-        convolve(nn, &layer->up, wide, s->hidden, count, TTS_STORE_RELU);
-        convolve(nn, &layer->down, s->hidden, wide, count, TTS_STORE_ADD);
+        feed_forward(nn, text, layer, s, count);
         tts_norm_run(nn, &layer->norms[1], s->hidden, count, false);
         tts_nn_lap(nn, "encoder convolutions");
     }
