@@ -14,9 +14,11 @@ VOICEDIR = $(PREFIX)/share/tts/voices
 BASHDIR = $(PREFIX)/share/bash-completion/completions
 ZSHDIR = $(PREFIX)/share/zsh/site-functions
 
-# Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
-LANGUAGE = -std=c11 -D_XOPEN_SOURCE=700 -Ilib -I$(BUILD) $(INCLUDES) $(CPPFLAGS)
+# Only Linux needs to be asked for POSIX. The others, if asked, hide what their own headers use.
+POSIX = $(if $(filter Linux,$(SYSTEM)),-D_XOPEN_SOURCE=700)
+LANGUAGE = -std=c11 $(POSIX) -Ilib -I$(BUILD) $(INCLUDES) $(CPPFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
+# Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
 FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
         -fno-semantic-interposition -pthread $(WARNINGS) $(CFLAGS) $(EXTRA_FLAGS)
 AVX2_FLAGS = -mavx2 -mfma

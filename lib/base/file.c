@@ -10,9 +10,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#ifdef __APPLE__
-#define st_ctim st_ctimespec
-#endif
+uint64_t tts_file_stamp(const struct stat *info)
+{
+    uint64_t identity[] = {info->st_ino, (uint64_t)info->st_size, tts_changed_ns(info)};
+    return tts_checksum(identity, sizeof identity);
+}
 
 enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
                                  struct tts_error *err)
@@ -33,10 +35,7 @@ enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
     if (data == MAP_FAILED) {
         tts_error_set(err, "%s: %s", path, fault ? fault : strerror(errno));
     } else {
-        uint64_t identity[] = {info.st_ino, (uint64_t)info.st_size, (uint64_t)info.st_ctim.tv_sec,
-                               (uint64_t)info.st_ctim.tv_nsec};
-        *mapping = (struct tts_mapping){data, (size_t)info.st_size,
-                                        tts_checksum(identity, sizeof identity)};
+        *mapping = (struct tts_mapping){data, (size_t)info.st_size, tts_file_stamp(&info)};
     }
     if (fd >= 0)
         close(fd);
@@ -198,7 +197,9 @@ enum tts_status tts_outfile_write(struct tts_outfile *file, const void *data, si
 enum tts_status tts_outfile_patch(struct tts_outfile *file, uint64_t offset, const void *data,
                                   size_t size, struct tts_error *err)
 {
-    if (file->seekable && pwrite(file->fd, data, size, (off_t)(file->origin + offset)) < 0)
+    errno = ENOSPC; /* which a short write does not set */
+    if (file->seekable &&
+        pwrite(file->fd, data, size, (off_t)(file->origin + offset)) != (ssize_t)size)
         return fail(file, err);
     return TTS_OK;
 }

@@ -11,6 +11,7 @@ struct tts_mapping {
     uint64_t stamp; /* changes when the file does */
 };
 
+uint64_t tts_file_stamp(const struct stat *info);
 enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
                                  struct tts_error *err);
 /* Accepts a mapping that is all zero. */

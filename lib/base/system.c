@@ -10,10 +10,14 @@
 #include <sys/file.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 #ifdef __linux__
 #include <sys/auxv.h>
+#endif
+#ifdef __APPLE__
+#define st_ctim st_ctimespec
 #endif
 
 static double clock_s(clockid_t clock)
@@ -68,6 +72,11 @@ unsigned tts_usable_cpus(void)
 #endif
     long count = sysconf(_SC_NPROCESSORS_ONLN);
     return count > 0 ? (unsigned)count : 1;
+}
+
+uint64_t tts_changed_ns(const struct stat *info)
+{
+    return (uint64_t)info->st_ctim.tv_sec * 1000000000 + (uint64_t)info->st_ctim.tv_nsec;
 }
 
 bool tts_program_folder(char path[TTS_PATH_MAX])

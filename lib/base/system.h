@@ -15,6 +15,10 @@ unsigned tts_usable_cpus(void);
 /* ARM's extension of that name. */
 bool tts_cpu_has_dot_product(void);
 
+struct stat;
+/* When a file last changed, in nanoseconds. */
+uint64_t tts_changed_ns(const struct stat *info);
+
 /* The folder that holds the running program, where the system can tell. */
 bool tts_program_folder(char path[TTS_PATH_MAX]);
 /* $variable/rest, or else $HOME/fallback/rest. False if there is neither. */

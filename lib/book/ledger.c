@@ -30,7 +30,7 @@ struct record {
 
 struct entry {
     struct record record;
-    struct timespec seen; /* the file's time of change, when it was last found whole */
+    uint64_t seen; /* the file's stamp, when it was last found whole */
     bool used;
 };
 
@@ -173,13 +173,12 @@ static enum tts_status check(struct tts_ledger *l, const char *name, bool *whole
                         path, l->folder);
     const struct sums *wanted = &entry->record.sums;
     struct sums sums = {0};
-    *whole =
-        entry->seen.tv_sec == about.st_ctim.tv_sec && entry->seen.tv_nsec == about.st_ctim.tv_nsec;
+    *whole = entry->seen == tts_file_stamp(&about);
     if (*whole)
         return TTS_OK;
     TTS_TRY(tts_file_scan(path, add_to_sums, &sums, err));
     if ((*whole = memcmp(&sums, wanted, sizeof sums) == 0))
-        entry->seen = about.st_ctim;
+        entry->seen = tts_file_stamp(&about);
     else if (sums.size >= wanted->size || (sums.size && sums.head != wanted->head))
         return TTS_FAIL(
             err,
@@ -208,7 +207,7 @@ static enum tts_status commit(struct tts_ledger *l, const char *scratch, struct 
     struct stat about;
     if (rename(scratch, path) != 0 || lstat(path, &about) != 0)
         return TTS_FAIL(err, "cannot write %s: %s", path, strerror(errno));
-    entry->seen = about.st_ctim;
+    entry->seen = tts_file_stamp(&about);
     entry->used = true;
     struct entry *old = find(l, name);
     if (old)

@@ -158,8 +158,7 @@ uint64_t tts_lexicon_stamp(const char *path)
     struct stat about;
     if ((!path && !own_path(own)) || stat(path ? path : own, &about) != 0)
         return 0;
-    return (uint64_t)about.st_mtim.tv_sec * 1000000000 + (uint64_t)about.st_mtim.tv_nsec +
-           (uint64_t)about.st_size;
+    return tts_file_stamp(&about);
 }
 
 enum tts_status tts_lexicon_open(struct tts_lexicon *lexicon, const char *path,
