@@ -57,6 +57,13 @@ titles() {
     same "$(text log.txt | sed 's/.*|//')" 'The red door.'
 }
 
+@test "a text that only names Kindle's signature, at its very place, is read" {
+    printf '%60sBOOKMOBI is a word.\n' 'The' >book.txt
+    tts-book --export - book.txt | grep -q BOOKMOBI
+    printf 'Title' | dd of=book.mobi ibs=60 conv=sync status=none && echo BOOKMOBI >>book.mobi
+    fails 1 'is a Kindle book' tts-book book.mobi
+}
+
 @test "property: an export reads back as the same book" {
     for seed in 1 2 3; do
         awk -v seed="$seed" 'BEGIN {

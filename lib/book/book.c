@@ -48,7 +48,7 @@ static enum tts_status read_format(struct tts_book *book, struct tts_buffer *byt
 {
     if (begins_with(bytes, 0, "%PDF-"))
         return TTS_FAIL(err, "it is a PDF, which cannot be read; pdftotext makes text of one");
-    if (begins_with(bytes, 60, "BOOKMOBI"))
+    if (begins_with(bytes, 60, "BOOKMOBI") && memchr(bytes->data, '\0', 60))
         return TTS_FAIL(err, "it is a Kindle book, which cannot be read; convert it to EPUB");
     if (begins_with(bytes, 0, "PK\3\4") || tts_word_in(extension, " epub "))
         return tts_read_epub(book, bytes, err);
