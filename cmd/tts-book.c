@@ -1,3 +1,4 @@
+#include <libxml/xmlmemory.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
@@ -127,12 +128,18 @@ static enum tts_status run(struct command *command, struct tts_book *book)
     return render(command, book);
 }
 
+static char *copy_string(const char *text)
+{
+    return memcpy(command_malloc(strlen(text) + 1), text, strlen(text) + 1);
+}
+
 int main(int argc, char **argv)
 {
     struct command command = {"tts-book", "BOOK",
                               "Turn an EPUB, Markdown, HTML or text file into an audiobook.",
                               .user = FOR_BOOK, .book = {.loudness_lufs = -19}};
     command_parse(&command, argc, argv);
+    xmlMemSetup(free, command_malloc, command_realloc, copy_string);
     if (!command.input)
         command_misused(&command, "name a book, or - for standard input");
     if (command.book.loudness_lufs < -40 || command.book.loudness_lufs > -10)

@@ -102,6 +102,12 @@ ipa() {
     same "$(echo 'Red door.' | tts-normalize | sed 's/Red/Big blue/' | tts-g2p | cut -f1)" 'bˈɪɡ blˈuː dˈɔː.'
 }
 
+@test "an accent whose dictionary is missing is an error, and not silence" {
+    cp -Rs "$(find /usr/lib /usr/share /usr/local -name espeak-ng-data -print -quit)" . && rm espeak-ng-data/en_dict
+    ESPEAK_DATA_PATH=$PWD run -1 tts-g2p <<<hello
+    [[ $output == *"tts-g2p: espeak-ng cannot read its dictionary for 'en'" ]]
+}
+
 @test "a bad line is an error that gives its number" {
     fails 1 'line 2 is not UTF-8' tts-g2p <(printf 'ok\ncaf\xe9\n')
     fails 1 "line 1: cannot read the note 'pause=soon'" tts-g2p <(printf 'ok\tpause=soon\n')

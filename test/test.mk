@@ -33,6 +33,18 @@ check-memory:
 check-threads:
 	$(MAKE) check $(SANITIZE) BUILD=$(BUILD)/threads EXTRA_FLAGS=-fsanitize=thread TESTS=test/threads.bats
 
+# Here espeak-ng is a shared library, so that its allocations can be told from ours.
+FAULT_STRIDE = 8
+check-faults: all $(TINY) $(BUILD)/faults/starve.so $(PROGRAMS:$(BUILD)/bin/%=$(BUILD)/faults/%)
+	BUILD='$(abspath $(BUILD))' STRIDE=$(FAULT_STRIDE) $(BATS) test/faults
+$(BUILD)/faults/starve.so: test/faults/starve.c
+	@mkdir -p $(@D)
+	$(CC) $(LANGUAGE) $(FLAGS) -shared -o $@ $<
+$(BUILD)/faults/%: OWN_LIBS = -Wl,--as-needed -lespeak-ng $(BOOK_LIBS) -lmicrohttpd -lpng -lcurl
+$(BUILD)/faults/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
+	@mkdir -p $(@D)
+	$(LINK)
+
 # The kernels need no library, so a cross compiler and qemu-user are enough to check them.
 QEMU = qemu-aarch64 -L /usr/aarch64-linux-gnu
 check-arm:
@@ -74,7 +86,7 @@ $(BUILD)/tidy/lib/kernel/arm/%: ISA_FLAGS = --target=aarch64-linux-gnu -march=ar
 
 lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck configure completions/tts.bash .ci/run test/fuzz/run test/*.bash test/*.bats test/*/*.bats
+	shellcheck configure completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/*.bash test/*.bats test/*/*.bats
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .
 	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
@@ -88,4 +100,8 @@ bench: test-programs $(filter $(BUILD)/%,$(BENCH_PYTHON:bin/python=ready))
 	$(BUILD)/test/kernel/kernels --bench
 	PYTHONPATH=. $(BENCH_PYTHON) -B test/bench/bench.py --build $(BUILD) --sentences '$(SENTENCES)' --book '$(BOOK)' $(BENCH_FLAGS)
 
-.PHONY: test-programs check check-memory check-threads check-training check-clients check-arm fuzz fuzzers lint bench
+STAGE = tts-say
+profile: all
+	PATH='$(abspath $(BUILD))/bin':"$$PATH" $(PYTHON) -B test/bench/flame.py '$(BOOK)' $(BUILD)/$(firstword $(STAGE)).svg $(STAGE)
+
+.PHONY: test-programs check check-memory check-threads check-faults check-training check-clients check-arm fuzz fuzzers lint bench profile

@@ -62,6 +62,11 @@ void command_parse(struct command *command, int argc, char **argv);
 _Noreturn void command_misused(const struct command *command, const char *format, ...)
     TTS_PRINTF(2, 3);
 
+/* These end the program if memory runs out. The first gives them to ICU and jansson. */
+void command_guard_memory(const char *name);
+void *command_malloc(size_t size);
+void *command_realloc(void *old, size_t size);
+
 /* Makes the stage from `makers` in a row, and a sink, and then does as command_run. */
 int command_filter(struct command *command, tts_stage_maker *const *makers, tts_stage_maker *sink);
 /* `opened` says how making the stage and sinks went. Frees them, and returns the exit status. */

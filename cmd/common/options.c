@@ -240,6 +240,7 @@ void command_parse(struct command *command, int argc, char **argv)
      */
     signal(SIGPIPE, SIG_DFL);
     signal(SIGXFSZ, SIG_IGN);
+    command_guard_memory(command->name);
 
     read_options(command, argc, argv);
     command->arguments = argv + optind;

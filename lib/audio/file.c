@@ -1,5 +1,6 @@
 /* Audio files, through libsndfile. It writes through our callbacks, because its encoders do not all
  * notice a failed write, and would append to a pipe what they meant for the header. */
+#include <errno.h>
 #include <sndfile.h>
 #include <string.h>
 #include <strings.h>
@@ -18,9 +19,11 @@ struct tts_file_format {
     unsigned rates_hz[10]; /* the only ones it takes, its default first; or none, if it takes any */
 };
 
+enum { WAV = SF_FORMAT_WAV | SF_FORMAT_PCM_16, RF64 = SF_FORMAT_RF64 | SF_FORMAT_PCM_16 };
+
 static const struct tts_file_format formats[] = {
-    {"wav", SF_FORMAT_WAV | SF_FORMAT_PCM_16, {0}},
-    {"rf64", SF_FORMAT_RF64 | SF_FORMAT_PCM_16, {0}},
+    {"wav", WAV, {0}},
+    {"rf64", RF64, {0}},
     {"raw", SF_FORMAT_RAW, {0}},
     {"flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {0}},
     {"ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, {0}},
@@ -185,7 +188,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         return open_encoder(e, packet->data);
     if (packet->kind != TTS_PACKET_SAMPLES)
         return TTS_OK;
-    if (e->format == &formats[0] && e->base.file.size + packet->size > UINT32_MAX)
+    if (e->format->code == WAV && e->base.file.size + packet->size > UINT32_MAX)
         return TTS_FAIL(&stage->error,
                         "%s would pass the 4 GiB that WAV can hold: use rf64 or flac",
                         e->base.file.name);
@@ -202,10 +205,13 @@ static enum tts_status finish(struct tts_stage *stage)
     /* Left alone, a FLAC or MP3 file with no samples has no header either. */
     if (e->file && !e->base.file.size && (e->format->code & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG)
         e->lib.sf_command(e->file, SFC_UPDATE_HEADER_NOW, NULL, 0);
-    int fault = e->file ? e->lib.sf_close(e->file) : 0;
+    /* sf_close drops its codec's faults. Our callback has seen those in writing. */
+    errno = 0;
+    if (e->file)
+        e->lib.sf_close(e->file);
     e->file = NULL;
-    if (fault && !e->failed)
-        return TTS_FAIL(&stage->error, "cannot finish encoding %s", e->base.file.name);
+    if (errno == ENOMEM && !e->failed)
+        return TTS_NO_MEMORY(&stage->error);
     return e->failed ? TTS_FAILED : tts_writer_finish(stage);
 }
 
@@ -228,13 +234,13 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
     if ((format->code & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS)
         return tts_opus_file_new(out, setup, path, tags, err);
     /* What may be read as it is written gets a header that suits a stream. */
-    if (format->code == SF_FORMAT_RAW || (format == &formats[0] && !tts_outfile_is_regular(path)))
+    if (format->code == SF_FORMAT_RAW || (format->code == WAV && !tts_outfile_is_regular(path)))
         return tts_wav_writer_new(out, setup, path, format->code == SF_FORMAT_RAW, err);
     TTS_TRY(tts_writer_new(out, &ops, setup, path, true, err));
     struct encoder *e = (struct encoder *)*out;
     e->format = format;
     e->tags = tags;
-    if (format == &formats[1] && !e->base.file.seekable)
+    if (format->code == RF64 && !e->base.file.seekable)
         return TTS_FAIL(err,
                         "rf64 cannot be streamed: use wav, which as a stream has no limit of size");
     return tts_library_load(TTS_SNDFILE_LIBRARY, names, &e->lib, err);

@@ -143,8 +143,11 @@ enum tts_status tts_recording_new(struct tts_stage **out, const struct tts_setup
     if (fd < 0 || isatty(fd))
         return TTS_FAIL(err, "cannot read %s: %s", r->name,
                         fd < 0 ? strerror(errno) : "it is a terminal");
+    errno = 0;
     if (!(r->file = r->lib.sf_open_fd(fd, SFM_READ, &r->info, SF_TRUE)))
         return TTS_FAIL(err, "cannot read %s as audio: %s", r->name, r->lib.sf_strerror(NULL));
+    if (errno == EIO) /* libsndfile takes zeros for a part of the header that it cannot read */
+        return TTS_FAIL(err, "cannot read %s: %s", r->name, strerror(errno));
     if (r->info.samplerate < LEAST_RATE_HZ || r->info.samplerate > MOST_RATE_HZ)
         return TTS_FAIL(err, "%s is at %d Hz, which is not from %d to %d", r->name,
                         r->info.samplerate, LEAST_RATE_HZ, MOST_RATE_HZ);

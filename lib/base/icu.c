@@ -1,6 +1,7 @@
 #include "base/icu.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 #include "config.h"
 
@@ -9,11 +10,35 @@
 
 static struct tts_icu functions;
 static struct tts_error fault;
+static void *(*resizer)(void *old, size_t size);
+
+void tts_icu_allocate_with(void *(*resize)(void *old, size_t size))
+{
+    resizer = resize;
+}
+
+static void *reallocate(const void *context, void *old, size_t size)
+{
+    (void)context;
+    return resizer(old, size);
+}
+
+static void *allocate(const void *context, size_t size)
+{
+    return reallocate(context, NULL, size);
+}
+
+static void release(const void *context, void *data)
+{
+    (void)context;
+    free(data);
+}
 
 static void load(void)
 {
     static const char *const names[] = {TTS_ICU_FUNCTIONS(VERSIONED_NAME) NULL};
-    tts_library_load(TTS_ICU_LIBRARY, names, &functions, &fault);
+    if (tts_library_load(TTS_ICU_LIBRARY, names, &functions, &fault) == TTS_OK && resizer)
+        functions.u_setMemoryFunctions(NULL, allocate, reallocate, release, &(UErrorCode){0});
 }
 
 const struct tts_icu *tts_icu(struct tts_error *err)

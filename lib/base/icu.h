@@ -3,6 +3,7 @@
 #define TTS_BASE_ICU_H
 
 #include <unicode/uchar.h>
+#include <unicode/uclean.h>
 #include <unicode/uloc.h>
 #include <unicode/unum.h>
 #include <unicode/uscript.h>
@@ -11,6 +12,7 @@
 #include "base/system.h"
 
 #define TTS_ICU_FUNCTIONS(X)  \
+    X(u_setMemoryFunctions)   \
     X(u_charName)             \
     X(u_strToUTF8)            \
     X(u_strFromUTF8)          \
@@ -25,6 +27,8 @@ struct tts_icu {
     TTS_ICU_FUNCTIONS(TTS_LIBRARY_POINTER)
 };
 
+/* Before its first use, a program may give it a function like realloc. */
+void tts_icu_allocate_with(void *(*resize)(void *old, size_t size));
 /* NULL means TTS_FAILED. */
 const struct tts_icu *tts_icu(struct tts_error *err);
 

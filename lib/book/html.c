@@ -277,10 +277,13 @@ enum tts_status tts_read_html(struct tts_book *book, struct tts_buffer *bytes,
         unwrap_cdata(bytes);
         tts_buffer_drop(bytes, strncmp(bytes->data, "\uFEFF", 3) == 0 ? 3 : 0);
     }
-    htmlParserCtxtPtr parser = htmlCreateMemoryParserCtxt(bytes->data, (int)bytes->size);
-    if (!parser)
-        return bytes->size ? TTS_NO_MEMORY(err) : TTS_OK;
     struct walker w = {book, .anchors = anchors};
+    xmlSetStructuredErrorFunc(&w, on_error);
+    htmlParserCtxtPtr parser = htmlCreateMemoryParserCtxt(bytes->data, (int)bytes->size);
+    if (!parser) {
+        xmlSetStructuredErrorFunc(NULL, NULL);
+        return bytes->size ? TTS_NO_MEMORY(err) : TTS_OK;
+    }
     htmlCtxtUseOptions(parser, HTML_PARSE_RECOVER | HTML_PARSE_NONET | XML_PARSE_HUGE |
                                    (utf8 ? HTML_PARSE_IGNORE_ENC : 0));
     *parser->sax = (xmlSAXHandler){.startElement = on_start,
@@ -294,7 +297,6 @@ enum tts_status tts_read_html(struct tts_book *book, struct tts_buffer *bytes,
         xmlSwitchEncoding(parser, XML_CHAR_ENCODING_UTF8);
         parser->encoding = xmlStrdup(BAD_CAST "UTF-8");
     }
-    xmlSetStructuredErrorFunc(&w, on_error);
     htmlParseDocument(parser);
     xmlSetStructuredErrorFunc(NULL, NULL);
     htmlFreeParserCtxt(parser);

@@ -10,12 +10,14 @@
  * - It says a lone letter three times in a row at most. So the text is cut before a fourth. */
 #include "g2p/espeak.h"
 
+#include <dirent.h>
+#include <errno.h>
 #include <espeak-ng/espeak_ng.h>
-#include <glob.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <unistd.h>
 
 #include "base/system.h"
 #include "base/utf8.h"
@@ -101,7 +103,9 @@ static bool translate(struct tts_buffer *out, size_t begin, const char *text, si
     size_t longest = 0, total = 0;
     for (const void *at = copy; at;) {
         const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, espeakPHONEMES_IPA);
-        size_t length = copy_ipa(out, begin, ipa ? ipa : "", &total);
+        if (!ipa) /* and it has not moved on */
+            return false;
+        size_t length = copy_ipa(out, begin, ipa, &total);
         longest = TTS_MAX(longest, length);
     }
     return total <= CLAUSE_IPA_MAX && longest <= WORD_IPA_MAX;
@@ -118,12 +122,17 @@ static void find_file(const char *accent)
 {
     const char *folder;
     espeak_Info(&folder);
-    snprintf(espeak.file, sizeof espeak.file, "%s/lang/*/%s", folder, accent);
-    glob_t found;
-    bool one = glob(espeak.file, GLOB_NOSORT, NULL, &found) == 0 && found.gl_pathc == 1;
-    snprintf(espeak.file, sizeof espeak.file, "%s",
-             one ? found.gl_pathv[0] + strlen(folder) + strlen("/lang/") : accent);
-    globfree(&found);
+    snprintf(espeak.file, sizeof espeak.file, "%s/lang", folder);
+    DIR *families = opendir(espeak.file);
+    bool found = false;
+    for (const struct dirent *family; families && !found && (family = readdir(families));) {
+        snprintf(espeak.file, sizeof espeak.file, "%s/%s", family->d_name, accent);
+        found = *family->d_name != '.' && faccessat(dirfd(families), espeak.file, R_OK, 0) == 0;
+    }
+    if (families)
+        closedir(families);
+    if (!found)
+        snprintf(espeak.file, sizeof espeak.file, "%s", accent);
 }
 
 static bool load_accent(const char *accent)
@@ -145,10 +154,22 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
     if (!(espeak.verdicts = calloc(0x110000 / 4, 1)))
         return TTS_NO_MEMORY(err);
     find_file(accent);
+    errno = 0;
     if (!load_accent(accent))
         return TTS_FAIL(err, "espeak-ng has no accent '%s'; espeak-ng --voices lists them", accent);
-    snprintf(espeak.accent, sizeof espeak.accent, "%s", accent);
+    /* An accent loads even if its dictionary was read in part; or not at all, and then it says
+     * nothing. Some have no numbers. */
+    if (errno == EIO)
+        return TTS_FAIL(err, "espeak-ng cannot read its files for '%s': %s", accent, strerror(EIO));
     try_known_phrase(&espeak.known);
+    tts_buffer_cut(&espeak.trial, 0);
+    if (!espeak.known.size)
+        translate(&espeak.trial, 0, "a", 1);
+    if (espeak.known.failed || espeak.trial.failed)
+        return TTS_NO_MEMORY(err);
+    if (!espeak.known.size && !espeak.trial.size)
+        return TTS_FAIL(err, "espeak-ng cannot read its dictionary for '%s'", accent);
+    snprintf(espeak.accent, sizeof espeak.accent, "%s", accent);
     return TTS_OK;
 }
 

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/system.h"
+#include "config.h"
 
 enum { UNKNOWN_SIZE_MAX = 16 << 20, SIZE_MOST = 1 << 30, STALL_S = 60 };
 
@@ -67,11 +68,13 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
 {
     const struct tts_download *what = t->what;
     char cause[CURL_ERROR_SIZE] = "", digest[MD5_DIGEST_STRING_LENGTH];
-    curl_easy_setopt(curl, CURLOPT_URL, url);
+    if (curl_easy_setopt(curl, CURLOPT_URL, url) != CURLE_OK)
+        return TTS_NO_MEMORY(err);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
     /* The checksums come by the same road, so it may not turn from https to http. */
     curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR,
                      strncasecmp(url, "https:", 6) == 0 ? "https" : "http,https");
+    curl_easy_setopt(curl, CURLOPT_USERAGENT, "tts/" TTS_VERSION); /* it has none of its own */
     curl_easy_setopt(curl, CURLOPT_FOLLOWLOCATION, 1L);
     curl_easy_setopt(curl, CURLOPT_MAXREDIRS, 10L);
     curl_easy_setopt(curl, CURLOPT_FAILONERROR, 1L);

@@ -1,7 +1,9 @@
 /* Lists the voices that are here, and those that can be had, by language. */
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <unistd.h>
 
 #include "shelf/shelf.h"
 
@@ -40,24 +42,29 @@ static enum tts_status add_installed(struct tts_buffer *list, struct tts_error *
     return status;
 }
 
-static void add_available(struct tts_buffer *list)
+static enum tts_status add_available(struct tts_buffer *list, struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
-    FILE *file = tts_cache_path(path, TTS_CATALOGUE) ? fopen(path, "r") : NULL;
-    if (!file && !(tts_store_find(path, TTS_CATALOGUE) && (file = fopen(path, "r"))))
-        return;
+    if (!(tts_cache_path(path, TTS_CATALOGUE) && access(path, R_OK) == 0) &&
+        !tts_store_find(path, TTS_CATALOGUE))
+        return TTS_OK;
+    FILE *file = fopen(path, "r");
     size_t ninstalled, count;
     entries_of(list, &ninstalled);
     _Static_assert(TTS_LANGUAGE_MAX > 31, "the format's widths fit an entry");
-    for (struct entry e = {0};
-         fscanf(file, " %255[^\t]\t%31[^\t]\t%511[^\n]", e.name, e.language, e.description) == 3;) {
+    for (struct entry e = {0}; file && fscanf(file, " %255[^\t]\t%31[^\t]\t%511[^\n]", e.name,
+                                              e.language, e.description) == 3;) {
         size_t i = 0;
         while (i < ninstalled && strcmp(entries_of(list, &count)[i].name, e.name) != 0)
             i++;
         if (i == ninstalled)
             tts_buffer_add(list, &e, sizeof e);
     }
-    fclose(file);
+    enum tts_status status =
+        file && !ferror(file) ? TTS_OK : TTS_FAIL(err, "cannot read %s: %s", path, strerror(errno));
+    if (file)
+        fclose(file);
+    return status;
 }
 
 static int compare(const void *first, const void *second)
@@ -83,8 +90,8 @@ enum tts_status tts_shelf_list(FILE *out, const char *language, bool only_instal
 {
     struct tts_buffer list = {0};
     enum tts_status status = add_installed(&list, err);
-    if (!only_installed)
-        add_available(&list);
+    if (!only_installed && add_available(&list, err) != TTS_OK)
+        status = TTS_FAILED;
     size_t count;
     struct entry *entries = entries_of(&list, &count);
     if (count)

@@ -1,5 +1,6 @@
 /* Finds voices by name. */
 #include <dirent.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
@@ -139,7 +140,9 @@ void tts_voice_list(struct tts_buffer *names)
 {
     char path[TTS_PATH_MAX];
     for (size_t i = 0; i < NFOLDERS; i++) {
+        errno = 0;
         DIR *folder = folder_path(path, i) ? opendir(path) : NULL;
+        names->failed |= !folder && errno == ENOMEM;
         if (!folder)
             continue;
         for (const struct dirent *entry; (entry = readdir(folder));)
