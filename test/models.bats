@@ -15,6 +15,10 @@ nframes() {
     "$BUILD/test/unit/packing"
 }
 
+@test "at every level, Winograd's pairs make the true convolution" {
+    "$BUILD/test/unit/winograd"
+}
+
 @test "at every level, the networks match their PyTorch definitions and stream exactly" {
     for level in scalar avx2 avx512; do
         TTS_CPU=$level TTS_VOICE=$VOICE "$BUILD/test/unit/models" "$DATA/reference.net" \

@@ -13,10 +13,11 @@ enum {
     TTS_WIDTH_MAX = 4096, /* of any row */
     /* Activations have seven bits, which leaves more of a 16-bit sum to the weights. */
     TTS_LEVELS = 127,
-    TTS_GROUP = 8,   /* steps of a grouped matrix */
-    TTS_BLOCK = 8,   /* the outputs in a block of a sparse matrix, which has four inputs */
-    TTS_RUN = 4,     /* blocks come in runs of this many */
-    TTS_CODES = 256, /* the values that a sample can be drawn from */
+    TTS_GROUP = 8,       /* steps of a grouped matrix */
+    TTS_TERM_BYTES = 64, /* divides the width of rows that are made into terms */
+    TTS_BLOCK = 8,       /* the outputs in a block of a sparse matrix, which has four inputs */
+    TTS_RUN = 4,         /* blocks come in runs of this many */
+    TTS_CODES = 256,     /* the values that a sample can be drawn from */
     TTS_FFT = 512,
     TTS_BINS = TTS_FFT / 2 + 1,
     TTS_PADDED_BINS = TTS_FFT / 2 + TTS_PANEL
@@ -87,6 +88,25 @@ struct tts_gates {
 
 enum tts_store { TTS_STORE, TTS_STORE_RELU, TTS_STORE_ADD };
 
+/* The sum of two rows of 7-bit levels, or their difference plus 128. */
+struct tts_term {
+    size_t a, b; /* how far they lie past the first row of a pair */
+    bool minus;
+};
+
+/* A pair of rows is made of parts: one for each, one for both, and one that the second loses. */
+enum { TTS_FIRST_PART, TTS_SECOND_PART, TTS_SHARED_PART, TTS_OPPOSED_PART, TTS_NPARTS };
+
+/* Rows that are made in pairs, `apart` rows apart. Each is its parts * step + bias + addend. */
+struct tts_pairs {
+    float *y;            /* [nrows][width]; a second row past these is left out */
+    const float *addend; /* the same, or NULL */
+    const float *bias;   /* [width] */
+    float step;
+    size_t nrows, width, apart;
+    enum tts_store store; /* with no ReLU */
+};
+
 /* Bins past TTS_BINS are padding, which is kept finite. */
 struct tts_spectrum {
     float re[TTS_PADDED_BINS], im[TTS_PADDED_BINS];
@@ -135,6 +155,12 @@ struct tts_kernels {
      * ReLU. */
     void (*convolve)(float *y, const void *x, size_t nrows, const struct tts_convolution *layer,
                      const float *addend, enum tts_store store);
+    /* y[count][nterms][width], for the pairs whose first rows in x are listed. */
+    void (*form_terms)(uint8_t *y, const uint8_t *x, size_t width, const size_t *firsts,
+                       size_t count, const struct tts_term *terms, size_t nterms);
+    /* Makes those pairs from parts[TTS_NPARTS][count][width]. */
+    void (*join_pairs)(const struct tts_pairs *to, const float *parts, const size_t *firsts,
+                       size_t count);
     /* Adds to y[nout] what the chosen units make of x[nin]. */
     void (*add_units)(float *y, const float *x, const struct tts_units *units,
                       const uint16_t *chosen, size_t count);

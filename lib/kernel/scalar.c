@@ -101,6 +101,34 @@ static void convolve(float *y, const void *x, size_t nrows, const struct tts_con
         y[i] += addend[i];
 }
 
+static void form_terms(uint8_t *y, const uint8_t *x, size_t width, const size_t *firsts,
+                       size_t count, const struct tts_term *terms, size_t nterms)
+{
+    for (size_t pair = 0; pair < count; pair++) {
+        for (const struct tts_term *term = terms; term < terms + nterms; term++, y += width) {
+            const uint8_t *a = x + (firsts[pair] + term->a) * width;
+            const uint8_t *b = x + (firsts[pair] + term->b) * width;
+            for (size_t i = 0; i < width; i++)
+                y[i] = (uint8_t)(a[i] + (term->minus ? 128 - b[i] : b[i]));
+        }
+    }
+}
+
+static void join_pairs(const struct tts_pairs *to, const float *parts, const size_t *firsts,
+                       size_t count)
+{
+    size_t stride = count * to->width;
+    for (size_t i = 0; i < 2 * stride; i++) {
+        size_t second = i / stride, row = firsts[i % stride / to->width] + second * to->apart;
+        size_t column = i % to->width, at = row * to->width + column;
+        float sum = parts[i] + parts[TTS_SHARED_PART * stride + i % stride] +
+                    parts[TTS_OPPOSED_PART * stride + i % stride] * (second ? -1.0f : 1);
+        if (row < to->nrows)
+            put(to->y + at, sum * to->step + to->bias[column] + (to->addend ? to->addend[at] : 0),
+                to->store);
+    }
+}
+
 static void add_units(float *y, const float *x, const struct tts_units *units,
                       const uint16_t *chosen, size_t count)
 {
@@ -373,10 +401,10 @@ static void to_int16(int16_t *y, const float *x, size_t count, float gain, float
 }
 
 const struct tts_kernels tts_kernels_scalar = {
-    "scalar",   false,     multiply,  multiply_int8,
-    convolve,   add_units, survey,    quantize_columns,
-    layer_norm, gate,      normalize, quantize,
-    depthwise,  leaky,     softmax,   multiply_sparse,
-    recur,      draw_code, excite,    analyse,
-    synthesise, shape,     peak,      to_int16,
+    "scalar",   false,      multiply,        multiply_int8, convolve,
+    form_terms, join_pairs, add_units,       survey,        quantize_columns,
+    layer_norm, gate,       normalize,       quantize,      depthwise,
+    leaky,      softmax,    multiply_sparse, recur,         draw_code,
+    excite,     analyse,    synthesise,      shape,         peak,
+    to_int16,
 };

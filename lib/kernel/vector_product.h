@@ -211,6 +211,47 @@ static void convolve(float *y, const void *x, size_t nrows, const struct tts_con
         strips(&p, nrows, false);
 }
 
+static void form_terms(uint8_t *y, const uint8_t *x, size_t width, const size_t *firsts,
+                       size_t count, const struct tts_term *terms, size_t nterms)
+{
+    /* No byte carries into the next; and 128 - b is 127 - b, which flips its bits, and one more. */
+    for (size_t t = 0; t < nterms; t++) {
+        const uint8_t *a = x + terms[t].a * width, *b = x + terms[t].b * width;
+        const uint32_t ones = terms[t].minus ? 0x01010101 : 0;
+        for (size_t i = 0; i < width; i += sizeof(vuint)) {
+            for (size_t pair = 0; pair < count; pair++) {
+                size_t at = firsts[pair] * width + i;
+                vuint sum = (vuint)vload_int(a + at) + ((vuint)vload_int(b + at) ^ 127 * ones);
+                sum += ones;
+                memcpy(y + (pair * nterms + t) * width + i, &sum, sizeof sum);
+            }
+        }
+    }
+}
+
+static void join_pairs(const struct tts_pairs *to, const float *parts, const size_t *firsts,
+                       size_t count)
+{
+    const struct tts_pairs p = *to;
+    const size_t stride = count * p.width;
+    for (size_t pair = 0; pair < count; pair++, parts += p.width) {
+        const size_t first = firsts[pair], nrows = first + p.apart < p.nrows ? 2 : 1;
+        for (size_t i = 0; i < p.width; i += LANES) {
+            vfloat shared = vload(parts + TTS_SHARED_PART * stride + i), bias = vload(p.bias + i);
+            vfloat opposed = vload(parts + TTS_OPPOSED_PART * stride + i);
+            FOR_UNROLLED (size_t r = 0; r < 2; r++) {
+                if (r == nrows)
+                    break;
+                size_t at = (first + r * p.apart) * p.width + i;
+                vfloat sum =
+                    vload(parts + r * stride + i) + (r ? shared - opposed : shared + opposed);
+                sum = vfma(sum, vset(p.step), p.addend ? bias + vload(p.addend + at) : bias);
+                vstore(p.y + at, p.store == TTS_STORE_ADD ? sum + vload(p.y + at) : sum);
+            }
+        }
+    }
+}
+
 static void add_units(float *y, const float *x, const struct tts_units *units,
                       const uint16_t *chosen, size_t count)
 {

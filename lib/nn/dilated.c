@@ -7,8 +7,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "nn/packing.h"
-
 enum { DILATION_MAX = 256, ZERO = 128, SCRATCH = TTS_NN_ROWS * TTS_WIDTH_MAX };
 
 static void find_balance(float *balance, size_t width, struct tts_weights *weights,
@@ -46,11 +44,20 @@ void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *w,
                         spec.name);
     if (w->failed)
         return;
-    layer->tile_rows = TTS_MIN(spec.tile_rows, SCRATCH / width - layer->span);
 
-    struct tts_packing p = tts_packing_take_taps(taps, w, width, nout), steady = p;
-    if (taps->int8)
-        steady = tts_packing_take(&layer->steady, w, width, nout, false);
+    struct tts_packing p[TTS_NPARTS];
+    layer->nout = nout;
+    layer->paired = taps->int8 && tts_winograd_suits(width, nout, ntaps);
+    if (layer->paired) {
+        tts_winograd_take(&layer->pairs, p, w, width, ntaps, taps->dilation);
+        size_t whole = layer->pairs.tile_rows;
+        spec.tile_rows = TTS_MAX(spec.tile_rows / whole, 1) * whole;
+    } else {
+        *p = tts_packing_take_taps(taps, w, width, nout);
+    }
+    layer->tile_rows = TTS_MIN(spec.tile_rows, SCRATCH / width - layer->span);
+    struct tts_packing steady =
+        taps->int8 ? tts_packing_take(&layer->steady, w, width, nout, false) : *p;
     float *balance = tts_weights_take(w, width * sizeof *balance);
     layer->balance = balance;
     if (!w->filling)
@@ -69,21 +76,24 @@ void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *w,
                 tap[i] /= taps->int8 ? balance[i] : 1;
             }
         }
-        tts_packing_put(&p, out, row);
+        if (layer->paired)
+            tts_winograd_put(&layer->pairs, p, out, row);
+        else
+            tts_packing_put(p, out, row);
         if (taps->int8)
             tts_packing_put(&steady, out, sums);
     }
 }
 
-/* Leaves the tile's levels in nn->prepared, and gives `taps` the scale and bias that go with them.
- */
-static void quantize_tile(struct tts_nn *nn, const struct tts_dilated *layer,
-                          struct tts_convolution *taps, const float *x, size_t nrows)
+/* Leaves the tile's levels in nn->prepared, and the bias that goes with them at the start of
+ * nn->mixed. Returns what a level's distance from `zero` stands for. */
+static float quantize_tile(struct tts_nn *nn, const struct tts_dilated *layer, const float *x,
+                           size_t nrows, float zero)
 {
     const struct tts_kernels *kernels = nn->kernels;
-    size_t width = layer->width, nout = taps->matrix.nout;
-    float *low = nn->mixed, *high = low + width, *middle = high + width, *reach = middle + width;
-    float *scale = reach + width, *bias = scale + nout;
+    size_t width = layer->width;
+    float *low = nn->mixed + layer->nout, *high = low + width, *middle = high + width,
+          *reach = middle + width;
     kernels->survey(low, high, x, nrows, width);
     kernels->leaky(low, width, low, 2, width, layer->slope);
     for (size_t i = 0; i < width; i++) {
@@ -91,37 +101,51 @@ static void quantize_tile(struct tts_nn *nn, const struct tts_dilated *layer,
         /* The second term keeps the rounding of the middle itself within a level. */
         reach[i] = ((high[i] - low[i]) / 2 + fabsf(middle[i]) * 1e-3f) * layer->balance[i];
     }
-    float step = fmaxf(kernels->peak(reach, width), 1e-20f) / (ZERO - 1);
+    float step = fmaxf(kernels->peak(reach, width), 1e-20f) / (zero - 1), per_step = 1 / step;
     float *gain = low, *offset = high;
     for (size_t i = 0; i < width; i++) {
-        gain[i] = layer->balance[i] / step;
-        offset[i] = ZERO - middle[i] * gain[i];
+        gain[i] = layer->balance[i] * per_step;
+        offset[i] = zero - middle[i] * gain[i];
     }
     kernels->quantize_columns((uint8_t *)nn->prepared, x, nrows, width, layer->slope, gain, offset);
+    kernels->multiply(nn->mixed, 0, middle, 0, 1, &layer->steady, TTS_STORE);
+    return step;
+}
 
-    kernels->multiply(bias, 0, middle, 0, 1, &layer->steady, TTS_STORE);
-    for (size_t j = 0; j < nout; j++) {
-        scale[j] = step * layer->taps.matrix.scale[j];
-        bias[j] -= step * ZERO * layer->taps.matrix.sum[j];
+static void run_tile(struct tts_nn *nn, const struct tts_dilated *layer, float *y, const float *x,
+                     size_t count, const float *addend, enum tts_store store)
+{
+    struct tts_convolution taps = layer->taps;
+    size_t nrows = count + layer->span, nout = layer->nout;
+    float *bias = nn->mixed, *scale = bias + nout;
+    if (layer->paired) {
+        float step = quantize_tile(nn, layer, x, nrows, TTS_WINOGRAD_ZERO);
+        struct tts_pairs to = {y, addend, bias, step, count, nout, taps.dilation, store};
+        tts_winograd_run(nn, &layer->pairs, &to);
+        return;
     }
-    taps->matrix.scale = scale;
-    taps->matrix.bias = bias;
+    if (taps.int8) {
+        float step = quantize_tile(nn, layer, x, nrows, ZERO);
+        for (size_t j = 0; j < nout; j++) {
+            scale[j] = step * taps.matrix.scale[j];
+            bias[j] -= step * ZERO * taps.matrix.sum[j];
+        }
+        taps.matrix.scale = scale;
+        taps.matrix.bias = bias;
+    } else {
+        nn->kernels->leaky(nn->prepared, layer->width, x, nrows, layer->width, layer->slope);
+    }
+    nn->kernels->convolve(y, nn->prepared, count, &taps, addend, store);
 }
 
 void tts_dilated_run(struct tts_nn *nn, const struct tts_dilated *layer, float *y, const float *x,
                      size_t nsteps, const float *addend, enum tts_store store)
 {
-    struct tts_convolution taps = layer->taps;
-    size_t width = layer->width, nout = taps.matrix.nout;
-    nn->macs += (double)(nsteps * taps.matrix.nin * nout);
+    size_t width = layer->width, nout = layer->nout;
+    nn->macs += (double)(nsteps * layer->taps.ntaps * width * nout);
     for (size_t done = 0, count; done < nsteps; done += count) {
         count = TTS_MIN(nsteps - done, layer->tile_rows);
-        if (taps.int8)
-            quantize_tile(nn, layer, &taps, x + done * width, count + layer->span);
-        else
-            nn->kernels->leaky(nn->prepared, width, x + done * width, count + layer->span, width,
-                               layer->slope);
-        nn->kernels->convolve(y + done * nout, nn->prepared, count, &taps,
-                              addend ? addend + done * nout : NULL, store);
+        run_tile(nn, layer, y + done * nout, x + done * width, count,
+                 addend ? addend + done * nout : NULL, store);
     }
 }

@@ -6,14 +6,16 @@
 #ifndef TTS_NN_DILATED_H
 #define TTS_NN_DILATED_H
 
-#include "nn/nn.h"
+#include "nn/winograd.h"
 
 struct tts_dilated {
-    struct tts_convolution taps;
+    struct tts_convolution taps; /* if it is paired, this has no matrix */
+    struct tts_winograd pairs;
+    bool paired;
     struct tts_matrix steady; /* int8 only: the taps added up, in float */
     const float *balance;     /* int8 only: multiplies each input, and has divided its weights */
     size_t width, span;       /* of the input's rows, and how many more it reads than it makes */
-    size_t tile_rows;
+    size_t nout, tile_rows;
     float slope;
 };
 

@@ -171,7 +171,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     *s = (struct state){net, nn, .latent = tts_tape_new(nn, net->pre.width, net->pre.span)};
     s->latent_room = room_for(nn, &s->latent, BLOCK_FRAMES);
     s->block = tts_nn_rows(nn, BLOCK_FRAMES, net->latent, 0);
-    s->cond = tts_nn_rows(nn, 1, net->pre.taps.matrix.nout, 0);
+    s->cond = tts_nn_rows(nn, 1, net->pre.nout, 0);
 
     size_t nrows = BLOCK_FRAMES + net->pre.span, lag = nrows, most = 0;
     for (size_t i = 0; i < net->nstages; i++) {

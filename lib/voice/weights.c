@@ -7,7 +7,7 @@
 #include <unistd.h>
 
 /* Raise this when a bind function changes what it writes, and not just how much. */
-enum { PACK_VERSION = 2, PACK_MAX = 1 << 30 };
+enum { PACK_VERSION = 3, PACK_MAX = 1 << 30 };
 
 /* The start of a pack. The checksum spares the cache an fsync, and reading for it warms the
  * processor's caches. The stamp makes a changed voice file have its own checksum read again. */
