@@ -104,6 +104,13 @@ static inline bool tts_word_ends(const char *at)
     return !tts_is_alnum(tts_first_char(at));
 }
 
+/* Of ASCII characters, in place. */
+static inline void tts_replace(char *text, char from, char to)
+{
+    while ((text = strchr(text, from)))
+        *text++ = to;
+}
+
 /* Whether the letters at the start of text are one of the words in list, ignoring case. The list is
  * in lower-case ASCII, with a space before and after each word. */
 static inline bool tts_word_in(const char *text, const char *list)

@@ -85,8 +85,8 @@ static enum tts_status name_unspoken(struct g2p *g, int32_t c)
         tts_buffer_format(&g->word, "U+%04X", (unsigned)c);
     else
         tts_buffer_format(&g->word, "%s text", icu->uscript_getName(script));
-    for (char *at = g->word.data; at && (at = strchr(at, '_'));)
-        *at = ' ';
+    if (g->word.data)
+        tts_replace(g->word.data, '_', ' ');
     return TTS_OK;
 }
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/utf8.h"
 #include "voice/voice.h"
 
 void tts_roster_read(struct tts_roster *roster, const char *usual)
@@ -50,8 +51,7 @@ const struct tts_member *tts_roster_for_language(const struct tts_roster *roster
 {
     char wanted[TTS_LANGUAGE_MAX];
     snprintf(wanted, sizeof wanted, "%s", tag);
-    for (char *at = wanted; (at = strchr(at, '_'));)
-        *at = '-';
+    tts_replace(wanted, '_', '-');
     const struct tts_member *found = NULL;
     for (size_t i = 0; i < roster->count; i++) {
         const struct tts_member *member = &roster->members[i];

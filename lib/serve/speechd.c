@@ -87,8 +87,7 @@ static void set(struct module *m, const char *value)
         snprintf(m->voice, sizeof m->voice, "%s", tts_word_in(value, " null ") ? "" : value);
     } else if (tts_skip(&value, "language=")) {
         snprintf(m->language, sizeof m->language, "%.*s", (int)strcspn(value, ".@"), value);
-        for (char *at = m->language; (at = strchr(at, '_'));)
-            *at = '-';
+        tts_replace(m->language, '_', '-');
         if (tts_word_in(value, " null posix ") ||
             tts_language_check(m->language, &(struct tts_error){0}) != TTS_OK)
             m->language[0] = '\0';

@@ -222,8 +222,7 @@ static enum tts_status read_languages(struct import *im)
         return TTS_FAIL(im->err, "its .json names no espeak.voice, such as en-us");
     char language[TTS_LANGUAGE_MAX];
     snprintf(language, sizeof language, "%s", code ? code : "");
-    for (char *bar; (bar = strchr(language, '_'));)
-        *bar = '-';
+    tts_replace(language, '_', '-');
     add_field(&im->card, "language",
               tts_language_check(language, im->err) == TTS_OK ? language : accent);
     /* Under the bare name, espeak-ng 1.51 reads Chinese as if its pinyin were English. */
