@@ -41,11 +41,11 @@ def onnx_file(voice):
     return hf_hub_download("rhasspy/piper-voices", path)
 
 
-def piper(voice="en_US-ljspeech-medium"):
+def piper(voice="en_US-ljspeech-medium", engine="Piper"):
     peer = (
         shlex.join([sys.executable, str(Path(__file__).with_name("peer.py")), onnx_file(voice)]) + " {cores}"
     )
-    return Engine("Piper", f"{peer} stream", warm=f"{peer} speed", apart=f"{peer} apart")
+    return Engine(engine, f"{peer} stream", warm=f"{peer} speed {engine}", apart=f"{peer} apart")
 
 
 def say(name, options=""):
@@ -190,7 +190,7 @@ class Bench:
         from agreement import compare
 
         short = self.folder / "short"
-        short.write_text("\n".join(self.sentences[:30]) + "\n", encoding="utf-8")
+        short.write_text("\n".join(self.sentences[:15]) + "\n", encoding="utf-8")
         for voice, student in STUDENTS.items():
             print(f"\n== {voice}")
             model = onnx_file(voice)
@@ -208,7 +208,8 @@ class Bench:
             if student != "john":  # which has the sizes of ljspeech
                 everyone = self.warm([peer, whole, piped, avx2, exact])
                 columns = {heading: median(3, Engine.speed, text, n) for heading, n in CORES.items()}
-                table("Times real time (and times Piper)", everyone, columns, times)
+                rivals = [piper(voice, engine) for engine in ("sherpa-onnx", "OpenVINO")]
+                table("Times real time (and times Piper)", everyone + rivals, columns, times)
                 columns = {
                     heading: median(5, Engine.first_audio_ms, self.one, n) for heading, n in CORES.items()
                 }

@@ -50,7 +50,8 @@ def draw(stacks):
     scale = WIDTH / stacks.total()
     seen = [(path, x * scale, width * scale) for path, x, width in boxes(stacks) if width * scale >= 1]
     height = ROW * max(len(path) for path, _, _ in seen)
-    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}" font-family="monospace">'
+    yield f'<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{height}"'
+    yield ' font-family="monospace">'
     for path, x, width in seen:
         name, y = path[-1], height - ROW * len(path)
         green, label = 110 + zlib.crc32(name.encode()) % 120, name[: max(int(width / LETTER) - 1, 0)]

@@ -11,6 +11,7 @@
 
 #include "base/system.h"
 #include "kernel/kernel.h"
+#include "peak.h"
 
 enum {
     ROWS_MAX = 35,
@@ -135,7 +136,9 @@ static void prepare(bool usual)
                                   uniform(-0.4f, 0.4f) / harmonics / 256, tts_scramble(state++)};
 }
 
-/* Each returns the operations that it did, or 0 if they are not counted. */
+/* Each returns its multiply-adds, or 0 if they are not counted. Any other operation on a float is
+ * half of one; and a transform of n points has the customary 2.5 n log2 n of those. */
+enum { FFT_MACS = TTS_FFT * 9 * 5 / 4 + TTS_FFT / 2 };
 typedef size_t test_case(const struct tts_kernels *k, float *out);
 
 static size_t multiply(const struct tts_kernels *k, float *out)
@@ -197,6 +200,30 @@ static size_t convolve_int8(const struct tts_kernels *k, float *out)
     return run_convolution(k, out, true);
 }
 
+static const size_t firsts[] = {0, 1, 2, 6, 7, 8, 12, 13, 14, 18, 19, 20, 24, 25, 26, 30};
+
+static size_t form_terms(const struct tts_kernels *k, float *out)
+{
+    static const struct tts_term terms[] = {{0, 2, true}, {4, 1, false}, {3, 3, false}};
+    size_t count = in.nrows / 2, width = in.nin / TTS_TERM_BYTES * TTS_TERM_BYTES;
+    k->form_terms((uint8_t *)out, in.levels, width, firsts, TTS_MIN(count, TTS_COUNT(firsts)),
+                  terms, TTS_COUNT(terms));
+    return 0;
+}
+
+static size_t join_pairs(const struct tts_kernels *k, float *out)
+{
+    size_t count = 0;
+    while (count < TTS_COUNT(firsts) && firsts[count] < in.nrows)
+        count++;
+    struct tts_pairs to = {out,       in.normalize ? in.w : NULL,
+                           in.before, 0.3f,
+                           in.nrows,  in.nin,
+                           3,         in.store == TTS_STORE_ADD ? TTS_STORE_ADD : TTS_STORE};
+    k->join_pairs(&to, in.x, firsts, count);
+    return in.nrows * in.nin * 5 / 2;
+}
+
 static size_t add_units(const struct tts_kernels *k, float *out)
 {
     uint16_t chosen[ROWS_MAX];
@@ -211,13 +238,13 @@ static size_t add_units(const struct tts_kernels *k, float *out)
 static size_t survey(const struct tts_kernels *k, float *out)
 {
     k->survey(out, out + WIDTH_MAX, in.x, in.nrows, in.nin);
-    return 0;
+    return in.nrows * in.nin;
 }
 
 static size_t quantize_columns(const struct tts_kernels *k, float *out)
 {
     k->quantize_columns((uint8_t *)out, in.w, in.nrows, in.nin, 0.1f, in.gains, in.gains + 1);
-    return 0;
+    return in.nrows * in.nin * 5 / 2;
 }
 
 static size_t layer_norm(const struct tts_kernels *k, float *out)
@@ -250,7 +277,7 @@ static size_t quantize_levels(const struct tts_kernels *k, float *out)
 {
     struct tts_range ranges[ROWS_MAX];
     k->quantize((uint8_t *)out, ranges, in.x, in.nin, in.nrows, in.nin, in.normalize);
-    return 0;
+    return in.nrows * in.nin * 4;
 }
 
 static size_t quantize_ranges(const struct tts_kernels *k, float *out)
@@ -335,19 +362,19 @@ static size_t stay_stable(const struct tts_kernels *k, float *out)
 static size_t excite(const struct tts_kernels *k, float *out)
 {
     k->excite(out, out + 256, out + 512, 256, &in.glide);
-    return 0;
+    return (size_t)256 * 39;
 }
 
 static size_t analyse(const struct tts_kernels *k, float *out)
 {
     k->analyse((struct tts_spectrum *)out, in.x + in.nrows, &in.tables);
-    return 0;
+    return FFT_MACS;
 }
 
 static size_t synthesise(const struct tts_kernels *k, float *out)
 {
     k->synthesise(out + in.nrows, (const struct tts_spectrum *)in.x, 3, &in.tables);
-    return 0;
+    return FFT_MACS;
 }
 
 static size_t shape(const struct tts_kernels *k, float *out)
@@ -355,7 +382,7 @@ static size_t shape(const struct tts_kernels *k, float *out)
     struct tts_filters filters = {in.w, in.w + 300, in.w + 600, in.w + 900, in.x, 0.7f};
     k->shape((struct tts_spectrum *)out, (const struct tts_spectrum *)in.before, &filters,
              &in.knots);
-    return 0;
+    return (size_t)TTS_PADDED_BINS * 54;
 }
 
 static size_t peak(const struct tts_kernels *k, float *out)
@@ -396,6 +423,7 @@ static const struct {
     CASE(analyse, 1e-5f),     CASE(synthesise, 1e-5f),
     CASE(shape, 1e-4f),       CASE(peak, 0),
     CASE(to_int16, 0),        CASE(add_units, 1e-5f),
+    CASE(form_terms, 0),      CASE(join_pairs, 1e-5f),
 };
 
 static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];
@@ -433,27 +461,53 @@ static int check(void)
     return nfailed + nwrong > 0;
 }
 
-static int bench(void)
+static size_t float_peak(const struct tts_kernels *k, float *out)
+{
+    *out = 0;
+    return spin(k->name, false);
+}
+
+static size_t int8_peak(const struct tts_kernels *k, float *out)
+{
+    *out = 0;
+    return spin(k->name, true);
+}
+
+/* Prints a row, with each level's share of the peak. */
+static void time_case(const char *name, test_case *run, test_case *ceiling)
 {
     const struct tts_kernels *kernels;
-    prepare(true);
-    for (size_t i = 0; i < TTS_COUNT(cases); i++) {
-        if (cases[i].run == integer_sums || cases[i].run == quantize_ranges ||
-            cases[i].run == draw_code || cases[i].run == stay_stable)
-            continue;
-        printf("%-16s", cases[i].name);
-        for (size_t level = 0; (kernels = tts_kernels_level(level)); level++) {
-            double best_s = INFINITY, macs = 0;
-            in.grouped = kernels->grouped;
-            for (double end_s = tts_now_s() + 0.05, now_s; (now_s = tts_now_s()) < end_s;) {
+    printf("%-17s", name);
+    for (size_t level = 0; (kernels = tts_kernels_level(level)); level++) {
+        double best_s[2] = {INFINITY, INFINITY}, macs[2] = {0};
+        in.grouped = kernels->grouped;
+        /* The two take turns, so that they meet the same clock. */
+        for (double end_s = tts_now_s() + 0.1; tts_now_s() < end_s;) {
+            for (size_t i = 0; i < 2; i++) {
+                double began_s = tts_now_s();
                 for (int repeat = 0; repeat < 16; repeat++)
-                    macs = (double)cases[i].run(kernels, got);
-                best_s = fmin(best_s, (tts_now_s() - now_s) / 16);
+                    macs[i] = (double)(i ? ceiling : run)(kernels, got);
+                best_s[i] = fmin(best_s[i], (tts_now_s() - began_s) / 16);
             }
-            printf("  %s %8.0f ns", kernels->name, best_s * 1e9);
-            printf(macs > 0 ? " %4.0f GMAC/s" : "            ", macs * 1e-9 / best_s);
         }
-        putchar('\n');
+        printf("  %s %6.0f ns", kernels->name, best_s[0] * 1e9);
+        printf(macs[0] > 0 ? " %4.0f GMAC/s" : "            ", macs[0] * 1e-9 / best_s[0]);
+        printf(macs[0] * macs[1] > 0 ? " %3.0f%%" : "     ",
+               100 * macs[0] * best_s[1] / (best_s[0] * macs[1]));
+    }
+    putchar('\n');
+}
+
+static int bench(void)
+{
+    prepare(true);
+    time_case("float peak", float_peak, float_peak);
+    time_case("int8 peak", int8_peak, int8_peak);
+    for (size_t i = 0; i < TTS_COUNT(cases); i++) {
+        test_case *run = cases[i].run;
+        bool int8 = run == multiply_int8 || run == convolve_int8 || run == multiply_sparse;
+        if (run != integer_sums && run != quantize_ranges && run != draw_code && run != stay_stable)
+            time_case(cases[i].name, run, int8 ? int8_peak : float_peak);
     }
     return 0;
 }
