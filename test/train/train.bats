@@ -53,9 +53,13 @@ work() {
     holds "$(soxi -D said.wav) > 1 && $(soxi -D said.wav) < 2"
 }
 
-@test "one command distils a teacher of another rate, or one of many speakers, and scores both" {
+@test "one command distils and prunes, from a teacher of another rate or of many speakers, and scores both" {
     head -n 14 "$DATA/sentences.txt" >text
-    recipes old --distil --teacher "$DATA/piper/old.onnx" --text text --train={fastspeech,source-filter}:1 --hours 0.01 >out
+    recipes old --distil --teacher "$DATA/piper/old.onnx" --text text --{train,prune}={fastspeech,source-filter}:1 --hours 0.01 >out
+    for name in fastspeech source-filter; do
+        holds "$(wc -c <old/pruned/$name.net) < 0.75 * $(wc -c <old/$name.net)"
+    done
+    holds "$(wc -c <old/old.voice) < $(cat old/pruned/*.net | wc -c) + 1000"
     same "$(jq -r 'select(.predicted_mos >= 1).voice' out | xargs -n 1 basename | xargs)" 'old.voice old.onnx'
     recipes high --teacher "$DATA/piper/speakers.onnx" --speaker high --text text
     same "$(jq -r '.teacher, .card.language' high/corpus/about.json | xargs)" 'speakers, speaker high de-DE'

@@ -151,7 +151,7 @@ static void check_audio(struct bench *b)
 {
     struct tts_buffer out = {0};
     struct values audio = stored(b->engine->name, ".audio");
-    make_audio(b, &out, TTS_STEPS_MAX, stored("tracked", "").at);
+    make_audio(b, &out, TTS_STEPS_MAX, stored(b->engine->name, ".tracked").at);
     double snr = snr_db(audio, values_of(&out));
     report(snr >= 50, "audio given the pitch, SNR in dB", snr);
     /* A gap of 0.00001 octave in the tracked pitch shifts the phase enough to cost this much. */

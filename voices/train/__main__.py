@@ -16,17 +16,19 @@ from .corpus import UNSEEN, Corpus
 from .export import export
 from .loop import OPTIMISERS, Plan, train
 from .programs import BUILD
-from .recipes import RECIPES
+from .recipes import PRUNINGS, RECIPES, Recipe
 from .voice import Voice
 
+WHOLE = Path(__file__).with_name("whole")  # lj's default pair before pruning, which has room to learn
 
-def job(text: str) -> tuple[str, int]:
+
+def job(text: str, recipes: dict[str, type[Recipe]] = RECIPES) -> tuple[str, int]:
     name, colon, steps = text.partition(":")
-    if name not in RECIPES or (colon and not steps.isdecimal()):
+    if name not in recipes or (colon and not steps.isdecimal()):
         raise argparse.ArgumentTypeError(
-            f"'{text}' is not NAME or NAME:STEPS, for one of: {' '.join(RECIPES)}"
+            f"'{text}' is not NAME or NAME:STEPS, for one of: {' '.join(recipes)}"
         )
-    return name, int(steps) if colon else RECIPES[name].steps
+    return name, int(steps) if colon else recipes[name].steps
 
 
 def parse() -> argparse.Namespace:
@@ -53,7 +55,15 @@ def parse() -> argparse.Namespace:
     )
     add("--from", type=Path, dest="start", metavar="VOICE", help="a voice file to start from")
     add("--train", type=job, action="append", default=[], metavar="NAME[:STEPS]", help=", ".join(RECIPES))
-    add("--optimiser", choices=OPTIMISERS, default="adamw", help="(%(default)s)")
+    add(
+        "--prune",
+        type=lambda text: job(text, PRUNINGS),
+        action="append",
+        default=[],
+        metavar="NAME[:STEPS]",
+        help=", ".join(PRUNINGS),
+    )
+    add("--optimiser", choices=OPTIMISERS, help="in place of each recipe's")
     add("--rate", type=float, help="the peak learning rate, in place of each recipe's")
     add("--checkpoint-seconds", type=float, default=30, metavar="S", help="(%(default)s)")
     add("--sentences", type=Path, metavar="FILE", help="to score the voice on: one on each line")
@@ -64,6 +74,7 @@ def parse() -> argparse.Namespace:
         parser.error("--teacher and --text go together")
     if args.distil and not args.teacher:
         parser.error("--distil needs --teacher and --text")
+    args.seeds = sorted(WHOLE.glob("*.net")) if args.distil and not args.start else []
     if args.distil:
         args.start = args.start or BUILD / "share" / "tts" / "voices" / "lj.voice"
         args.train = [job("fastspeech"), job("source-filter"), *args.train]
@@ -98,6 +109,12 @@ def score(args: argparse.Namespace, voice: Voice, path: Path, sentences: list[st
         print(json.dumps({**options, **evaluate(options, sentences, voice.card["language"])}), flush=True)
 
 
+def learn(args: argparse.Namespace, recipe: Recipe, steps: int, corpora: tuple[Corpus, Corpus]) -> None:
+    plan = Plan(steps, args.optimiser or recipe.optimiser, args.rate or recipe.rate, args.checkpoint_seconds)
+    losses = train(recipe, *corpora, plan, recipe.voice.folder / f"{recipe.name}.pt")
+    print(json.dumps({"network": recipe.name, "held_out": losses}), flush=True)
+
+
 def run(args: argparse.Namespace) -> None:
     work: Path = args.work.resolve()
     # Inputs are read first, so that a fault in one does not wait for hours of training.
@@ -115,16 +132,19 @@ def run(args: argparse.Namespace) -> None:
             args.hours or (1 if args.distil else 5),
         )
     corpus = None
-    if args.train or not args.start or (work / "corpus").exists():
+    if args.train or args.prune or not args.start or (work / "corpus").exists():
         corpus, held_out = Corpus.read(work / "corpus", torch.device(args.device))
     voice = Voice(work, args.start, corpus.about.teacher if corpus else None)
-    steps = dict(args.train)
-    for name in (name for name in RECIPES if name in steps):
-        assert corpus
-        torch.manual_seed(0)
-        plan = Plan(steps[name], args.optimiser, args.rate or RECIPES[name].rate, args.checkpoint_seconds)
-        losses = train(RECIPES[name](name, voice, corpus), corpus, held_out, plan, work / f"{name}.pt")
-        print(json.dumps({"network": name, "held_out": losses}), flush=True)
+    voice.seeds |= {path.stem: path.read_bytes() for path in args.seeds}
+    learnt = {}
+    for recipes, steps in (RECIPES, dict(args.train)), (PRUNINGS, dict(args.prune)):
+        for name in (name for name in recipes if name in steps):
+            assert corpus
+            torch.manual_seed(0)
+            recipe = recipes[name](name, voice, corpus)
+            learn(args, recipe, steps[name], (corpus, held_out))
+            learnt[name] = recipe.voice.networks[name]
+    voice.networks |= learnt
     if args.teacher and not voice.networks and not args.sentences:
         return
     path = work / f"{work.name}.voice"

@@ -4,7 +4,6 @@ import math
 from pathlib import Path
 
 import torch
-from torch.nn import functional
 
 from . import netfile
 from .corpus import Corpus
@@ -15,7 +14,6 @@ from .voice import Voice
 MODELS = "fastspeech", "transformer"
 VOCODERS = "source-filter", "melgan", "wavernn", "wavernn-small"
 GAIN = 1.2  # from a corpus's level to the usual one
-CONTRAST, BROAD_BANDS = 0.3, 15
 
 
 def new_card(corpus: Corpus) -> dict[str, str]:
@@ -38,13 +36,9 @@ def new_card(corpus: Corpus) -> dict[str, str]:
 def polish(model: FastSpeech, stretch: float) -> None:
     """Having learnt the mean of its teacher, a model blurs the formants, and is too quick.
 
-    This adds to the envelope's detail. It comes last, or a vocoder would learn to undo it.
+    This comes last, or a vocoder would learn to undo it.
     """
-    same = torch.eye(BANDS)
-    broad = functional.avg_pool1d(functional.pad(same, [BROAD_BANDS // 2] * 2, "replicate"), BROAD_BANDS, 1).T
-    change = torch.block_diag(same + CONTRAST * (same - broad), same * (1 + CONTRAST / 2))
-    for weights in model.mel_head.out.parameters():
-        weights.copy_(change @ weights)
+    model.sharpen()
     model.duration_head.out.bias += math.log(stretch)
 
 

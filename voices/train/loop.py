@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import torch
-from pytorch_optimizer import Lamb, Lookahead
+from pytorch_optimizer import SOAP, Lamb, Lookahead
 from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 from tqdm import tqdm
@@ -22,6 +22,7 @@ WARM_UP, DECAY, HELD_OUT_BATCHES = 100, 0.01, 24
 Maker = Callable[[list[nn.Parameter], tuple[float, float]], Optimizer]
 OPTIMISERS: dict[str, Maker] = {
     "adamw": lambda weights, betas: AdamW(weights, betas=betas, weight_decay=DECAY, fused=True),
+    "soap": lambda weights, betas: SOAP(weights, betas=betas, weight_decay=DECAY, precondition_frequency=25),
     # Rectified, Lamb is RAdam with the layer-wise trust ratio of LARS.
     "over9000": lambda weights, betas: Lookahead(
         Lamb(weights, betas=betas, weight_decay=DECAY, rectify=True)

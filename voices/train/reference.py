@@ -45,14 +45,16 @@ def main() -> None:
             f"{name}.mel": model.mel(states, pitch),
         }
 
-    mel, source_filter = outputs["fastspeech.mel"], SourceFilter.load(weights["source-filter"])
-    tracked, voiced = source_filter.track(mel)
-    for name, vocoder in ("source-filter", source_filter), ("melgan", MelGAN.load(weights["melgan"])):
+    mel = outputs["fastspeech.mel"]
+    for name, kind in ("source-filter", SourceFilter), ("melgan", MelGAN):
+        vocoder = kind.load(weights[name])
+        tracked, voiced = vocoder.track(mel)
+        outputs[f"{name}.tracked"] = tracked
         outputs[f"{name}.audio"] = vocoder.render(mel, tracked, voiced, seeded_noise(mel.shape[1] * HOP))
     codes = encode(outputs["melgan.audio"][:, : DICTATED * HOP])
     for name in "wavernn", "wavernn-small":
         outputs[f"{name}.probabilities"] = dictate(WaveRNN.load(weights[name]), mel[:, :DICTATED], codes)
-    outputs |= {"tracked": tracked, "codes": codes}
+    outputs["codes"] = codes
     netfile.write(args.output, "reference", {key: value[0] for key, value in outputs.items()})
 
 

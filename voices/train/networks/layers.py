@@ -35,6 +35,9 @@ class Network(nn.Module):
     @classmethod
     def load(cls, weights: Weights) -> Self:
         network = cls(**cls.sizes(weights))
+        for name, layer in list(network.named_modules()):
+            if isinstance(layer, Perceptron):
+                layer.resize(len(weights[f"{name}.up.bias"]))
         network.load_state_dict({key: weights[key].reshape_as(w) for key, w in network.state_dict().items()})
         return network.eval()
 
@@ -82,8 +85,13 @@ class Perceptron(nn.Module):
     def __init__(self, width: int) -> None:
         super().__init__()
         self.norm = nn.LayerNorm(width)
-        self.up = nn.Linear(width, 3 * width)
-        self.down = nn.Linear(3 * width, width)
+        self.resize(3 * width)
+
+    def resize(self, nunits: int) -> None:
+        """Gives it new weights."""
+        width, device = len(self.norm.weight), self.norm.weight.device
+        self.up = nn.Linear(width, nunits, device=device)
+        self.down = nn.Linear(nunits, width, device=device)
 
     def change(self, x: Tensor) -> Tensor:
         with rough(self, x):

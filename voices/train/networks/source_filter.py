@@ -52,13 +52,17 @@ class SourceFilter(TrackingVocoder):
         part = (bins - self.knots[below]) / self.knots.diff()[below]
         return torch.lerp(values[..., below], values[..., below + 1], part)
 
-    def render(self, mel: Tensor, pitch: Tensor, voiced: Tensor, noise: Tensor) -> Tensor:
+    def curves(self, mel: Tensor, pitch: Tensor, voiced: Tensor) -> Tensor:
+        """[batch, steps, 4, knots]: the log gains of the three sources, and the pulses' twist."""
         x = torch.cat([standardise(mel), self.comb(pitch), pitch_feature(pitch), voiced[..., None]], -1)
         curves = self.head(self.blocks(self.mel_in(x))).view(len(mel), -1, 4, len(self.knots)).unbind(2)
         level = self.level(mel).repeat_interleave(2, 1)
+        return torch.stack([*((level + curves[i] - i).clamp(max=3) for i in range(3)), curves[3]], 2)
+
+    def render(self, mel: Tensor, pitch: Tensor, voiced: Tensor, noise: Tensor) -> Tensor:
+        tone, hiss, breath, twist = self.curves(mel, pitch, voiced).unbind(2)
         voiced = voiced.repeat_interleave(2, 1)[..., None]
-        tone, hiss, breath = ((level + curves[i] - i).clamp(max=3) for i in range(3))
-        phase = self.minimum_phase(tone) + self.draw(curves[3])
+        phase = self.minimum_phase(tone) + self.draw(twist)
         pulses, steady, pulsed = (stft(source, SIZE, STEP) for source in excite(pitch, noise))
         spectrum = (
             pulses * torch.polar(self.draw(tone).exp() * voiced, phase)

@@ -2,6 +2,7 @@
 
 from .adversarial import MelGANRecipe, SourceFilterRecipe
 from .fastspeech import FastSpeechRecipe
+from .imitation import FastSpeechImitation, SourceFilterImitation
 from .recipe import Recipe
 from .transformer import TransformerRecipe
 from .wavernn import SmallWaveRNNRecipe, WaveRNNRecipe
@@ -14,4 +15,8 @@ RECIPES: dict[str, type[Recipe]] = {
     "melgan": MelGANRecipe,
     "wavernn": WaveRNNRecipe,
     "wavernn-small": SmallWaveRNNRecipe,
+}
+PRUNINGS: dict[str, type[Recipe]] = {
+    "fastspeech": FastSpeechImitation,
+    "source-filter": SourceFilterImitation,
 }

@@ -19,6 +19,7 @@ class Recipe:
     rate: ClassVar[float]  # the peak learning rate, on a CPU's batches
     betas: ClassVar[tuple[float, float]] = 0.9, 0.98
     clip: ClassVar[float] = 1.0  # the longest gradient
+    optimiser: ClassVar[str] = "adamw"  # by default
 
     network: Network
     progress = 0.0  # from 0 to 1, which the loop keeps
