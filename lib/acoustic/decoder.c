@@ -6,12 +6,11 @@ void tts_decoder_bind(struct tts_decoder *decoder, struct tts_weights *w, size_t
 {
     size_t nbands = w->voice->width;
     tts_comb_bind(&decoder->comb, w, nbands);
-    tts_linear_bind(
-        &decoder->comb_in, w, "",
-        (struct tts_linear_spec){"comb_in", .nin = nbands + 1, .nout = width, .exact = true});
+    tts_linear_bind(&decoder->comb_in, w, "",
+                    (struct tts_linear_spec){"comb_in", .nin = nbands + 1, .nout = width});
     tts_stack_bind(&decoder->blocks, w, "decoder");
     tts_weights_require(w, decoder->blocks.width == width, "decoder");
-    tts_head_bind(&decoder->head, w, "mel_head.", width, 2 * nbands, true);
+    tts_head_bind(&decoder->head, w, "mel_head.", width, 2 * nbands, false);
 }
 
 struct tts_decoding tts_decoding_new(struct tts_nn *nn, const struct tts_decoder *decoder,

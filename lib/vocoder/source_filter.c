@@ -65,9 +65,8 @@ static void bind(void *model, struct tts_weights *w)
     tts_linear_bind(
         &net->level, w, "",
         (struct tts_linear_spec){"level", .nin = nbands, .nout = nknots, .exact = true});
-    tts_linear_bind(
-        &net->minimum_phase, w, "",
-        (struct tts_linear_spec){"minimum_phase", .nin = nknots, .nout = TTS_BINS, .exact = true});
+    tts_linear_bind(&net->minimum_phase, w, "",
+                    (struct tts_linear_spec){"minimum_phase", .nin = nknots, .nout = TTS_BINS});
     tts_weights_require(w, net->blocks.reach >= TTS_PITCH_LEAD, "blocks");
     const float *bins = tts_weights_table(w, "knots", "", nknots, 1, 1);
     if (bins)
