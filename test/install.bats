@@ -7,7 +7,18 @@ make() {
     env -u MAKEFLAGS -u MAKELEVEL -u BUILD make -s "$@"
 }
 
-@test "the tarball installs, speaks from there, serves a C program, and uninstalls" {
+# As someone who can read here, but write only in ./home.
+stranger() {
+    local become=()
+    [ "$(id -u)" -ne 0 ] || become=(setpriv --reuid 65534 --regid 65534 --clear-groups)
+    "${become[@]}" env -u XDG_CACHE_HOME HOME="$PWD/home" "$@"
+}
+
+teardown() {
+    chmod -R u+w "$BATS_TEST_TMPDIR"
+}
+
+@test "the tarball installs, speaks from a read-only prefix, serves a C program, and uninstalls" {
     make -C "$ROOT" dist BUILD="$PWD"
     tar -xzf tts-*.tar.gz && mv tts-*/ source
     source/configure --prefix="$PWD/usr" CFLAGS=-O1
@@ -16,15 +27,25 @@ make() {
     diff -r usr "a stage$PWD/usr"
     mv source moved
 
-    usr/bin/tts-say --raw Hello. >said.raw
+    mkdir -m 777 home && chmod -R a-w usr && chmod a+x "$BATS_RUN_TMPDIR"
+    stranger usr/bin/tts-say --raw Hello. >said.raw
     holds "$(wc -c <said.raw) > 10000"
+    ls home/.cache/tts/*
     sed -n '/^#include <stdio.h>/,/^}/p' usr/share/man/man3/tts.3 | sed 's/\\e/\\/g' >example.c
     read -ra flags < <(PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs tts)
     cc -Wall -Werror -o example example.c "${flags[@]}"
-    ./example | cmp - said.raw
+    stranger ./example | cmp - said.raw
 
+    chmod -R u+w usr
     make -C moved uninstall
     same "$(find usr -type f)" ''
+}
+
+@test "the tarball has all that a clone has" {
+    [ -e "$ROOT/.git" ] || skip 'this is not a clone'
+    make -C "$ROOT" dist BUILD="$PWD"
+    git -C "$ROOT" ls-files -z | tr '\0' '\n' | grep -vx .gitignore | sort >cloned
+    same "$(tar -tzf tts-*.tar.gz | cut -d/ -f2- | sort | comm -13 - cloned)" ''
 }
 
 @test "configure names each missing package" {
