@@ -161,8 +161,9 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
      * nothing. Some have no numbers. */
     if (errno == EIO)
         return TTS_FAIL(err, "espeak-ng cannot read its files for '%s': %s", accent, strerror(EIO));
+    tts_buffer_free(&espeak.known); /* which forgets any want of memory */
+    tts_buffer_free(&espeak.trial);
     try_known_phrase(&espeak.known);
-    tts_buffer_cut(&espeak.trial, 0);
     if (!espeak.known.size)
         translate(&espeak.trial, 0, "a", 1);
     if (espeak.known.failed || espeak.trial.failed)
@@ -329,8 +330,11 @@ static enum tts_status run(const char *accent, const char *marks, const char *te
     else if (status == TTS_OK)
         translate_whole(out, out->size, text, size);
     espeak.marks = NULL;
+    bool starved = out->failed || espeak.trial.failed;
+    if (starved) /* a verdict may be wrong, so start afresh */
+        espeak.accent[0] = '\0';
     pthread_mutex_unlock(&espeak.lock);
-    return status == TTS_OK && out->failed ? TTS_NO_MEMORY(err) : status;
+    return status == TTS_OK && starved ? TTS_NO_MEMORY(err) : status;
 }
 
 enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,

@@ -16,6 +16,7 @@ enum { BODY_MAX = 16 << 20, PITCH_RANGE = 6, CAPITAL_SEMITONES = 4 };
 struct module {
     FILE *in, *out;
     struct tts_buffer line, body;
+    bool starved; /* some text was lost for want of memory, and so it ends */
     struct tts_roster roster;
     struct tts_announcer announcer;
 
@@ -41,7 +42,8 @@ static bool read_line(struct module *m)
     while ((c = getc(m->in)) != EOF && c != '\n')
         if (m->line.size <= BODY_MAX)
             tts_buffer_add(&m->line, &(char){(char)(c ? c : ' ')}, 1);
-    return c != EOF;
+    m->starved |= m->line.failed || m->body.failed;
+    return c != EOF && !m->starved;
 }
 
 static bool read_body(struct module *m)
@@ -122,7 +124,7 @@ static bool find_icon(struct tts_announcement *a, const char *name)
 
 static void speak(struct module *m, enum tts_message_kind kind)
 {
-    if (m->body.size > BODY_MAX || m->body.failed) {
+    if (m->body.size > BODY_MAX) {
         tts_buffer_free(&m->body);
         tts_buffer_string(&m->body, "This message is too long to speak.");
     }
@@ -137,6 +139,10 @@ static void speak(struct module *m, enum tts_message_kind kind)
         /* We have the word for it only in English. */
         if (a.options.capitals && tts_is_upper(lone) && !tts_language_same(a.language, "en"))
             a.options.pitch_semitones += CAPITAL_SEMITONES;
+    }
+    if ((m->starved = a.ssml.failed || m->body.failed)) {
+        tts_buffer_free(&a.ssml);
+        return;
     }
     tts_announcer_hush(&m->announcer);
     reply(m, "200 OK SPEAKING");
@@ -214,11 +220,12 @@ enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err)
         tts_scheduler_hint(m.announcer.scheduler, &m.options, first, strlen(first));
         tts_roster_read(&m.roster, NULL);
         bool asked = false;
-        while (read_line(&m) && !(asked = !obey(&m, tts_buffer_text(&m.line))))
+        while (!m.starved && read_line(&m) && !(asked = !obey(&m, tts_buffer_text(&m.line))))
             ;
         tts_announcer_end(&m.announcer);
         if (asked)
             reply(&m, "210 OK QUIT");
+        status = m.starved ? TTS_NO_MEMORY(err) : TTS_OK;
     }
     tts_scheduler_free(m.announcer.scheduler);
     tts_roster_free(&m.roster);

@@ -9,7 +9,7 @@ sweep() {
 
 setup_file() {
     cd "$IN" || return
-    echo 'I read 2 of Dr. Lee’s. 🙂' >text
+    echo "I read 2 of Dr. Lee’s. 🙂" >text
     echo 'Lee = lea' >lexicon
     echo 'Es ist 42.' >german
     tts-normalize text | tee words | tts-g2p >phonemes
