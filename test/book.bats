@@ -52,9 +52,10 @@ titles() {
     same "$(text book.html)" '# Café|one|two|a|b|# End|a < b|more'
 }
 
-@test "a terminal's colours are left out of plain text" {
-    printf 'The \e[1;32mred\e[0m d\e[31mo\e[Kor.\e[m\n' >log.txt
+@test "a terminal's colours are left out of plain text and Markdown" {
+    printf 'The \e[1;32mred\e[0m d\e[31mo\e[Kor.\e[m\n' | tee log.md >log.txt
     same "$(text log.txt | sed 's/.*|//')" 'The red door.'
+    same "$(text log.md | sed 's/.*|//')" 'The red door.'
 }
 
 @test "a text that only names Kindle's signature, at its very place, is read" {

@@ -19,16 +19,8 @@ void tts_book_write(struct tts_book *book, const char *text, size_t size)
             tts_buffer_add(&book->text, " ", book->space_due && book->text.size > book->open.begin);
             tts_buffer_add(&book->text, first, (size_t)(at - first));
         }
-        const char *code_end = end - at > 2 && memcmp(at, "\033[", 2) == 0 ? at + 2 : NULL;
-        while (code_end && code_end < end - 1 && *code_end >= ' ' && *code_end < '@')
-            code_end++;
-        if (code_end && tts_is_any(*code_end, "mK")) { /* a terminal's colours */
-            book->space_due &= at == first;
-            at = code_end + 1;
-        } else {
-            book->space_due = at < end;
-            at = next;
-        }
+        book->space_due = at < end;
+        at = next;
     }
 }
 

@@ -43,6 +43,21 @@ static enum tts_status decode(struct tts_buffer *bytes, const char *encoding, st
     return TTS_OK;
 }
 
+/* A terminal's, before any reader takes their brackets for markup. */
+static void drop_colours(struct tts_buffer *text)
+{
+    char *to = text->size ? strchr(text->data, '\033') : NULL;
+    for (const char *at = to; at && *at;) {
+        size_t size = at[0] == '\033' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;:") : 0;
+        if (size && tts_is_any(at[size], "mK"))
+            at += size + 1;
+        else
+            *to++ = *at++;
+    }
+    if (to)
+        tts_buffer_cut(text, (size_t)(to - text->data));
+}
+
 static enum tts_status read_format(struct tts_book *book, struct tts_buffer *bytes,
                                    const char *extension, struct tts_error *err)
 {
@@ -55,8 +70,10 @@ static enum tts_status read_format(struct tts_book *book, struct tts_buffer *byt
     if (bytes->size > TTS_BOOK_TEXT_MAX)
         return TTS_FAIL(err, "it is over %d MiB", TTS_BOOK_TEXT_MAX >> 20);
     bool html = tts_word_in(extension, " htm html xht xhtml ");
-    if (book->encoding || !html)
+    if (book->encoding || !html) {
         TTS_TRY(decode(bytes, book->encoding ? book->encoding : "UTF-8", err));
+        drop_colours(bytes);
+    }
     const char *text = tts_buffer_text(bytes);
     if (html || strncasecmp(text, "<!doctype html", 14) == 0 || strncasecmp(text, "<html", 5) == 0)
         return tts_read_html(book, bytes, NULL, err);
