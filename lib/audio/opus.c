@@ -1,5 +1,5 @@
 /* Opus, through libopusenc. libsndfile fixes the encoder's effort at its highest, which for speech
- * takes four times as long. */
+ * takes three times as long. */
 #include <opusenc.h>
 
 #include "audio/audio.h"
@@ -14,7 +14,9 @@
     X(ope_encoder_ctl)              \
     X(ope_encoder_write) X(ope_encoder_drain) X(ope_encoder_destroy) X(ope_strerror)
 
-enum { BITS_PER_S = 32000, COMPLEXITY = 5 };
+/* Left to choose, it takes its coder for music. The one for speech, at its least effort, is about
+ * as fast, and has a predicted MOS that is 0.1 higher. */
+enum { BITS_PER_S = 32000, COMPLEXITY = 0 };
 
 struct encoder {
     struct tts_writer base;
@@ -55,6 +57,7 @@ static int open_encoder(struct encoder *e, const struct tts_audio_format *format
      */
     static const opus_int32 settings[][2] = {{OPUS_SET_BITRATE_REQUEST, BITS_PER_S},
                                              {OPUS_SET_COMPLEXITY_REQUEST, COMPLEXITY},
+                                             {OPUS_SET_SIGNAL_REQUEST, OPUS_SIGNAL_VOICE},
                                              {OPE_SET_DECISION_DELAY_REQUEST, 0},
                                              {OPE_SET_SERIALNO_REQUEST, 1}};
     for (size_t i = 0; i < TTS_COUNT(settings) && !fault; i++)
