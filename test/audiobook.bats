@@ -45,6 +45,15 @@ teardown() {
     done
 }
 
+@test "so is a long chapter, which is metered in part, at any number of jobs" {
+    cat "$DATA"/{sentences,prose,sentences}.txt >book.txt
+    tts-book book.txt -j 1 -o one.wav && tts-book book.txt -j 3 -o three.wav
+    cmp one.wav three.wav
+    holds "$(soxi -D one.wav) > 120"
+    ffmpeg -nostdin -i one.wav -af ebur128 -f null - 2>meter
+    holds "($(awk '$1 == "I:" { print $2 }' meter) + 19) ^ 2 < 0.5 ^ 2"
+}
+
 @test "subtitles have the book's spelling, and the pauses grow from sentence to scene" {
     printf '# V\n\n“It cost $4.50,” she said. Is a <b> --> c?\n\nYes & no.\n\n***\n\nLater.' >book.txt
     tts-book book.txt --srt --vtt

@@ -178,6 +178,21 @@ static void time_words(struct render *r, const struct tts_word *word)
     }
 }
 
+/* Metering all would add a sixth to the time, and a voice keeps its level. So past a chapter's
+ * first stretches, of some seconds each, one in four is metered. */
+static bool meter(struct render *r, const short *samples, size_t count)
+{
+    enum { STRETCH = 1 << 17, OPENING = 8, EVERY = 4 };
+    for (size_t done = 0, part; done < count; done += part) {
+        uint64_t at = r->raw.size / 2 + done;
+        part = TTS_MIN(count - done, (size_t)(STRETCH - at % STRETCH));
+        if ((at / STRETCH < OPENING || at / STRETCH % EVERY == 0) &&
+            ebur128_add_frames_short(r->meter, samples + done, part) != EBUR128_SUCCESS)
+            return false;
+    }
+    return true;
+}
+
 static enum tts_status take_sound(struct render *r, const struct tts_packet *packet,
                                   struct tts_buffer *samples, size_t done_before, size_t nbytes)
 {
@@ -191,8 +206,7 @@ static enum tts_status take_sound(struct render *r, const struct tts_packet *pac
     }
     if (packet && samples->size < WRITE_BYTES)
         return TTS_OK;
-    if (samples->failed || ebur128_add_frames_short(r->meter, (const short *)samples->data,
-                                                    samples->size / 2) != EBUR128_SUCCESS)
+    if (samples->failed || !meter(r, (const short *)samples->data, samples->size / 2))
         return TTS_NO_MEMORY(r->err);
     TTS_TRY(tts_outfile_write(&r->raw, samples->data, samples->size, r->err));
     r->progress.audio_s += (double)samples->size / 2 / r->setup->options.rate_hz;
