@@ -10,14 +10,14 @@ enum {
     FACTOR_TOP = 112 /* rounding may call for a few more */
 };
 
-/* Adding 1.5 * 2^23 leaves a small value, rounded, in the low bits. */
-static int8_t round_level(float x)
+/* Adding 1.5 * 2^23 leaves a small value, rounded, in the low byte. */
+static int32_t round_level(float x)
 {
     union {
         float value;
         int32_t bits;
     } sum = {x + 0x1.8p23f};
-    return (int8_t)sum.bits;
+    return ((sum.bits & 0xFF) ^ 0x80) - 0x80;
 }
 
 static struct tts_packing take(struct tts_matrix *matrix, struct tts_weights *weights, size_t ntaps,
@@ -171,7 +171,7 @@ float tts_quantize_row(int8_t *levels, const float *row, size_t count, float *su
     float per_unit = INT8_MAX / top.value;
     int32_t total = 0;
     for (size_t i = 0; i < count; i++)
-        total += levels[i] = round_level(row[i] * per_unit);
+        total += levels[i] = (int8_t)round_level(row[i] * per_unit);
     *sum = (float)total / per_unit;
     return 1 / per_unit;
 }
