@@ -260,7 +260,7 @@ class Bench:
 
 def main(args, folder):
     os.environ["PATH"] = f"{args.build.resolve() / 'bin'}:{os.environ['PATH']}"
-    os.environ["XDG_CONFIG_HOME"] = os.devnull  # so that no lexicon is read
+    os.environ["XDG_CONFIG_HOME"] = str(folder)  # so that no lexicon is read
     print(re.search(r"model name\s*: (.*)|$", Path("/proc/cpuinfo").read_text())[1])
     bench = Bench(args, folder)
     for part in args.only or Bench.PARTS:

@@ -28,7 +28,9 @@ def session():
         sys.modules["openvino_telemetry"] = None  # or importing it reports to its makers
         import openvino
 
-        compiled = openvino.Core().compile_model(model, "CPU", {"INFERENCE_NUM_THREADS": int(threads)})
+        # In bfloat16, which it may choose, some sentences' lengths overflow.
+        settings = {"INFERENCE_NUM_THREADS": int(threads), "INFERENCE_PRECISION_HINT": "f32"}
+        compiled = openvino.Core().compile_model(model, "CPU", settings)
         return types.SimpleNamespace(run=lambda _, inputs: compiled(inputs).to_tuple())
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = int(threads)
