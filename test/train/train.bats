@@ -41,7 +41,10 @@ work() {
     work john
     command=(john --from "$VOICE" --train fastspeech:12 --train source-filter:1 --optimiser over9000)
     "$PYTHON" -m voices.train "${command[@]}" --checkpoint-seconds 0 2>/dev/null 3>&- &
-    eventually [ -e john/fastspeech.pt ]
+    while [ ! -e john/fastspeech.pt ]; do # for however long a busy machine takes
+        kill -0 $!
+        sleep 0.05
+    done
     kill -9 $!
     [ ! -e john/john.voice ]
     recipes "${command[@]}" >out 2>progress
