@@ -207,11 +207,12 @@ static enum tts_status finish(struct tts_stage *stage)
         e->lib.sf_command(e->file, SFC_UPDATE_HEADER_NOW, NULL, 0);
     /* sf_close drops its codec's faults. Our callback has seen those in writing. */
     errno = 0;
-    if (e->file)
-        e->lib.sf_close(e->file);
+    int fault = e->file ? e->lib.sf_close(e->file) : 0;
     e->file = NULL;
     if (errno == ENOMEM && !e->failed)
         return TTS_NO_MEMORY(&stage->error);
+    if (fault && !e->failed)
+        return TTS_FAIL(&stage->error, "cannot finish encoding %s", e->base.file.name);
     return e->failed ? TTS_FAILED : tts_writer_finish(stage);
 }
 
