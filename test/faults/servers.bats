@@ -54,6 +54,7 @@ ask_module() {
 
 @test "tts-serve" {
     sweep ask_server
+    [ -s good ] # or it refused every time
 }
 
 @test "sd_tts" {
