@@ -16,7 +16,7 @@ ZSHDIR = $(PREFIX)/share/zsh/site-functions
 
 # Only Linux needs to be asked for POSIX. The others, if asked, hide what their own headers use.
 POSIX = $(if $(filter Linux,$(SYSTEM)),-D_XOPEN_SOURCE=700)
-LANGUAGE = -std=c11 $(POSIX) -Ilib -I$(BUILD) $(INCLUDES) $(CPPFLAGS)
+LANGUAGE = -std=c11 $(POSIX) -Ilib -I$(BUILD) $(INCLUDES) $(FEATURES) $(CPPFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 # Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
 FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
@@ -143,10 +143,12 @@ install: all
 	done
 
 # Speech Dispatcher finds a module there by itself. A line in its configuration would hide the rest.
-SPEECHD_MODULES = $(HOME)/.local/libexec/speech-dispatcher-modules
+# It looks in ../libexec from the user's folder of data, so that folder has to exist too.
+USER_DATA = $(or $(XDG_DATA_HOME),$(HOME)/.local/share)
+SPEECHD_MODULES = $(USER_DATA)/../libexec/speech-dispatcher-modules
 install-speechd:
 	@test -x '$(DESTDIR)$(BINDIR)/sd_tts' || { echo 'Run make install first.' >&2 && false; }
-	mkdir -p '$(DESTDIR)$(SPEECHD_MODULES)'
+	mkdir -p '$(DESTDIR)$(USER_DATA)' '$(DESTDIR)$(SPEECHD_MODULES)'
 	ln -sf '$(BINDIR)/sd_tts' '$(DESTDIR)$(SPEECHD_MODULES)/sd_tts'
 
 uninstall:

@@ -1,5 +1,3 @@
-#include <string.h>
-
 #include "common/command.h"
 #include "stream/frames.h"
 #include "view/view.h"
@@ -24,7 +22,5 @@ int main(int argc, char **argv)
         "tts-dump", "[FILE]",
         "Show a frame stream as text or a picture, or exchange it with NumPy.", .user = FOR_DUMP};
     command_parse(&command, argc, argv);
-    if (command.png && command.npy && strcmp(command.png, command.npy) == 0)
-        command_misused(&command, "the picture and the array cannot both go to %s", command.png);
     return command_run(&command, open_stages(&command));
 }

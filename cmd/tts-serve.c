@@ -31,7 +31,7 @@ static enum tts_status listen_for(struct command *command, const char *name, uns
 }
 
 static enum tts_status start(struct command *command, struct tts_service *service,
-                             struct MHD_Daemon **http, struct tts_wyoming **wyoming)
+                             struct tts_openai **http, struct tts_wyoming **wyoming)
 {
     const struct serve_options *o = &command->serve;
     struct tts_error *err = &command->error;
@@ -41,6 +41,7 @@ static enum tts_status start(struct command *command, struct tts_service *servic
     TTS_TRY(warm(service, err));
     if (both || o->port != NO_PORT) {
         TTS_TRY(listen_for(command, "http", both ? HTTP_PORT : o->port, &fd));
+        service->access.loopback = tts_listens_on_loopback(fd);
         TTS_TRY(tts_openai_start(http, service, fd, err));
     }
     if (both || o->wyoming_port != NO_PORT) {
@@ -54,7 +55,7 @@ static enum tts_status start(struct command *command, struct tts_service *servic
 int main(int argc, char **argv)
 {
     struct command command = {"tts-serve", "", "Serve speech by OpenAI's protocol and by Wyoming.",
-                              .user = FOR_SERVE, .serve = {"127.0.0.1", NO_PORT, NO_PORT, 64, 60}};
+                              .user = FOR_SERVE, .serve = {"127.0.0.1", .port = NO_PORT, NO_PORT, 64, 60}};
     command_parse(&command, argc, argv);
     const struct serve_options *o = &command.serve;
     if (command.narguments)
@@ -65,6 +66,10 @@ int main(int argc, char **argv)
     if (o->max_clients > CLIENTS_MAX || o->idle_s > IDLE_MAX_S)
         command_misused(&command, "it takes up to %d clients, and an idle time of up to %d",
                         CLIENTS_MAX, IDLE_MAX_S);
+    if (o->origins.failed)
+        return command_end(&command, TTS_NO_MEMORY(&command.error));
+    if (tts_origins_check(tts_buffer_text(&o->origins), &command.error) != TTS_OK)
+        command_misused(&command, "%s", command.error.message);
     sigset_t endings;
     sigemptyset(&endings);
     sigaddset(&endings, SIGINT);
@@ -72,8 +77,9 @@ int main(int argc, char **argv)
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
 
-    struct tts_service service = {NULL, command.setup.options, o->max_clients, o->idle_s};
-    struct MHD_Daemon *http = NULL;
+    struct tts_service service = {NULL, command.setup.options, o->max_clients, o->idle_s,
+.access = {o->origins.data, .address = o->bind}};
+    struct tts_openai *http = NULL;
     struct tts_wyoming *wyoming = NULL;
     enum tts_status status = start(&command, &service, &http, &wyoming);
     if (status == TTS_OK)
@@ -81,5 +87,6 @@ int main(int argc, char **argv)
     tts_wyoming_stop(wyoming);
     tts_openai_stop(http);
     tts_scheduler_free(service.scheduler);
+    tts_buffer_free(&command.serve.origins);
     return command_end(&command, status);
 }

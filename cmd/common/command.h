@@ -2,6 +2,7 @@
 #ifndef TTS_CMD_COMMAND_H
 #define TTS_CMD_COMMAND_H
 
+#include "base/buffer.h"
 #include "stream/stage.h"
 
 enum { EXIT_USAGE = 2 };
@@ -30,6 +31,7 @@ struct book_options {
 
 struct serve_options {
     const char *bind;
+    struct tts_buffer origins; /* each followed by a comma */
     uint32_t port, wyoming_port, max_clients, idle_s;
 };
 
@@ -61,6 +63,9 @@ struct command {
 void command_parse(struct command *command, int argc, char **argv);
 _Noreturn void command_misused(const struct command *command, const char *format, ...)
     TTS_PRINTF(2, 3);
+
+/* Exits if two outputs are one file; and later, if an input that is opened is one of them. */
+void command_guard_inputs(const struct command *command);
 
 /* These end the program if memory runs out. The first gives them to ICU and jansson. */
 void command_guard_memory(const char *name);

@@ -1,6 +1,4 @@
 /* The files that tts-vocode and tts-say write. */
-#include <string.h>
-
 #include "audio/audio.h"
 #include "command.h"
 
@@ -10,9 +8,6 @@ enum tts_status command_open_files(struct command *command, const char *path)
     const struct tts_file_format *format;
     if (command->raw && command->format)
         command_misused(command, "give --raw or --format, not both");
-    if (path && command->timings && strcmp(path, command->timings) == 0 &&
-        strcmp(path, "/dev/null") != 0)
-        command_misused(command, "the audio and the timings cannot both go to %s", path);
     if (path) {
         if (tts_file_format_choose(&format, command->raw ? "raw" : command->format, path,
                                    &setup->options.rate_hz, &command->error) != TTS_OK)

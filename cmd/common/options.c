@@ -11,7 +11,7 @@
 #include "base/utf8.h"
 #include "command.h"
 
-enum type { FLAG, STRING, REAL, COUNT, WHOLE, CHOICE, NOISE, HELP, VERSION };
+enum type { FLAG, STRING, LIST, REAL, COUNT, WHOLE, CHOICE, NOISE, HELP, VERSION };
 
 #define TEXT (FOR_NORMALIZE | FOR_SAY)
 #define PROSE (TEXT | FOR_BOOK)
@@ -90,6 +90,8 @@ static const struct spec {
     {"port", 0, WHOLE, AT(serve.port), FOR_SERVE, "N", "for HTTP (8880); 0 takes any, and prints it"},
     {"wyoming-port", 0, WHOLE, AT(serve.wyoming_port), FOR_SERVE, "N", "likewise (10200)"},
     {"bind", 0, STRING, AT(serve.bind), FOR_SERVE, "ADDRESS", "to listen on (127.0.0.1)"},
+    {"allow-origin", 0, LIST, AT(serve.origins), FOR_SERVE, "ORIGIN",
+     "answer web pages from there, such as http://localhost:3000"},
     {"max-clients", 0, COUNT, AT(serve.max_clients), FOR_SERVE, "N", "of each protocol (64)"},
     {"idle-timeout", 0, COUNT, AT(serve.idle_s), FOR_SERVE, "SECONDS", "before a client is dropped (60)"},
     {"device", 0, STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
@@ -183,6 +185,9 @@ static void apply(struct command *command, const struct spec *spec, const char *
             command_misused(command, "--%s is empty", spec->name);
         *(const char **)field = text;
         break;
+    case LIST:
+        tts_buffer_format(field, "%s,", text);
+        break;
     case REAL:
     case NOISE:
         *(double *)field = number(command, spec, text);
@@ -255,6 +260,7 @@ void command_parse(struct command *command, int argc, char **argv)
         command_misused(command, "give --speed or --rate, not both");
     if (tts_options_check(options, &command->error) != TTS_OK)
         command_misused(command, "%s", command->error.message);
+    command_guard_inputs(command);
     if (command->stats) {
         pthread_mutex_init(&command->profile.lock, NULL);
         command->setup.profile = &command->profile;

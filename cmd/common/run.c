@@ -1,13 +1,12 @@
 /* The loop of every program: read, push, pull, and hand to the sinks. */
 #include <errno.h>
-#include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "base/file.h"
 #include "command.h"
 #include "kernel/kernel.h"
 
@@ -21,6 +20,7 @@ enum {
 struct run {
     struct command *command;
     int fd;
+    const char *name; /* of the input */
     size_t read_size;
     double blocked_s, first_output_s, audio_s, seconds_per_byte;
 };
@@ -116,8 +116,7 @@ static enum tts_status read_input(struct run *run, char *bytes, size_t *size)
         if (count >= 0)
             return TTS_OK;
         if (errno != EINTR && errno != EAGAIN)
-            return TTS_FAIL(&command->error, "cannot read %s: %s",
-                            run->fd ? command->input : "standard input", strerror(errno));
+            return TTS_FAIL(&command->error, "cannot read %s: %s", run->name, strerror(errno));
     }
 }
 
@@ -127,9 +126,10 @@ static enum tts_status pump(struct run *run)
     struct command *command = run->command;
     bool binary = command->user & (FOR_VOCODE | FOR_PLAY | FOR_DUMP);
     run->read_size = binary ? BINARY_READ : TEXT_READ;
-    if (command->input && strcmp(command->input, "-") != 0 &&
-        (run->fd = open(command->input, O_RDONLY | O_CLOEXEC)) < 0)
-        return TTS_FAIL(&command->error, "cannot read %s: %s", command->input, strerror(errno));
+    const char *path = command->input && strcmp(command->input, "-") != 0 ? command->input : NULL;
+    run->name = path ? path : "standard input";
+    if (!command->text && (run->fd = tts_input_open(path, 0)) < 0)
+        return TTS_FAIL(&command->error, "cannot read %s: %s", run->name, strerror(errno));
     if (binary && isatty(run->fd))
         return TTS_FAIL(&command->error,
                         "will not read binary data from a terminal: pipe it, or name a file");

@@ -2,6 +2,7 @@
 
 #include "acoustic/model.h"
 #include "base/utf8.h"
+#include "stream/ipa.h"
 
 /* How good a place a symbol is to cut a sentence. The symbol itself, a space, is then left out. */
 enum seam { NO_SEAM, AT_SPACE, AT_SOURCE_WORD, AT_COMMA, AT_COLON, AT_STOP };

@@ -34,8 +34,4 @@ enum tts_status tts_script_send(struct tts_script *script, const struct tts_alph
                                 bool bends, struct tts_stage *stage);
 void tts_script_free(struct tts_script *script);
 
-/* What to try in place of a sound that a voice lacks: symbols, perhaps none; or NULL. `next` is the
- * character that follows. */
-const char *tts_nearest_symbols(int32_t c, int32_t next);
-
 #endif

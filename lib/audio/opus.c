@@ -25,6 +25,7 @@ struct encoder {
     } lib;
     const struct tts_tags *tags;
     OggOpusEnc *opus;
+    bool has_samples;
 };
 
 static int take_page(void *self, const unsigned char *page, opus_int32 size)
@@ -77,15 +78,19 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     struct encoder *e = (struct encoder *)stage;
     if (packet->kind == TTS_PACKET_FORMAT)
         return settle(e, open_encoder(e, packet->data));
-    return packet->kind == TTS_PACKET_SAMPLES
-               ? settle(e, e->lib.ope_encoder_write(e->opus, packet->data,
-                                                    (int)(packet->size / sizeof(int16_t))))
-               : TTS_OK;
+    if (packet->kind != TTS_PACKET_SAMPLES || !packet->size)
+        return TTS_OK;
+    e->has_samples = true;
+    int count = (int)(packet->size / sizeof(int16_t));
+    return settle(e, e->lib.ope_encoder_write(e->opus, packet->data, count));
 }
 
 static enum tts_status finish(struct tts_stage *stage)
 {
     struct encoder *e = (struct encoder *)stage;
+    /* libopusenc aborts if it drains a stream that has no samples, so it gets one of silence. */
+    if (e->opus && !e->has_samples)
+        TTS_TRY(settle(e, e->lib.ope_encoder_write(e->opus, &(int16_t){0}, 1)));
     TTS_TRY(settle(e, e->opus ? e->lib.ope_encoder_drain(e->opus) : OPE_OK));
     return tts_writer_finish(stage);
 }

@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "audio/audio.h"
+#include "base/file.h"
 #include "base/buffer.h"
 #include "base/system.h"
 #include "config.h"
@@ -139,7 +140,7 @@ enum tts_status tts_recording_new(struct tts_stage **out, const struct tts_setup
     TTS_TRY(tts_library_load(TTS_SNDFILE_LIBRARY, names, &r->lib, err));
     bool standard = !path || strcmp(path, "-") == 0;
     r->name = standard ? "standard input" : path;
-    int fd = standard ? dup(STDIN_FILENO) : open(path, O_RDONLY | O_CLOEXEC);
+    int fd = tts_input_open(standard ? NULL : path, 0);
     if (fd < 0 || isatty(fd))
         return TTS_FAIL(err, "cannot read %s: %s", r->name,
                         fd < 0 ? strerror(errno) : "it is a terminal");

@@ -10,10 +10,42 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+static void (*check_input)(int fd, const char *name);
+
+const char *tts_base_name(const char *path)
+{
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+bool tts_file_same(const struct stat *a, const struct stat *b)
+{
+    return a->st_dev == b->st_dev && a->st_ino == b->st_ino;
+}
+
 uint64_t tts_file_stamp(const struct stat *info)
 {
     uint64_t identity[] = {info->st_ino, (uint64_t)info->st_size, tts_changed_ns(info)};
     return tts_checksum(identity, sizeof identity);
+}
+
+uint64_t tts_path_stamp(const char *path)
+{
+    struct stat info;
+    return stat(path, &info) == 0 ? tts_file_stamp(&info) : 0;
+}
+
+void tts_input_watch(void (*check)(int fd, const char *name))
+{
+    check_input = check;
+}
+
+int tts_input_open(const char *path, int flags)
+{
+    int fd = path ? open(path, O_RDONLY | O_CLOEXEC | flags) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+    if (fd >= 0 && check_input)
+        check_input(fd, path ? path : "on standard input");
+    return fd;
 }
 
 enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
@@ -23,7 +55,7 @@ enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
     struct stat info;
     const char *fault = NULL;
     void *data = MAP_FAILED;
-    int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    int fd = tts_input_open(path, O_NONBLOCK);
     if (fd < 0 || fstat(fd, &info) != 0)
         fault = strerror(errno);
     else if (!S_ISREG(info.st_mode))
@@ -52,7 +84,7 @@ void tts_mapping_close(struct tts_mapping *mapping)
 int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
 {
     enum { PIECE = 1 << 16 };
-    int fd = open(path, O_RDONLY | O_CLOEXEC), fault = fd < 0 ? errno : 0;
+    int fd = tts_input_open(path, 0), fault = fd < 0 ? errno : 0;
     for (ssize_t count = 1; count && !fault;) {
         size_t size = out->size;
         void *room = tts_buffer_grow(out, PIECE);
@@ -112,8 +144,7 @@ static int open_aside(struct tts_outfile *file, const struct stat *old)
         errno = ENAMETOOLONG;
         return -1;
     }
-    const char *slash = strrchr(file->path, '/');
-    int folder = slash ? (int)(slash + 1 - file->path) : 0;
+    int folder = (int)(tts_base_name(file->path) - file->path);
     snprintf(file->aside, TTS_PATH_MAX, "%.*s.", folder, file->path);
     int fd = tts_unnamed_open(file->aside);
     file->unnamed = fd >= 0;

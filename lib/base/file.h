@@ -11,7 +11,18 @@ struct tts_mapping {
     uint64_t stamp; /* changes when the file does */
 };
 
+/* What follows the last slash. */
+const char *tts_base_name(const char *path);
+bool tts_file_same(const struct stat *a, const struct stat *b);
+/* A number that changes when the file does. The second gives 0 if there is no such file. */
 uint64_t tts_file_stamp(const struct stat *info);
+uint64_t tts_path_stamp(const char *path);
+
+/* Opens a file to read, as open does. A path of NULL is standard input. */
+int tts_input_open(const char *path, int flags);
+/* Before it has threads, a program may ask to be shown each input as it is opened. */
+void tts_input_watch(void (*check)(int fd, const char *name));
+
 enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
                                  struct tts_error *err);
 /* Accepts a mapping that is all zero. */

@@ -1,5 +1,6 @@
 #include "base/icu.h"
 
+#include <errno.h>
 #include <pthread.h>
 #include <stdlib.h>
 
@@ -9,6 +10,7 @@
 #define VERSIONED_NAME(name) TTS_LIBRARY_NAME(name)
 
 static struct tts_icu functions;
+static bool loaded, failed;
 static struct tts_error fault;
 static void *(*resizer)(void *old, size_t size);
 
@@ -37,16 +39,17 @@ static void release(const void *context, void *data)
 static void load(void)
 {
     static const char *const names[] = {TTS_ICU_FUNCTIONS(VERSIONED_NAME) NULL};
-    if (tts_library_load(TTS_ICU_LIBRARY, names, &functions, &fault) == TTS_OK && resizer)
+    errno = 0;
+    loaded = tts_library_load(TTS_ICU_LIBRARY, names, &functions, &fault) == TTS_OK;
+    failed = !loaded && (errno == ENOMEM || errno == EIO);
+    if (loaded && resizer)
         functions.u_setMemoryFunctions(NULL, allocate, reallocate, release, &(UErrorCode){0});
 }
 
-const struct tts_icu *tts_icu(struct tts_error *err)
+enum tts_status tts_icu(const struct tts_icu **icu, struct tts_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    if (!fault.message[0])
-        return &functions;
-    *err = fault;
-    return NULL;
+    *icu = loaded ? &functions : NULL;
+    return failed ? TTS_FAIL(err, "%s", fault.message) : TTS_OK;
 }

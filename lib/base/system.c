@@ -129,6 +129,35 @@ int tts_file_lock(const char *path)
     return fd;
 }
 
+void tts_close_from(int fd)
+{
+#ifdef __APPLE__
+    for (int end = getdtablesize(); fd < end; fd++)
+        close(fd);
+#else
+    closefrom(fd);
+#endif
+}
+
+int tts_memory_file(char path[32], const char *text)
+{
+#ifdef __linux__
+    int fd = memfd_create("tts", MFD_CLOEXEC);
+    snprintf(path, 32, "/proc/self/fd/%d", fd);
+#else
+    FILE *file = tmpfile();
+    int fd = file ? dup(fileno(file)) : -1;
+    if (file)
+        fclose(file);
+    snprintf(path, 32, "/dev/fd/%d", fd);
+#endif
+    if (fd >= 0 && pwrite(fd, text, strlen(text), 0) != (ssize_t)strlen(text)) {
+        close(fd);
+        return -1;
+    }
+    return fd;
+}
+
 int tts_unnamed_open(const char *folder)
 {
 #ifdef O_TMPFILE

@@ -64,7 +64,8 @@ static enum tts_status know_voice(struct render *r, unsigned *rate_hz)
         SHA256Update(&r->voice, (const uint8_t *)&voice.nets[i]->checksum,
                      sizeof voice.nets[i]->checksum);
     for (size_t i = 0; i < voice.nfields; i++)
-        SHA256Update(&r->voice, (const uint8_t *)voice.fields[i].value,
+        if (strcmp(voice.fields[i].key, "gender") != 0) /* which only serves to choose a voice */
+            SHA256Update(&r->voice, (const uint8_t *)voice.fields[i].value,
                      strlen(voice.fields[i].value) + 1);
     *rate_hz = voice.rate_hz;
     r->words_per_minute = voice.words_per_minute;

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/utf8.h"
+#include "g2p/espeak.h"
 #include "g2p/network.h"
 
 static const char letters[] = " '-ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
@@ -80,7 +81,9 @@ enum tts_status tts_cnn_phonemes(struct tts_cnn *cnn, const char *accent, const 
                                  size_t size, struct tts_buffer *out, struct tts_error *err)
 {
     bool american = strcasecmp(accent, "en-us") == 0;
-    if (!american && strcasecmp(accent, "en") != 0 && strcasecmp(accent, "en-gb") != 0)
+    bool british = strcasecmp(accent, "en") == 0 || strcasecmp(accent, "en-gb") == 0 ||
+                   strcmp(accent, TTS_AMERICAN_WORDS) == 0;
+    if (!american && !british)
         return TTS_FAIL(err, "the cnn engine has the accents en and en-us, and not %s", accent);
     struct tts_nn *nn = &cnn->network.nn;
     size_t width = cnn->blocks.width;

@@ -1,13 +1,19 @@
-/* Version 1.51 has four faults that we must keep from users, and each is caught by its signs:
+/* Versions 1.51 and 1.52 have faults that we must keep from users:
  *
+ * - Some characters, and some pairs of them, crash it, and which they are differs by accent. So only
+ *   English in Latin letters is translated in this process. All else, and all synthesis, is done in
+ *   a sandbox. A text that crashes it there is done again in halves, until the one character at
+ *   fault is left out.
  * - Its buffers for a clause and for a word are fixed, and what overflows them is dropped. A result
- *   that comes near those sizes is thrown away, and the text is done again in halves.
+ *   that comes near those sizes is thrown away, and that text too is done again in halves.
  * - The letters of some scripts leave it with another language's table of phonemes. Each character
  *   beyond ASCII is first tried alone, and then a known phrase. If the phrase has changed, the
  *   accent is loaded again, and that character is never shown to it.
- * - It can crash where it changes language in the middle of a text. So each word that it would read
- *   in another language, as that same trial shows, is given to it alone.
- * - It says a lone letter three times in a row at most. So the text is cut before a fourth. */
+ * - It can use freed memory where it changes language in the middle of a text. So each word that it
+ *   would read in another language, as that same trial shows, is given to it alone.
+ * - It says a lone letter three times in a row at most. So the text is cut before a fourth.
+ * - Each loading of an accent queues a kilobyte for the synthesiser. So now and then the
+ *   synthesiser is run on no text, which frees them. */
 #include "g2p/espeak.h"
 
 #include <dirent.h>
@@ -19,27 +25,49 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/sandbox.h"
 #include "base/system.h"
 #include "base/utf8.h"
+#include "g2p/espeak_ipa.h"
 #include "stream/line.h"
 
 /* Bytes of text, and characters of IPA. A clause holds 725 bytes and 1,000 phonemes, and a word
  * 160 bytes and 200 phonemes, of which stresses and pauses take their share. */
 enum { CLAUSE_TEXT_MAX = 500, CLAUSE_IPA_MAX = 600, WORD_TEXT_MAX = 64, WORD_IPA_MAX = 100 };
 enum { FOREIGN_TEXT_MAX = 36 }; /* twelve letters */
+enum { LOADS_QUEUED_MAX = 32 };
+/* A sandbox holds on to every page that the program has rewritten since the fork, so it is ended
+ * after this many texts in a row have had no need of it. */
+enum { SANDBOX_IDLE_MAX = 16 };
 
 enum verdict { UNTRIED, HARMLESS, FOREIGN, CONFUSING };
 
 static struct {
     pthread_mutex_t lock;
-    bool started, speaking;
-    bool switched;     /* some IPA has marked a change of language */
-    const char *marks; /* to keep, during a call */
+    bool started, has_output;
+    unsigned nloads;
     char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
     struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
+    uint8_t *verdicts;              /* two bits for each code point, under this accent */
 
-    uint8_t *verdicts; /* two bits for each code point, under this accent */
+    struct tts_sandbox sandbox; /* always a copy of this process with this accent loaded */
+    unsigned sandbox_idle;
+
+    /* These last for one call. */
+    bool in_sandbox;
+    const char *marks;
+    struct tts_buffer written; /* by espeak-ng, for the last text */
+    struct tts_error fault;    /* empty unless the sandbox could not be run */
 } espeak = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+/* So that the sandbox's time is counted as the program's. */
+static void stop_at_exit(void)
+{
+    if (pthread_mutex_trylock(&espeak.lock) != 0)
+        return;
+    tts_sandbox_stop(&espeak.sandbox);
+    pthread_mutex_unlock(&espeak.lock);
+}
 
 static enum tts_status start(struct tts_error *err)
 {
@@ -54,8 +82,10 @@ static enum tts_status start(struct tts_error *err)
     setlocale(LC_CTYPE, locale);
     free(locale);
     espeak.started = status == ENS_OK;
-    if (espeak.started)
+    if (espeak.started) {
+        atexit(stop_at_exit);
         return TTS_OK;
+    }
     char cause[256];
     const char *folder;
     espeak_ng_GetStatusCodeMessage(status, cause, sizeof cause);
@@ -63,52 +93,59 @@ static enum tts_status start(struct tts_error *err)
     return TTS_FAIL(err, "espeak-ng cannot read its data in %s: %s", folder, cause);
 }
 
-/* Copies IPA, less the "(fr)" that marks a change of language and the names of phonemes that have
- * no IPA. Returns the length of the longest word, in characters, and adds to *total. */
-static size_t copy_ipa(struct tts_buffer *out, size_t begin, const char *ipa, size_t *total)
+/* Leaves the reply empty if it fails, and otherwise puts a space after each clause. */
+static void write_phonemes(const void *text, size_t size, struct tts_buffer *reply)
 {
-    size_t longest = 0, length = 0;
-    for (bool parted = true; *ipa;) {
-        const char *first = ipa;
-        int32_t c = tts_utf8_next(&ipa);
-        ++*total;
-        length = c == ' ' ? 0 : length + 1;
-        longest = TTS_MAX(longest, length);
-        parted |= c == ' ';
-        espeak.switched |= c == '(';
-        if (c == '(' && strchr(ipa, ')'))
-            ipa = strchr(ipa, ')') + 1;
-        bool mark = espeak.marks && out != &espeak.trial && tts_is_any(c, espeak.marks);
-        if (!mark && !tts_is_letter(c) && (c < 0x80 || c > 0x36F))
-            continue;
-        if (parted && out->size > begin)
-            tts_buffer_add(out, " ", 1);
-        parted = false;
-        if (c == '.')
-            tts_buffer_char(out, TTS_RETROFLEX);
-        else if (c < 0x80 && !mark)
-            tts_buffer_char(out, c | 0x20);
-        else
-            tts_buffer_add(out, first, (size_t)(ipa - first));
+    /* espeak-ng reads a little before and after some words. */
+    char copy[CLAUSE_TEXT_MAX + 8] = {0};
+    memcpy(copy, text, size);
+    for (const void *at = copy; at;) {
+        const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, espeakPHONEMES_IPA);
+        if (!ipa) { /* and it has not moved on */
+            tts_buffer_cut(reply, 0);
+            return;
+        }
+        tts_buffer_string(reply, ipa);
+        tts_buffer_string(reply, " ");
     }
-    return longest;
+}
+
+/* False if it crashed. */
+static bool call_in_sandbox(tts_sandbox_function *function, const void *request, size_t size)
+{
+    bool crashed = false;
+    if (!espeak.fault.message[0])
+        tts_sandbox_call(&espeak.sandbox, function, request, size, &espeak.written, &crashed,
+                         &espeak.fault);
+    return !crashed;
+}
+
+/* Whether it is well short of espeak-ng's limits. */
+static bool is_short(const char *ipa)
+{
+    size_t total = 0, word = 0;
+    for (; *ipa && word <= WORD_IPA_MAX; ipa++) {
+        if (!tts_utf8_continues(*ipa)) {
+            total++;
+            word = *ipa == ' ' ? 0 : word + 1;
+        }
+    }
+    return total <= CLAUSE_IPA_MAX + 1 && word <= WORD_IPA_MAX;
 }
 
 /* False if the result may not be whole. `begin` is where the clause's IPA began in out. */
 static bool translate(struct tts_buffer *out, size_t begin, const char *text, size_t size)
 {
-    /* espeak-ng reads a little before and after some words. */
-    char copy[CLAUSE_TEXT_MAX + 8] = {0};
-    memcpy(copy, text, size);
-    size_t longest = 0, total = 0;
-    for (const void *at = copy; at;) {
-        const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, espeakPHONEMES_IPA);
-        if (!ipa) /* and it has not moved on */
-            return false;
-        size_t length = copy_ipa(out, begin, ipa, &total);
-        longest = TTS_MAX(longest, length);
-    }
-    return total <= CLAUSE_IPA_MAX && longest <= WORD_IPA_MAX;
+    if (!size)
+        return true;
+    tts_buffer_cut(&espeak.written, 0);
+    if (espeak.in_sandbox)
+        call_in_sandbox(write_phonemes, text, size);
+    else
+        write_phonemes(text, size, &espeak.written);
+    const char *ipa = tts_buffer_text(&espeak.written);
+    tts_espeak_add_ipa(out, begin, ipa, espeak.accent, out == &espeak.trial ? NULL : espeak.marks);
+    return *ipa && is_short(ipa);
 }
 
 static void try_known_phrase(struct tts_buffer *out)
@@ -135,11 +172,93 @@ static void find_file(const char *accent)
         snprintf(espeak.file, sizeof espeak.file, "%s", accent);
 }
 
+/* Adds the samples, and the places of words, to the two buffers that came with the text. */
+static int take_sound(short *samples, int count, espeak_EVENT *event)
+{
+    struct tts_buffer *outs = event->user_data;
+    tts_buffer_add(&outs[0], samples, samples ? (size_t)count * sizeof *samples : 0);
+    for (; event->type != espeakEVENT_LIST_TERMINATED; event++) {
+        struct tts_espeak_place place = {(size_t)TTS_MAX(event->text_position - 1, 0),
+                                         (size_t)event->audio_position * TTS_ESPEAK_RATE_HZ / 1000};
+        if (event->type == espeakEVENT_WORD)
+            tts_buffer_add(&outs[1], &place, sizeof place);
+    }
+    return 0;
+}
+
+static bool open_output(void)
+{
+    if (!espeak.has_output)
+        espeak.has_output =
+            espeak_ng_InitializeOutput(ENOUTPUT_MODE_SYNCHRONOUS, 0, NULL) == ENS_OK;
+    espeak_SetSynthCallback(take_sound);
+    return espeak.has_output;
+}
+
+static bool synthesize(const char *text, struct tts_buffer outs[2])
+{
+    return espeak_ng_Synthesize(text, strlen(text) + 1, 0, POS_CHARACTER, 0, espeakCHARS_UTF8, NULL,
+                                outs) == ENS_OK;
+}
+
+/* Only a voice file can pair one accent's sounds with another's words, which are those that its
+ * dictionary marks with the number 3. */
+static bool load_american_words(void)
+{
+    char path[32];
+    int fd = tts_memory_file(path, "name us-words\nlanguage en\ndictrules 3\n");
+    bool loaded = fd >= 0 && espeak_ng_SetVoiceByFile(path) == ENS_OK;
+    if (fd >= 0)
+        close(fd);
+    return loaded;
+}
+
 static bool load_accent(const char *accent)
 {
+    tts_sandbox_stop(&espeak.sandbox);
+    if (++espeak.nloads % LOADS_QUEUED_MAX == 0 && espeak.known.size && open_output()) {
+        struct tts_buffer unused[2] = {0};
+        synthesize("", unused);
+        tts_buffer_free(&unused[0]);
+        tts_buffer_free(&unused[1]);
+    }
+    if (strcmp(accent, TTS_AMERICAN_WORDS) == 0) {
+        if (load_american_words())
+            return true;
+        accent = "en"; /* as in a chroot with no /proc */
+    }
+    find_file(accent);
     /* Some, such as en-gb and fr-fr, are not the name of any voice, but only a language of one. */
     return espeak_ng_SetVoiceByName(espeak.file) == ENS_OK ||
            espeak_ng_SetVoiceByProperties(&(espeak_VOICE){.languages = accent}) == ENS_OK;
+}
+
+static enum tts_status load_and_try(const char *accent, struct tts_error *err)
+{
+    TTS_TRY(tts_language_check(accent, err));
+    free(espeak.verdicts);
+    if (!(espeak.verdicts = calloc(0x110000 / 4, 1)))
+        return TTS_NO_MEMORY(err);
+    errno = 0;
+    if (!load_accent(accent))
+        return TTS_FAIL(err, "espeak-ng has no accent '%s'; espeak-ng --voices lists them", accent);
+    /* An accent loads even if its dictionary was read in part; or not at all, and then it says
+     * nothing. Some have no numbers. */
+    const char *name = strcmp(accent, TTS_AMERICAN_WORDS) == 0 ? "en" : accent;
+    if (errno == EIO)
+        return TTS_FAIL(err, "espeak-ng cannot read its files for '%s': %s", name, strerror(EIO));
+    tts_buffer_free(&espeak.known); /* which forgets any want of memory */
+    tts_buffer_free(&espeak.trial);
+    tts_buffer_free(&espeak.written);
+    espeak.in_sandbox = false;
+    try_known_phrase(&espeak.known);
+    if (!espeak.known.size)
+        translate(&espeak.trial, 0, "a", 1);
+    if (espeak.known.failed || espeak.trial.failed || espeak.written.failed)
+        return TTS_NO_MEMORY(err);
+    if (!espeak.known.size && !espeak.trial.size)
+        return TTS_FAIL(err, "espeak-ng cannot read its dictionary for '%s'", name);
+    return TTS_OK;
 }
 
 static enum tts_status choose(const char *accent, struct tts_error *err)
@@ -148,36 +267,17 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
         TTS_TRY(start(err));
     if (!accent || (espeak.accent[0] && strcmp(accent, espeak.accent) == 0))
         return TTS_OK;
-    espeak.accent[0] = '\0';
-    TTS_TRY(tts_language_check(accent, err));
-    free(espeak.verdicts);
-    if (!(espeak.verdicts = calloc(0x110000 / 4, 1)))
-        return TTS_NO_MEMORY(err);
-    find_file(accent);
-    errno = 0;
-    if (!load_accent(accent))
-        return TTS_FAIL(err, "espeak-ng has no accent '%s'; espeak-ng --voices lists them", accent);
-    /* An accent loads even if its dictionary was read in part; or not at all, and then it says
-     * nothing. Some have no numbers. */
-    if (errno == EIO)
-        return TTS_FAIL(err, "espeak-ng cannot read its files for '%s': %s", accent, strerror(EIO));
-    tts_buffer_free(&espeak.known); /* which forgets any want of memory */
-    tts_buffer_free(&espeak.trial);
-    try_known_phrase(&espeak.known);
-    if (!espeak.known.size)
-        translate(&espeak.trial, 0, "a", 1);
-    if (espeak.known.failed || espeak.trial.failed)
-        return TTS_NO_MEMORY(err);
-    if (!espeak.known.size && !espeak.trial.size)
-        return TTS_FAIL(err, "espeak-ng cannot read its dictionary for '%s'", accent);
     snprintf(espeak.accent, sizeof espeak.accent, "%s", accent);
-    return TTS_OK;
+    enum tts_status status = load_and_try(accent, err);
+    if (status != TTS_OK)
+        espeak.accent[0] = '\0';
+    return status;
 }
 
 /* When it has changed language for one of these, finds no name for it there, and changes back to
  * look in English, it goes on using the language that it freed. The old Georgian capitals, among
- * them here, crash it in another way. So none can even be tried. Each comes with an ordinary letter
- * of its script. */
+ * them here, fail in another way. What it then gives depends on what came before, so none is even
+ * tried. Each comes with an ordinary letter of its script. */
 static const struct {
     int32_t first, last;
     const char *letter;
@@ -191,7 +291,7 @@ static const struct {
     {0x1180, 0x11A7, "가"}, {0x11C3, 0x11FF, "가"},
 };
 
-/* Tries a character once. Each loading of an accent leaks a kilobyte, so the verdict is kept. */
+/* Tries a character once, and keeps the verdict. */
 static enum verdict judge(int32_t c, const char *bytes, size_t size)
 {
     uint8_t *verdicts = &espeak.verdicts[c / 4];
@@ -205,14 +305,17 @@ static enum verdict judge(int32_t c, const char *bytes, size_t size)
             judge(tts_first_char(letter), letter, strlen(letter)) == FOREIGN)
             return CONFUSING;
     }
-    espeak.switched = false;
     translate(&espeak.trial, 0, bytes, size);
+    bool crashed = !espeak.written.size, switched = strchr(tts_buffer_text(&espeak.written), '(');
     /* It spells out a lone Georgian capital, but reads a word of them in Georgian. */
     bool georgian = c >= 0x1C90 && c <= 0x1CBF;
-    verdict = espeak.switched || georgian ? FOREIGN : HARMLESS;
+    verdict = switched || georgian ? FOREIGN : HARMLESS;
     try_known_phrase(&espeak.trial);
-    if (strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0) {
-        load_accent(espeak.accent);
+    if (crashed || strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0) {
+        if (espeak.in_sandbox)
+            tts_sandbox_stop(&espeak.sandbox);
+        else
+            load_accent(espeak.accent);
         verdict = CONFUSING;
     }
     *verdicts |= (uint8_t)(verdict << shift);
@@ -319,22 +422,50 @@ enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err)
     return status;
 }
 
+/* English in Latin letters, with its dashes and quotation marks, is the text for which speed matters
+ * most, and fuzzing finds none that crashes it. A long number can overrun a buffer. */
+static bool is_safe(const char *text, size_t size)
+{
+    for (const char *at = text; at < text + size;) {
+        int32_t c = tts_utf8_next(&at);
+        if (tts_is_digit(c) || (c >= 0x180 && (c < 0x2010 || c > 0x2026)))
+            return false;
+    }
+    return tts_language_same(espeak.accent, "en");
+}
+
+/* After a fault a verdict may be wrong, so the next call starts afresh. */
+static enum tts_status end_call(bool starved, struct tts_error *err)
+{
+    espeak.marks = NULL;
+    if (starved || espeak.trial.failed || espeak.written.failed)
+        tts_error_set(&espeak.fault, "out of memory");
+    if (!espeak.fault.message[0])
+        return TTS_OK;
+    *err = espeak.fault;
+    espeak.fault.message[0] = espeak.accent[0] = '\0';
+    return TTS_FAILED;
+}
+
 static enum tts_status run(const char *accent, const char *marks, const char *text, size_t size,
                            struct tts_buffer *out, struct tts_error *err, bool as_name)
 {
     pthread_mutex_lock(&espeak.lock);
     enum tts_status status = choose(accent, err);
-    espeak.marks = marks;
-    if (status == TTS_OK && as_name)
-        translate(out, out->size, text, size);
-    else if (status == TTS_OK)
-        translate_whole(out, out->size, text, size);
-    espeak.marks = NULL;
-    bool starved = out->failed || espeak.trial.failed;
-    if (starved) /* a verdict may be wrong, so start afresh */
-        espeak.accent[0] = '\0';
+    if (status == TTS_OK) {
+        espeak.marks = marks;
+        espeak.in_sandbox = !is_safe(text, size);
+        espeak.sandbox_idle = espeak.in_sandbox ? 0 : espeak.sandbox_idle + 1;
+        if (espeak.sandbox_idle == SANDBOX_IDLE_MAX)
+            tts_sandbox_stop(&espeak.sandbox);
+        if (as_name)
+            translate(out, out->size, text, size);
+        else
+            translate_whole(out, out->size, text, size);
+        status = end_call(out->failed, err);
+    }
     pthread_mutex_unlock(&espeak.lock);
-    return status == TTS_OK && starved ? TTS_NO_MEMORY(err) : status;
+    return status;
 }
 
 enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
@@ -365,40 +496,71 @@ enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c
     return status;
 }
 
-static int take_sound(short *samples, int count, espeak_EVENT *event)
+/* The reply is the size of the samples, the samples, and the places; or is empty, if it fails. */
+static void write_sound(const void *text, size_t size, struct tts_buffer *reply)
 {
-    struct tts_buffer **outs = event->user_data;
-    tts_buffer_add(outs[0], samples, samples ? (size_t)count * sizeof *samples : 0);
-    for (; event->type != espeakEVENT_LIST_TERMINATED; event++) {
-        struct tts_espeak_place place = {(size_t)TTS_MAX(event->text_position - 1, 0),
-                                         (size_t)event->audio_position * TTS_ESPEAK_RATE_HZ / 1000};
-        if (event->type == espeakEVENT_WORD)
-            tts_buffer_add(outs[1], &place, sizeof place);
+    (void)size;
+    struct tts_buffer outs[2] = {0};
+    if (synthesize(text, outs)) {
+        tts_buffer_add(reply, &outs[0].size, sizeof outs[0].size);
+        tts_buffer_add(reply, outs[0].data, outs[0].size);
+        tts_buffer_add(reply, outs[1].data, outs[1].size);
     }
-    return 0;
+    reply->failed |= outs[0].failed || outs[1].failed;
+    tts_buffer_free(&outs[0]);
+    tts_buffer_free(&outs[1]);
+}
+
+/* Speaks `size` bytes of `whole`, from `text` on. */
+static void speak_whole(const char *whole, const char *text, size_t size,
+                        struct tts_buffer *samples, struct tts_buffer *places)
+{
+    tts_buffer_cut(&espeak.written, 0);
+    bool survived = call_in_sandbox(write_sound, text, size);
+    tts_sandbox_stop(&espeak.sandbox); /* the text may have left it in another language */
+    size_t cut = survived ? 0 : halfway(text, size), nbytes, ncharacters = 0;
+    if (cut) {
+        speak_whole(whole, text, cut, samples, places);
+        speak_whole(whole, text + cut, size - cut, samples, places);
+        return;
+    }
+    if (!espeak.written.size)
+        return;
+    for (const char *at = whole; at < text; at++)
+        ncharacters += !tts_utf8_continues(*at);
+    const char *reply = espeak.written.data, *end = reply + espeak.written.size;
+    memcpy(&nbytes, reply, sizeof nbytes);
+    reply += sizeof nbytes;
+    struct tts_espeak_place place;
+    for (const char *at = reply + nbytes; at < end; at += sizeof place) {
+        memcpy(&place, at, sizeof place);
+        place.character += ncharacters;
+        place.sample += samples->size / sizeof(int16_t);
+        tts_buffer_add(places, &place, sizeof place);
+    }
+    tts_buffer_add(samples, reply, nbytes);
 }
 
 static enum tts_status speak(const struct tts_options *options, const char *text,
-                             struct tts_buffer **outs, struct tts_error *err)
+                             struct tts_buffer *samples, struct tts_buffer *places,
+                             struct tts_error *err)
 {
     char language[TTS_LANGUAGE_MAX];
     snprintf(language, sizeof language, "%.*s", (int)strcspn(options->language, "-"),
              options->language);
     if (choose(options->language, err) != TTS_OK && choose(language, err) != TTS_OK)
         TTS_TRY(choose("en", err));
-    if (!espeak.speaking &&
-        espeak_ng_InitializeOutput(ENOUTPUT_MODE_SYNCHRONOUS, 0, NULL) != ENS_OK)
+    if (!open_output())
         return TTS_NO_MEMORY(err);
-    espeak.speaking = true;
-    espeak_SetSynthCallback(take_sound);
     espeak_ng_SetParameter(espeakRATE, (int)(espeakRATE_NORMAL * options->speed), 0);
     espeak_ng_SetParameter(espeakPITCH,
                            (int)TTS_MIN(TTS_MAX(50 + 8 * options->pitch_semitones, 0), 99), 0);
     espeak_ng_SetParameter(espeakVOLUME, (int)(100 * TTS_MIN(options->volume, 2)), 0);
-    espeak_ng_STATUS status = espeak_ng_Synthesize(text, strlen(text) + 1, 0, POS_CHARACTER, 0,
-                                                   espeakCHARS_UTF8, NULL, outs);
-    espeak.accent[0] = '\0'; /* the text may have left it in another language */
-    return status == ENS_OK ? TTS_OK : TTS_FAIL(err, "espeak-ng cannot speak");
+    tts_sandbox_stop(&espeak.sandbox); /* so that the next has those settings */
+    speak_whole(text, text, strlen(text), samples, places);
+    enum tts_status status = end_call(false, err);
+    tts_buffer_free(&espeak.written);
+    return status;
 }
 
 enum tts_status tts_espeak_speak(const struct tts_options *options, const char *text,
@@ -406,7 +568,7 @@ enum tts_status tts_espeak_speak(const struct tts_options *options, const char *
                                  struct tts_error *err)
 {
     pthread_mutex_lock(&espeak.lock);
-    enum tts_status status = speak(options, text, (struct tts_buffer *[]){samples, places}, err);
+    enum tts_status status = speak(options, text, samples, places, err);
     pthread_mutex_unlock(&espeak.lock);
     return status;
 }

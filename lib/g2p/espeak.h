@@ -9,12 +9,15 @@
 #define TTS_PHONEMES_OPEN "[\002"
 #define TTS_PHONEMES_CLOSE "]]"
 
+/* An accent of our own: the words of en-us, such as "zee" and "tomayto", in the sounds of en. */
+#define TTS_AMERICAN_WORDS "en-x-us-words"
+
 /* Starts espeak-ng if need be, and checks that it has the accent, unless that is NULL. */
 enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
 
 /* Adds the IPA of one clause to out, with one space between words and none at the ends. `text` is
- * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. Of the
- * ASCII in it that is not IPA, only `marks` are kept. */
+ * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. `marks` is
+ * as for tts_espeak_add_ipa. */
 enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
                                     size_t size, struct tts_buffer *out, struct tts_error *err);
 /* The same, for the name of one character. */

@@ -10,6 +10,7 @@
 #include "g2p/clause.h"
 #include "g2p/espeak.h"
 #include "g2p/homographs.h"
+#include "g2p/syllables.h"
 
 /* A longer word goes to espeak-ng in parts, which would cut its notation for phonemes. */
 enum { HOMOGRAPH_WORD_MAX = 28 };
@@ -76,9 +77,9 @@ static enum tts_status find_unspoken(struct g2p *g, const char *word, const char
 /* In English, by its script; or else by its code point. */
 static enum tts_status name_unspoken(struct g2p *g, int32_t c)
 {
-    const struct tts_icu *icu = g->english ? tts_icu(&g->stage.error) : NULL;
-    if (g->english && !icu)
-        return TTS_FAILED;
+    const struct tts_icu *icu = NULL;
+    if (g->english)
+        TTS_TRY(tts_icu(&icu, &g->stage.error));
     UScriptCode script =
         icu ? icu->uscript_getScript(c, &(UErrorCode){U_ZERO_ERROR}) : USCRIPT_COMMON;
     if (script <= USCRIPT_INHERITED || script == USCRIPT_LATIN || script == USCRIPT_UNKNOWN)
@@ -172,6 +173,10 @@ static enum tts_status add_word(struct g2p *g, const struct tts_line *line, cons
         word = g->word.size ? at : word + strlen(TTS_NAME_OPEN);
     }
     *mark = strip_mark(word, &end);
+    if (!g->word.size && tts_has_marked_stress(word, end)) {
+        TTS_TRY(tts_syllables_say(&g->clause, word, end, &g->word, err));
+        word = end;
+    }
     if (g->word.size && word < end) { /* letters that follow with no space */
         tts_buffer_cut(&g->trial, 0);
         TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.marks, word, (size_t)(end - word),
@@ -218,6 +223,17 @@ const char *tts_g2p_language(const struct tts_options *options, const struct tts
                                : voice->language;
 }
 
+/* The built-in American voices learnt from a teacher that read the British accent's symbols. A voice
+ * from Piper, which its marks show, is given just what Piper gives it. */
+static const char *choose_accent(const struct g2p *g, const char *language)
+{
+    const struct tts_voice *voice = &g->voice;
+    if (g->stage.setup->options.language || !tts_language_same(language, voice->language))
+        return language;
+    bool american = strcasecmp(voice->language, "en-US") == 0 && strcmp(voice->accent, "en") == 0;
+    return american && !voice->marks ? TTS_AMERICAN_WORDS : voice->accent;
+}
+
 static void add_sources(struct g2p *g, struct tts_line *line)
 {
     const uint32_t *counts = (const uint32_t *)g->counts.data;
@@ -238,11 +254,9 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     TTS_TRY(tts_line_parse(&line, packet, &stage->error));
     TTS_TRY(tts_voice_inherit(&g->voice, options->voice, &line, &stage->error));
     const char *language = tts_g2p_language(options, &line, &g->voice);
-    const char *accent = options->language || !tts_language_same(language, g->voice.language)
-                             ? language
-                             : g->voice.accent;
+    const char *accent = choose_accent(g, language);
     g->english = tts_language_same(accent, "en");
-    g->american = strncasecmp(accent, "en-us", 5) == 0;
+    g->american = strncasecmp(accent, "en-us", 5) == 0 || strcmp(accent, TTS_AMERICAN_WORDS) == 0;
     g->clause.accent = accent;
     g->clause.marks = g->voice.marks;
     g->clause.cnn = g->cnn;
@@ -291,11 +305,12 @@ enum tts_status tts_g2p_new(struct tts_stage **out, const struct tts_setup *setu
     struct g2p *g = (struct g2p *)*out;
     if (setup->options.voice)
         TTS_TRY(tts_voice_open(&g->voice, setup->options.voice, err));
+    /* With neither a language nor a voice, the accent is not known until the first line comes. */
+    const char *language = setup->options.language ? setup->options.language : g->voice.language;
     if (setup->options.engine == TTS_G2P_CNN)
         TTS_TRY(tts_cnn_new(&g->cnn, setup, err));
-    else /* with neither, the accent is not known until the first line comes */
-        TTS_TRY(tts_espeak_prepare(
-            setup->options.language ? setup->options.language : g->voice.accent, err));
+    else
+        TTS_TRY(tts_espeak_prepare(language ? choose_accent(g, language) : NULL, err));
     tts_profile_load(setup->profile, began_s);
     return TTS_OK;
 }

@@ -16,6 +16,7 @@ struct respeller {
     struct tts_buffer items, written; /* the sources, and their spellings as a sentence */
     struct tts_buffer line, sources;
     struct tts_voice voice;
+    bool checked; /* the lexicon, against the voice */
 };
 
 static const char *marks_begin(const struct item *item)
@@ -100,6 +101,9 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         return tts_stage_forward(stage, packet);
     TTS_TRY(tts_voice_inherit(&r->voice, options->voice, &line, &stage->error));
     const char *language = tts_g2p_language(options, &line, &r->voice);
+    if (!r->checked)
+        TTS_TRY(tts_lexicon_check(&r->lexicon, language, r->voice.marks, &stage->error));
+    r->checked = true;
 
     struct tts_buffer *buffers[] = {&r->items, &r->written, &r->line, &r->sources};
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)

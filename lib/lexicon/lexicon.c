@@ -1,16 +1,19 @@
 #include "lexicon/lexicon.h"
 
 #include <errno.h>
-
 #include <stdlib.h>
 #include <strings.h>
-#include <sys/stat.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/utf8.h"
+#include "lexicon/stress.h"
+#include "stream/ipa.h"
 #include "stream/line.h"
 
-enum { FILE_MAX = 64 << 20, WRITTEN_MAX = 200, SAID_MAX = 400 }; /* bytes */
+enum { FILE_MAX = 64 << 20, WRITTEN_MAX = 200, SAID_MAX = TTS_SAID_MAX / 2 }; /* bytes */
+/* All the ASCII that any of Piper's voices reads as a sound or a tone. */
+#define ANY_VOICES_MARKS "\"#0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ"
 
 static int32_t straight(int32_t c)
 {
@@ -54,8 +57,8 @@ static const char *find_separator(const char *line, const char **rest)
     return NULL;
 }
 
-/* Adds a byte for the kind of line, and then its strings. Returns what is wrong, or NULL. */
-static const char *read_line(struct tts_lexicon *lexicon, char *line)
+/* Adds a byte for the kind of line, an entry's line number, and then the strings. Returns what is wrong, or NULL. */
+static const char *read_line(struct tts_lexicon *lexicon, char *line, uint32_t number)
 {
     struct tts_buffer *out = &lexicon->strings;
     const char *at = line + strspn(line, " \t"), *said;
@@ -81,12 +84,22 @@ static const char *read_line(struct tts_lexicon *lexicon, char *line)
     if (ipa && (end - said < 2 || end[-1] != '/' || strpbrk(said, "[]")))
         return "has IPA that is not of the form /IPA/";
     tts_buffer_string(out, ipa ? "I" : "W");
+    tts_buffer_add(out, &number, sizeof number);
     add_words(out, at, separator, true);
     size_t nwritten = add_words(out, at, separator, false),
            nsaid = add_words(out, said + ipa, end - ipa, false);
     lexicon->count++;
     if (nwritten > WRITTEN_MAX || nsaid > SAID_MAX)
         return "is too long: the limits are 200 bytes written and 400 spoken";
+    if (!ipa && !out->failed) {
+        char written[WRITTEN_MAX + 1], words[SAID_MAX + 1];
+        size_t begin = out->size - nsaid - 1;
+        memcpy(written, out->data + begin - nwritten - 1, nwritten + 1);
+        memcpy(words, out->data + begin, nsaid + 1);
+        tts_buffer_cut(out, begin);
+        tts_mark_stress(out, words, written);
+        tts_buffer_add(out, "", 1);
+    }
     return nwritten && nsaid ? NULL : "has nothing on one side";
 }
 
@@ -107,36 +120,69 @@ static const char *take_string(const char **at)
 static void index_entries(struct tts_lexicon *lexicon)
 {
     const char *at = lexicon->strings.data, *language = NULL;
+    take_string(&at);
     for (struct tts_entry *entry = lexicon->entries; entry < lexicon->entries + lexicon->count;) {
         char kind = *at++;
         if (kind == 'L') {
             language = take_string(&at);
             continue;
         }
-        *entry = (struct tts_entry){take_string(&at), .language = language, .ipa = kind == 'I'};
+        *entry = (struct tts_entry){.language = language, .ipa = kind == 'I'};
+        memcpy(&entry->line, at, sizeof entry->line);
+        at += sizeof entry->line;
+        entry->key = take_string(&at);
         entry->written = take_string(&at);
         entry++->said = take_string(&at);
     }
     qsort(lexicon->entries, lexicon->count, sizeof *lexicon->entries, compare);
 }
 
-enum tts_status tts_lexicon_parse(struct tts_lexicon *lexicon, const char *text, size_t size,
-                                  const char *name, struct tts_error *err)
+static bool is_for(const struct tts_entry *entry, const char *language)
 {
-    const char *at = text, *invalid = text + tts_utf8_span(text);
-    tts_skip(&at, "\uFEFF");
-    for (size_t number = 1; at < text + size; number++) {
+    return !entry->language ||
+           (strchr(entry->language, '-') ? strcasecmp(entry->language, language) == 0
+                                         : tts_language_same(entry->language, language));
+}
+
+static enum tts_status check_ipa(const struct tts_lexicon *lexicon, const struct tts_entry *entry,
+                                 const char *marks, struct tts_error *err)
+{
+    for (const char *at = entry->said, *first; entry->ipa && *(first = at);) {
+        int32_t c = tts_utf8_next(&at);
+        if (!tts_is_any(c, " ,:./;!?") && !tts_is_any(c, marks) && !tts_is_ipa(c))
+            return TTS_FAIL(err, "line %u of the lexicon %s, for %s, has '%.*s', which is not IPA",
+                            entry->line, lexicon->strings.data, entry->written, (int)(at - first),
+                            first);
+    }
+    return TTS_OK;
+}
+
+enum tts_status tts_lexicon_check(const struct tts_lexicon *lexicon, const char *language,
+                                  const char *marks, struct tts_error *err)
+{
+    for (size_t i = 0; i < lexicon->count; i++)
+        if (is_for(&lexicon->entries[i], language))
+            TTS_TRY(check_ipa(lexicon, &lexicon->entries[i], marks ? marks : "", err));
+    return TTS_OK;
+}
+
+static enum tts_status parse(struct tts_lexicon *lexicon, struct tts_buffer *text, const char *name,
+                             struct tts_error *err)
+{
+    if (tts_decode(text, NULL, err) != TTS_OK)
+        return TTS_FAIL(err, "cannot read the lexicon %s: %s", name, err->message);
+    tts_buffer_add(&lexicon->strings, name, strlen(name) + 1);
+    const char *at = tts_buffer_text(text), *end = at + text->size;
+    for (uint32_t number = 1; at < end; number++) {
         size_t length = strcspn(at, "\r\n");
-        if (invalid < text + size && invalid <= at + length)
-            return TTS_FAIL(err, "the lexicon %s is not UTF-8, on line %zu", name, number);
         uint8_t *line;
         if (utf8proc_map((const uint8_t *)at, (utf8proc_ssize_t)length, &line,
                          UTF8PROC_COMPOSE | UTF8PROC_STABLE) < 0)
             return TTS_NO_MEMORY(err);
-        const char *fault = read_line(lexicon, (char *)line);
+        const char *fault = read_line(lexicon, (char *)line, number);
         free(line);
         if (fault && !lexicon->strings.failed)
-            return TTS_FAIL(err, "line %zu of the lexicon %s %s", number, name, fault);
+            return TTS_FAIL(err, "line %u of the lexicon %s %s", number, name, fault);
         at += length;
         at += !tts_skip(&at, "\r\n");
     }
@@ -144,6 +190,8 @@ enum tts_status tts_lexicon_parse(struct tts_lexicon *lexicon, const char *text,
         !(lexicon->entries = calloc(lexicon->count + 1, sizeof *lexicon->entries)))
         return TTS_NO_MEMORY(err);
     index_entries(lexicon);
+    for (size_t i = 0; i < lexicon->count; i++)
+        TTS_TRY(check_ipa(lexicon, &lexicon->entries[i], ANY_VOICES_MARKS, err));
     return TTS_OK;
 }
 
@@ -155,10 +203,7 @@ static bool own_path(char path[TTS_PATH_MAX])
 uint64_t tts_lexicon_stamp(const char *path)
 {
     char own[TTS_PATH_MAX];
-    struct stat about;
-    if ((!path && !own_path(own)) || stat(path ? path : own, &about) != 0)
-        return 0;
-    return tts_file_stamp(&about);
+    return path || own_path(own) ? tts_path_stamp(path ? path : own) : 0;
 }
 
 enum tts_status tts_lexicon_open(struct tts_lexicon *lexicon, const char *path,
@@ -171,8 +216,7 @@ enum tts_status tts_lexicon_open(struct tts_lexicon *lexicon, const char *path,
     int fault = tts_file_read(&text, path ? path : own, FILE_MAX);
     enum tts_status status = TTS_OK;
     if (!fault)
-        status =
-            tts_lexicon_parse(lexicon, tts_buffer_text(&text), text.size, path ? path : own, err);
+        status = parse(lexicon, &text, path ? path : own, err);
     else if (path || (fault != ENOENT && fault != ENOTDIR))
         status = TTS_FAIL(err, "cannot read the lexicon %s: %s", path ? path : own,
                           fault == EFBIG ? "it is over 64 MiB" : strerror(fault));
@@ -212,13 +256,6 @@ static size_t fit(const struct tts_entry *entry, const char *text)
         score += tts_is_upper(written);
     }
     return score;
-}
-
-static bool is_for(const struct tts_entry *entry, const char *language)
-{
-    return !entry->language ||
-           (strchr(entry->language, '-') ? strcasecmp(entry->language, language) == 0
-                                         : tts_language_same(entry->language, language));
 }
 
 const struct tts_entry *tts_lexicon_match(const struct tts_lexicon *lexicon, const char *language,

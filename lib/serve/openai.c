@@ -3,10 +3,10 @@
 #include <jansson.h>
 #include <microhttpd.h>
 #include <stdlib.h>
+#include <sys/socket.h>
 
 #include "audio/audio.h"
 #include "base/buffer.h"
-#include "base/system.h"
 #include "base/utf8.h"
 #include "serve/server.h"
 
@@ -24,13 +24,36 @@ static const struct format {
 
 struct request {
     struct tts_buffer body;
-    double began_s;
     struct tts_utterance *utterance;
     struct tts_setup setup;
     struct tts_stage *encoder;
     struct tts_buffer encoded;
     bool announced, ended;
 };
+
+static const char *header_of(struct MHD_Connection *connection, const char *name)
+{
+    return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
+}
+
+/* Takes over the response, which is NULL if memory ran out. `type` is NULL if it has no body. */
+static enum MHD_Result respond(struct MHD_Connection *connection, unsigned code,
+                               struct MHD_Response *response, const char *type)
+{
+    if (!response)
+        return MHD_NO;
+    if (type)
+        MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, type);
+    /* A page that is not allowed gets no other reply than a refusal. */
+    const char *origin = header_of(connection, "Origin");
+    if (origin && code != MHD_HTTP_FORBIDDEN) {
+        MHD_add_response_header(response, "Access-Control-Allow-Origin", origin);
+        MHD_add_response_header(response, "Vary", "Origin");
+    }
+    enum MHD_Result result = MHD_queue_response(connection, code, response);
+    MHD_destroy_response(response);
+    return result;
+}
 
 static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned code, json_t *json)
 {
@@ -39,12 +62,21 @@ static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned cod
     struct MHD_Response *response =
         text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_COPY) : NULL;
     free(text);
-    if (!response)
-        return MHD_NO;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, "application/json");
-    enum MHD_Result result = MHD_queue_response(connection, code, response);
-    MHD_destroy_response(response);
-    return result;
+    return respond(connection, code, response, "application/json");
+}
+
+/* A browser asks this before it sends a page's request. */
+static enum MHD_Result answer_preflight(struct MHD_Connection *connection)
+{
+    struct MHD_Response *response = MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
+    const char *headers = header_of(connection, "Access-Control-Request-Headers");
+    if (response) {
+        MHD_add_response_header(response, "Access-Control-Allow-Methods", "GET, POST");
+        MHD_add_response_header(response, "Access-Control-Allow-Headers",
+                                headers ? headers : "authorization, content-type");
+        MHD_add_response_header(response, "Access-Control-Allow-Private-Network", "true");
+    }
+    return respond(connection, MHD_HTTP_NO_CONTENT, response, NULL);
 }
 
 static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned code, const char *message)
@@ -157,12 +189,7 @@ static enum MHD_Result speak(const struct tts_service *service, struct MHD_Conne
         return refuse(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, err.message);
     struct MHD_Response *response =
         MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, read_audio, r, NULL);
-    if (!response)
-        return MHD_NO;
-    MHD_add_response_header(response, MHD_HTTP_HEADER_CONTENT_TYPE, format->type);
-    enum MHD_Result result = MHD_queue_response(connection, MHD_HTTP_OK, response);
-    MHD_destroy_response(response);
-    return result;
+    return respond(connection, MHD_HTTP_OK, response, format->type);
 }
 
 static json_t *list_voices(const struct tts_service *service)
@@ -184,30 +211,45 @@ static json_t *list_models(void)
     return json_pack("{s:s,s:O,s:o}", "object", "list", "data", list, "models", list);
 }
 
+/* NULL if memory ran out when the client came, and it is being dropped. */
+static struct tts_deadline *deadline_of(struct MHD_Connection *connection)
+{
+    return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
+}
+
+static enum MHD_Result take_headers(const struct tts_service *service,
+                                    struct MHD_Connection *connection, void **state)
+{
+    struct tts_error err;
+    struct tts_asker asker = {header_of(connection, "Host"), header_of(connection, "Origin"),
+                              header_of(connection, "Sec-Fetch-Site")};
+    if (tts_access_check(&service->access, &asker, &err) != TTS_OK)
+        return refuse(connection, MHD_HTTP_FORBIDDEN, err.message);
+    const char *length = header_of(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
+    if (length && strtoull(length, NULL, 10) > TTS_REQUEST_MAX)
+        return refuse(connection, 413, "the request is over 1 MiB");
+    *state = calloc(1, sizeof(struct request));
+    return *state ? MHD_YES : MHD_NO;
+}
+
 static enum MHD_Result answer(void *self, struct MHD_Connection *connection, const char *url,
                               const char *method, const char *version, const char *data,
                               size_t *size, void **state)
 {
     (void)version;
-    const struct tts_service *service = self;
+    struct tts_openai *server = self;
+    const struct tts_service *service = server->service;
     struct request *r = *state;
-    if (!r) {
-        const char *length = MHD_lookup_connection_value(connection, MHD_HEADER_KIND,
-                                                         MHD_HTTP_HEADER_CONTENT_LENGTH);
-        if (length && strtoull(length, NULL, 10) > TTS_REQUEST_MAX)
-            return refuse(connection, 413, "the request is over 1 MiB");
-        if ((*state = r = calloc(1, sizeof *r)))
-            r->began_s = tts_now_s();
-        return r ? MHD_YES : MHD_NO;
-    }
+    if (!r)
+        return take_headers(service, connection, state);
     if (*size) { /* there is no answering in the midst of a body */
         tts_buffer_add(&r->body, data, *size);
         *size = 0;
-        return r->body.size <= TTS_REQUEST_MAX && !r->body.failed &&
-                       tts_now_s() - r->began_s < service->idle_s
-                   ? MHD_YES
-                   : MHD_NO;
+        return r->body.size <= TTS_REQUEST_MAX && !r->body.failed ? MHD_YES : MHD_NO;
     }
+    tts_deadline_clear(&server->watchdog, deadline_of(connection));
+    if (strcmp(method, "OPTIONS") == 0 && header_of(connection, "Origin"))
+        return answer_preflight(connection);
     tts_skip(&url, "/v1");
     bool speech = strcmp(url, "/audio/speech") == 0, voices = strcmp(url, "/audio/voices") == 0;
     if (!speech && !voices && strcmp(url, "/models") != 0 && strcmp(url, "/audio/models") != 0)
@@ -223,7 +265,9 @@ static enum MHD_Result answer(void *self, struct MHD_Connection *connection, con
 static void forget(void *self, struct MHD_Connection *connection, void **state,
                    enum MHD_RequestTerminationCode why)
 {
-    (void)self, (void)connection, (void)why;
+    struct tts_openai *server = self;
+    if (why == MHD_REQUEST_TERMINATED_COMPLETED_OK && deadline_of(connection))
+        tts_deadline_set(&server->watchdog, deadline_of(connection)); /* for the next request */
     struct request *r = *state;
     if (!r)
         return;
@@ -235,20 +279,53 @@ static void forget(void *self, struct MHD_Connection *connection, void **state,
     *state = NULL;
 }
 
-enum tts_status tts_openai_start(struct MHD_Daemon **out, const struct tts_service *service, int fd,
+static void watch_client(void *self, struct MHD_Connection *connection, void **context,
+                         enum MHD_ConnectionNotificationCode what)
+{
+    struct tts_openai *server = self;
+    struct tts_deadline *deadline = *context;
+    if (what == MHD_CONNECTION_NOTIFY_CLOSED) {
+        tts_deadline_clear(&server->watchdog, deadline);
+        free(deadline);
+        return;
+    }
+    int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    if (!(*context = deadline = calloc(1, sizeof *deadline))) {
+        shutdown(fd, SHUT_RDWR);
+        return;
+    }
+    deadline->fd = fd;
+    tts_deadline_set(&server->watchdog, deadline);
+}
+
+enum tts_status tts_openai_start(struct tts_openai **out, const struct tts_service *service, int fd,
                                  struct tts_error *err)
 {
     json_object_seed(0); /* before there are threads to race for it */
-    *out = MHD_start_daemon(
+    struct tts_openai *server = calloc(1, sizeof *server);
+    if (!server)
+        return TTS_NO_MEMORY(err);
+    if (tts_watchdog_start(&server->watchdog, service->idle_s, err) != TTS_OK) {
+        free(server);
+        return TTS_FAILED;
+    }
+    *out = server;
+    server->service = service;
+    server->daemon = MHD_start_daemon(
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-        answer, (void *)service, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
+        answer, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
         service->max_clients, MHD_OPTION_CONNECTION_TIMEOUT, service->idle_s,
-        MHD_OPTION_NOTIFY_COMPLETED, forget, NULL, MHD_OPTION_END);
-    return *out ? TTS_OK : TTS_FAIL(err, "cannot start the HTTP server");
+        MHD_OPTION_NOTIFY_COMPLETED, forget, server, MHD_OPTION_NOTIFY_CONNECTION, watch_client,
+        server, MHD_OPTION_END);
+    return server->daemon ? TTS_OK : TTS_FAIL(err, "cannot start the HTTP server");
 }
 
-void tts_openai_stop(struct MHD_Daemon *daemon)
+void tts_openai_stop(struct tts_openai *server)
 {
-    if (daemon)
-        MHD_stop_daemon(daemon);
+    if (!server)
+        return;
+    if (server->daemon)
+        MHD_stop_daemon(server->daemon);
+    tts_watchdog_stop(&server->watchdog);
+    free(server);
 }

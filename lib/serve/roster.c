@@ -22,6 +22,8 @@ void tts_roster_read(struct tts_roster *roster, const char *usual)
             struct tts_member member = {.rate_hz = voice->rate_hz};
             snprintf(member.name, sizeof member.name, "%s", name);
             snprintf(member.language, sizeof member.language, "%s", voice->language);
+            const char *gender = tts_voice_field(voice, "gender");
+            snprintf(member.gender, sizeof member.gender, "%s", gender ? gender : "");
             tts_buffer_add(&members, &member, sizeof member);
             tts_voice_close(voice);
         }
@@ -45,6 +47,27 @@ const struct tts_member *tts_roster_find(const struct tts_roster *roster, const 
         if (strcmp(roster->members[i].name, name) == 0)
             return &roster->members[i];
     return NULL;
+}
+
+const struct tts_member *tts_roster_for_gender(const struct tts_roster *roster, const char *tag,
+                                               const char *gender, size_t nth)
+{
+    const struct tts_member *found = NULL;
+    for (int pass = 0; pass < 2; pass++) {
+        for (size_t i = 0; i < roster->count; i++) {
+            const struct tts_member *member = &roster->members[i];
+            /* With no region in the tag, the default voice's stands for it. */
+            const char *region = strchr(tag, '-') ? tag : roster->members[0].language;
+            bool same_region = strcasecmp(member->language, region) == 0;
+            if (strcmp(member->gender, gender) != 0 || !tts_language_same(member->language, tag) ||
+                same_region != (pass == 0))
+                continue;
+            found = member;
+            if (nth-- == 0)
+                return found;
+        }
+    }
+    return found;
 }
 
 const struct tts_member *tts_roster_for_language(const struct tts_roster *roster, const char *tag)

@@ -39,6 +39,17 @@ enum tts_status tts_listen(int *fd, const char *address, unsigned *port, struct 
     return TTS_FAIL(err, "cannot listen on %s, port %u: %s", address, *port, strerror(fault));
 }
 
+bool tts_listens_on_loopback(int fd)
+{
+    struct sockaddr_storage own;
+    if (getsockname(fd, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0)
+        return true; /* which is the stricter */
+    if (own.ss_family == AF_INET)
+        return ntohl(((struct sockaddr_in *)&own)->sin_addr.s_addr) >> 24 == 127;
+    const struct in6_addr *v6 = &((struct sockaddr_in6 *)&own)->sin6_addr;
+    return IN6_IS_ADDR_LOOPBACK(v6) || (IN6_IS_ADDR_V4MAPPED(v6) && v6->s6_addr[12] == 127);
+}
+
 enum tts_status tts_service_choose(struct tts_roster *roster, struct tts_options *options,
                                    const char *name, const char *language, struct tts_error *err)
 {

@@ -2,7 +2,9 @@
 #ifndef TTS_SERVE_SERVER_H
 #define TTS_SERVE_SERVER_H
 
+#include "serve/access.h"
 #include "serve/roster.h"
+#include "serve/watchdog.h"
 
 enum { TTS_REQUEST_MAX = 1 << 20 }; /* bytes */
 
@@ -11,10 +13,12 @@ struct tts_service {
     struct tts_scheduler *scheduler;
     struct tts_options options; /* for what a request does not say */
     unsigned max_clients, idle_s;
+    struct tts_access access; /* for HTTP */
 };
 
 /* Listens, and sets *port if it was 0. */
 enum tts_status tts_listen(int *fd, const char *address, unsigned *port, struct tts_error *err);
+bool tts_listens_on_loopback(int fd);
 /* Sets options->voice to the installed one of that name, or else of that language, which lasts as
  * long as the roster. Either may be NULL. */
 enum tts_status tts_service_choose(struct tts_roster *roster, struct tts_options *options,
@@ -22,10 +26,14 @@ enum tts_status tts_service_choose(struct tts_roster *roster, struct tts_options
 
 /* Each start takes over the socket. Each stop accepts NULL. */
 
-struct MHD_Daemon;
-enum tts_status tts_openai_start(struct MHD_Daemon **out, const struct tts_service *service, int fd,
+struct tts_openai {
+    const struct tts_service *service;
+    struct MHD_Daemon *daemon;
+    struct tts_watchdog watchdog;
+};
+enum tts_status tts_openai_start(struct tts_openai **out, const struct tts_service *service, int fd,
                                  struct tts_error *err);
-void tts_openai_stop(struct MHD_Daemon *daemon);
+void tts_openai_stop(struct tts_openai *server);
 
 struct tts_wyoming;
 enum tts_status tts_wyoming_start(struct tts_wyoming **out, const struct tts_service *service,

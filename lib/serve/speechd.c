@@ -3,6 +3,7 @@
 
 #include <math.h>
 #include <stdlib.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include "base/setup.h"
@@ -22,6 +23,8 @@ struct module {
 
     struct tts_options options;
     char voice[256], language[TTS_LANGUAGE_MAX]; /* each empty if it is not set */
+    char type[16];                               /* likewise; such as male1 or child_female */
+    bool voice_is_newer;                         /* than the language */
     enum { PLAIN, SAID, SOUNDED } capitals;
 };
 
@@ -87,6 +90,8 @@ static void set(struct module *m, const char *value)
                                                      : PLAIN;
     } else if (tts_skip(&value, "synthesis_voice=")) {
         snprintf(m->voice, sizeof m->voice, "%s", tts_word_in(value, " null ") ? "" : value);
+    } else if (tts_skip(&value, "voice=")) {
+        snprintf(m->type, sizeof m->type, "%s", value);
     } else if (tts_skip(&value, "language=")) {
         snprintf(m->language, sizeof m->language, "%.*s", (int)strcspn(value, ".@"), value);
         tts_replace(m->language, '_', '-');
@@ -96,10 +101,34 @@ static void set(struct module *m, const char *value)
     }
 }
 
-/* A voice that was named wins. With none for the language, the voice stays empty, for espeak-ng. */
+/* The voice of that type; or NULL. */
+static const struct tts_member *voice_of_type(const struct module *m, const char *language)
+{
+    const char *at = m->type;
+    tts_skip(&at, "child_");
+    const char *gender = tts_skip(&at, "male") ? "male" : tts_skip(&at, "female") ? "female" : NULL;
+    size_t nth = tts_is_any(*at, "23") ? (size_t)(*at - '1') : 0;
+    const struct tts_member *member =
+        gender ? tts_roster_for_gender(&m->roster, language, gender, nth) : NULL;
+    if (!member || strcmp(m->type, "male1") != 0)
+        return member;
+    /* The server also sends male1 when nobody has chosen, so that yields to any real choice. */
+    const struct tts_member *local = tts_roster_for_language(&m->roster, language);
+    bool other_region =
+        strcasecmp(local->language, language) == 0 && strcasecmp(member->language, language) != 0;
+    return other_region || getenv("TTS_VOICE") ? NULL : member;
+}
+
+/* A screen reader that meets another language sets only the language, and leaves the voice's name
+ * as it was. With no voice for the language, the name is left empty, for espeak-ng. */
 static void choose_voice(const struct module *m, struct tts_announcement *a)
 {
     const struct tts_member *member = tts_roster_find(&m->roster, m->voice);
+    if (member && m->language[0] && !m->voice_is_newer &&
+        !tts_language_same(member->language, m->language))
+        member = NULL;
+    if (!member && m->roster.count)
+        member = voice_of_type(m, m->language[0] ? m->language : m->roster.members[0].language);
     if (!member && m->language[0])
         member = tts_roster_for_language(&m->roster, m->language);
     snprintf(a->voice, sizeof a->voice, "%s",
@@ -149,15 +178,24 @@ static void speak(struct module *m, enum tts_message_kind kind)
     tts_announcer_say(&m->announcer, &a);
 }
 
-static void list_voices(struct module *m)
+/* `filter` may have a language, which covers its regions, and then a variant. Ours are all "none". */
+static void list_voices(struct module *m, const char *filter)
 {
+    static const struct tts_member espeak = {"espeak-ng", .language = "en"};
+    char language[TTS_LANGUAGE_MAX] = "", variant[16] = "none";
+    sscanf(filter, "%39s %15s", language, variant);
     tts_roster_read(&m->roster, NULL);
+    const struct tts_member *members = m->roster.count ? m->roster.members : &espeak;
+    size_t nlisted = 0;
     flockfile(m->out);
-    for (size_t i = 0; i < m->roster.count; i++)
-        fprintf(m->out, "200-%s\t%s\tnone\n", m->roster.members[i].name,
-                m->roster.members[i].language);
-    reply(m, m->roster.count ? "200 OK VOICE LIST SENT"
-                             : "200-espeak-ng\ten\tnone\n200 OK VOICE LIST SENT");
+    for (size_t i = 0; i < TTS_MAX(m->roster.count, 1); i++) {
+        if ((*language && !tts_language_covers(language, members[i].language)) ||
+            strcasecmp(variant, "none") != 0)
+            continue;
+        fprintf(m->out, "200-%s\t%s\tnone\n", members[i].name, members[i].language);
+        nlisted++;
+    }
+    reply(m, nlisted ? "200 OK VOICE LIST SENT" : "304 CANT LIST VOICES");
     funlockfile(m->out);
 }
 
@@ -168,9 +206,17 @@ static void take_settings(struct module *m, const char *opening)
         return;
     bool audio = strstr(opening, "AUDIO"),
          served = strstr(tts_buffer_text(&m->body), "audio_output_method=server");
+    char voice[sizeof m->voice], language[sizeof m->language];
+    memcpy(voice, m->voice, sizeof voice);
+    memcpy(language, m->language, sizeof language);
     for (char *rest = NULL, *line = m->body.size ? strtok_r(m->body.data, "\n", &rest) : NULL; line;
          line = strtok_r(NULL, "\n", &rest))
         set(m, line);
+    /* Every setting comes with every message, so only a change shows what has just been set. */
+    if (strcmp(voice, m->voice) != 0)
+        m->voice_is_newer = true;
+    else if (strcmp(language, m->language) != 0)
+        m->voice_is_newer = false;
     reply(m, audio && !served ? "303 ERROR AUDIO GOES THROUGH THE SERVER"
                               : "203 OK SETTINGS RECEIVED");
 }
@@ -200,7 +246,7 @@ static bool obey(struct module *m, const char *command)
     else if (strcmp(command, "INIT") == 0)
         reply(m, "299-tts is ready\n299 OK LOADED SUCCESSFULLY");
     else if (tts_skip(&command, "LIST VOICES"))
-        list_voices(m);
+        list_voices(m, command);
     else if (strcmp(command, "QUIT") == 0)
         return false;
     else

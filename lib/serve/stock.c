@@ -13,7 +13,7 @@
             &(o).lexicon                                                                  \
     }
 
-/* The options with no strings, and then those; and when the lexicon was last changed. */
+/* The options with no strings, and then those; and the stamps of the voice and the lexicon. */
 void tts_key_of(struct tts_buffer *key, const struct tts_options *o)
 {
     struct tts_options plain;
@@ -30,7 +30,8 @@ void tts_key_of(struct tts_buffer *key, const struct tts_options *o)
         const char *value = i ? *strings[i] : tts_voice_or_default(o->voice);
         tts_buffer_add(key, value ? value : "", value ? strlen(value) + 1 : 1);
     }
-    tts_buffer_add(key, &(uint64_t){tts_lexicon_stamp(o->lexicon)}, sizeof(uint64_t));
+    uint64_t stamps[] = {tts_voice_stamp(o->voice), tts_lexicon_stamp(o->lexicon)};
+    tts_buffer_add(key, stamps, sizeof stamps);
 }
 
 enum tts_status tts_item_open(struct tts_item *item, struct tts_error *err)

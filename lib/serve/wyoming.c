@@ -1,7 +1,9 @@
 /* Wyoming, for one client. An event is a line of JSON, then as many more bytes of JSON as that
  * says, and then a payload. While text streams in, a second thread sends the audio. */
 #include <jansson.h>
+#include <limits.h>
 #include <poll.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/socket.h>
 #include <sys/time.h>
@@ -11,6 +13,9 @@
 #include "serve/server.h"
 
 enum { LULL_MS = 300 };
+/* The text of a stream may stop while a language model calls a tool, so between a stream's events a
+ * client is given this many times the usual idle time. */
+enum { STREAM_IDLE_FACTOR = 30 };
 
 struct client {
     const struct tts_service *service;
@@ -192,7 +197,7 @@ static bool receive(struct client *c, double deadline_s)
     }
     double left_s = deadline_s - tts_now_s();
     size_t size = c->in.size;
-    void *room = left_s > 0 && poll(&watched, 1, (int)(1000 * left_s)) > 0
+    void *room = left_s > 0 && poll(&watched, 1, (int)TTS_MIN(1000 * left_s + 1, INT_MAX)) > 0
                      ? tts_buffer_grow(&c->in, PIECE)
                      : NULL;
     ssize_t count = room ? recv(c->fd, room, PIECE, 0) : 0;
@@ -206,15 +211,36 @@ static size_t length_of(const json_t *header, const char *key)
     return length < 0 || length > TTS_REQUEST_MAX ? TTS_REQUEST_MAX + 1 : (size_t)length;
 }
 
+/* Waits for the first byte of an event. If none comes, a stream's client is told why it ends. */
+static bool await_event(struct client *c)
+{
+    unsigned limit_s = c->service->idle_s * (c->stream ? STREAM_IDLE_FACTOR : 1);
+    double deadline_s = tts_now_s() + limit_s;
+    if (c->in.size || receive(c, deadline_s))
+        return true;
+    if (tts_now_s() >= deadline_s) {
+        char message[64];
+        snprintf(message, sizeof message, "nothing came for %u seconds", limit_s);
+        end_stream(c, true);
+        send_error(c, message);
+    } else if (c->stream) {
+        end_stream(c, false);
+        send_error(c, "the connection or the server ended before synthesize-stop");
+    }
+    return false;
+}
+
 static bool serve_event(struct client *c)
 {
+    if (!await_event(c))
+        return false;
     double deadline_s = tts_now_s() + c->service->idle_s;
     const char *end = NULL;
     for (size_t seen = 0;
          !(end = memchr(tts_buffer_text(&c->in) + seen, '\n', c->in.size - seen)) &&
          (seen = c->in.size) <= TTS_REQUEST_MAX;)
         if (!receive(c, deadline_s))
-            return false;
+            break;
     size_t line = end ? (size_t)(end + 1 - c->in.data) : c->in.size;
     json_t *header = end ? json_loadb(c->in.data, line, 0, NULL) : NULL, *data = json_object();
     size_t ndata = length_of(header, "data_length"),

@@ -93,21 +93,34 @@ enum tts_status tts_wyoming_start(struct tts_wyoming **out, const struct tts_ser
     return TTS_FAIL(err, "cannot start the Wyoming server: %s", strerror(fault));
 }
 
+/* Returns how many clients are still there. */
+static size_t shut_down_clients(struct tts_wyoming *w, int how)
+{
+    size_t count = 0;
+    pthread_mutex_lock(&w->lock);
+    for (struct seat *seat = w->seats; seat < w->seats + w->service->max_clients; seat++) {
+        if (seat->used && seat->fd >= 0) {
+            shutdown(seat->fd, how);
+            count++;
+        }
+    }
+    pthread_mutex_unlock(&w->lock);
+    return count;
+}
+
 void tts_wyoming_stop(struct tts_wyoming *w)
 {
+    enum { GRACE_MS = 200, STEP_MS = 5 }; /* in which a stream's client can be told that it ends */
     if (!w)
         return;
     close(w->stop[1]);
     pthread_join(w->thread, NULL);
-    for (struct seat *seat = w->seats; seat < w->seats + w->service->max_clients && seat->server;
-         seat++) {
-        pthread_mutex_lock(&w->lock);
-        if (seat->used && seat->fd >= 0)
-            shutdown(seat->fd, SHUT_RDWR);
-        pthread_mutex_unlock(&w->lock);
+    for (int ms = 0; shut_down_clients(w, SHUT_RD) && ms < GRACE_MS; ms += STEP_MS)
+        poll(NULL, 0, STEP_MS);
+    shut_down_clients(w, SHUT_RDWR);
+    for (struct seat *seat = w->seats; seat < w->seats + w->service->max_clients; seat++)
         if (seat->used)
             pthread_join(seat->thread, NULL);
-    }
     close(w->stop[0]);
     close(w->fd);
     pthread_mutex_destroy(&w->lock);

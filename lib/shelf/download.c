@@ -7,10 +7,13 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "base/system.h"
+#include "base/file.h"
 #include "config.h"
 
 enum { UNKNOWN_SIZE_MAX = 16 << 20, SIZE_MOST = 1 << 30, STALL_S = 60 };
+/* Waits of 1, 2, 4 and 8 seconds, unless the server names one; and as many again after any progress.
+ */
+enum { RETRIES_MAX = 4, WAIT_MAX_S = 600, QUIET_WAIT_MAX_S = 8 };
 
 struct transfer {
     const struct tts_download *what;
@@ -25,11 +28,10 @@ static void show(struct transfer *t)
 {
     const struct tts_download *what = t->what;
     bool done = t->out->size == what->size;
-    if (!what->progress || (tts_now_s() < t->due_s && !(done && t->shown)))
+    if (!what->progress || what->size < 1000000 || (tts_now_s() < t->due_s && !(done && t->shown)))
         return;
-    const char *slash = strrchr(what->path, '/');
     fprintf(what->progress, "%s%s: %zu of %zu MB%s", t->terminal ? "\r" : "",
-            slash ? slash + 1 : what->path, t->out->size / 1000000, what->size / 1000000,
+            tts_base_name(what->path), t->out->size / 1000000, what->size / 1000000,
             t->terminal ? "" : "\n");
     fflush(what->progress);
     t->shown = true;
@@ -63,6 +65,76 @@ static void make_url(struct tts_buffer *url, CURL *curl, const char *path)
     }
 }
 
+/* Whether a fault may pass. A server that was never reached is taken to be out of reach. */
+static bool may_pass(CURLcode code, long http_status, bool reached)
+{
+    switch (code) {
+    case CURLE_HTTP_RETURNED_ERROR:
+        return http_status == 408 || http_status == 429 || http_status == 500 ||
+               (http_status >= 502 && http_status <= 504);
+    case CURLE_OK: /* the server closed early, and had named no length */
+    case CURLE_PARTIAL_FILE:
+    case CURLE_GOT_NOTHING:
+    case CURLE_RECV_ERROR:
+    case CURLE_SEND_ERROR:
+    case CURLE_HTTP2:
+    case CURLE_HTTP2_STREAM:
+        return true;
+    case CURLE_OPERATION_TIMEDOUT:
+    case CURLE_COULDNT_CONNECT:
+    case CURLE_COULDNT_RESOLVE_HOST:
+    case CURLE_SSL_CONNECT_ERROR:
+        return reached;
+    default:
+        return false;
+    }
+}
+
+/* False if the server asks for too long a wait. */
+static bool wait_to_retry(CURL *curl, const struct transfer *t, unsigned nretries)
+{
+    curl_off_t asked_s = 0;
+    curl_easy_getinfo(curl, CURLINFO_RETRY_AFTER, &asked_s);
+    if (asked_s > WAIT_MAX_S)
+        return false;
+    unsigned wait_s = asked_s > 0 ? (unsigned)asked_s : 1u << nretries;
+    if (t->what->progress && wait_s > QUIET_WAIT_MAX_S)
+        fprintf(t->what->progress, "%sthe server is busy: trying again in %u seconds\n",
+                t->shown && t->terminal ? "\n" : "", wait_s);
+    sleep(wait_s);
+    return true;
+}
+
+static CURLcode perform_with_retries(CURL *curl, struct transfer *t)
+{
+    /* Only a checksum can show that two pieces are of one version of the file. */
+    bool resumes = t->what->md5, reached = false;
+    size_t furthest = 0;
+    for (unsigned nretries = 0;;) {
+        if (!resumes)
+            tts_buffer_cut(t->out, 0);
+        size_t before = t->out->size;
+        curl_easy_setopt(curl, CURLOPT_RESUME_FROM_LARGE, (curl_off_t)before);
+        CURLcode code = curl_easy_perform(curl);
+        long http_status = 0;
+        curl_easy_getinfo(curl, CURLINFO_RESPONSE_CODE, &http_status);
+        reached |= http_status != 0;
+        if (code == CURLE_RANGE_ERROR && resumes) {
+            resumes = false;
+            continue;
+        }
+        bool whole = code == CURLE_OK && t->out->size >= t->what->size;
+        bool no_more = code == CURLE_OK && t->out->size <= furthest;
+        if (t->out->size > furthest) {
+            furthest = t->out->size;
+            nretries = 0;
+        }
+        if (whole || no_more || !may_pass(code, http_status, reached) || nretries == RETRIES_MAX ||
+            !wait_to_retry(curl, t, nretries++))
+            return code;
+    }
+}
+
 static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
                                struct tts_error *err)
 {
@@ -84,7 +156,7 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, cause);
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
-    CURLcode code = curl_easy_perform(curl);
+    CURLcode code = perform_with_retries(curl, t);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
     if (t->shown && t->terminal)
         fputc('\n', what->progress);

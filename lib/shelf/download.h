@@ -13,6 +13,7 @@ struct tts_download {
     FILE *progress;   /* or NULL */
 };
 
+/* Tries again after a fault that may pass, and goes on from where it had got to. */
 enum tts_status tts_download(struct tts_buffer *out, const struct tts_download *what,
                              struct tts_error *err);
 

@@ -86,10 +86,11 @@ static enum tts_status fetch(FILE *out, const json_t *voice, const char *name,
         return TTS_FAIL(
             err, "Piper's catalogue has no voice named '%s'; tts-voice list shows those there are",
             name);
+    json.progress = card.progress = onnx.progress = progress;
     TTS_TRY(tts_download(&files[JSON], &json, err));
+    TTS_TRY(tts_piper_check_json(&(struct tts_piper){name, .json = view_of(&files[JSON])}, err));
     if (card.path && tts_download(&files[CARD], &card, err) != TTS_OK)
         tts_buffer_free(&files[CARD]);
-    onnx.progress = progress;
     TTS_TRY(tts_download(&files[ONNX], &onnx, err));
     char origin[TTS_NAME_MAX];
     snprintf(origin, sizeof origin, "huggingface.co/rhasspy/piper-voices, %s", onnx.path);
@@ -105,7 +106,7 @@ enum tts_status tts_shelf_get(FILE *out, const char *name, FILE *progress, struc
         TTS_TRY(tts_store_path(path, name, err));
     struct tts_buffer listing = {0}, files[NFILES] = {0};
     enum tts_status status =
-        tts_download(&listing, &(struct tts_download){.path = "voices.json"}, err);
+        tts_download(&listing, &(struct tts_download){"voices.json", .progress = progress}, err);
     json_t *catalogue = json_loadb(tts_buffer_text(&listing), listing.size, 0, NULL);
     if (status == TTS_OK && !json_is_object(catalogue))
         status = TTS_FAIL(err, "what came as Piper's voices.json is not a catalogue");

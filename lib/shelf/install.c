@@ -33,6 +33,9 @@ enum tts_status tts_shelf_install(FILE *out, const struct tts_piper *piper, cons
     struct tts_voice voice = {0};
     TTS_TRY(tts_store_path(path, name, err));
     TTS_TRY(check_replaceable(path, name, err));
+    uint64_t old = tts_path_stamp(path);
+    if (old && (old == piper->onnx.stamp || old == piper->json.stamp || old == piper->card.stamp))
+        return TTS_FAIL(err, "will not write %s, as that is one of the files to import", path);
     snprintf(voice.asked, sizeof voice.asked, "%s", name);
     TTS_TRY(tts_piper_convert(&voice, piper, err));
     enum tts_status status = check_runs(&voice, err);

@@ -76,15 +76,6 @@ static int compare(const void *first, const void *second)
                                           : strcmp(a->name, b->name);
 }
 
-/* "en" covers en-GB, and so does Piper's spelling, en_GB. */
-static bool covers(const char *asked, const char *language)
-{
-    for (; *asked; asked++, language++)
-        if (strncasecmp(*asked == '_' ? "-" : asked, language, 1) != 0)
-            return false;
-    return !*language || *language == '-';
-}
-
 enum tts_status tts_shelf_list(FILE *out, const char *language, bool only_installed,
                                struct tts_error *err)
 {
@@ -97,7 +88,7 @@ enum tts_status tts_shelf_list(FILE *out, const char *language, bool only_instal
     if (count)
         qsort(entries, count, sizeof *entries, compare);
     for (size_t i = 0; i < count; i++)
-        if (!language || covers(language, entries[i].language))
+        if (!language || tts_language_covers(language, entries[i].language))
             fprintf(out, "%s\t%s\t%s\t%s\n", entries[i].name, entries[i].language,
                     entries[i].description, entries[i].installed ? "installed" : "available");
     if (list.failed)

@@ -262,6 +262,14 @@ bool tts_language_same(const char *a, const char *b)
     return size == strcspn(b, "-") && strncasecmp(a, b, size) == 0;
 }
 
+bool tts_language_covers(const char *asked, const char *language)
+{
+    for (; *asked; asked++, language++)
+        if (strncasecmp(*asked == '_' ? "-" : asked, language, 1) != 0)
+            return false;
+    return !*language || *language == '-';
+}
+
 enum tts_status tts_language_check(const char *tag, struct tts_error *err)
 {
     size_t size = 0;

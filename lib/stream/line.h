@@ -13,9 +13,9 @@ enum { TTS_TIE_POINT = 0x203F };
 /* A character between these is a word, whose sound is the character's name. */
 #define TTS_NAME_OPEN "\u2039"
 #define TTS_NAME_CLOSE "\u203A"
-/* espeak-ng writes some retroflex sounds with a stop after them. In a line that would end the
- * sentence, so this dot below stands for it. */
-enum { TTS_RETROFLEX = 0x323 };
+/* espeak-ng writes a stop after some retroflex sounds, and a question mark for the Danish glottal
+ * catch. In a line those would end the sentence, so a dot below and a raised ʔ stand for them. */
+enum { TTS_RETROFLEX = 0x323, TTS_STOD = 0x2C0 };
 
 /* Its pointers are into the packet that it was parsed from. */
 struct tts_line {
@@ -60,6 +60,8 @@ enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_
 
 /* Whether two tags, such as "en" and "en-GB", are of one language. */
 bool tts_language_same(const char *a, const char *b);
+/* "en" covers en-GB, and so does Piper's spelling, en_GB. */
+bool tts_language_covers(const char *asked, const char *language);
 enum tts_status tts_language_check(const char *tag, struct tts_error *err);
 
 /* BYTES to LINE. */

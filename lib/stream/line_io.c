@@ -1,6 +1,8 @@
 /* Lines in a pipe. */
+#include <errno.h>
 #include <string.h>
 
+#include "base/encoding.h"
 #include "stream/line.h"
 #include "stream/parser.h"
 #include "stream/writer.h"
@@ -9,6 +11,9 @@ struct reader {
     struct tts_parser base; /* its bytes are the line so far */
     uint64_t count;         /* of the lines before this one */
     bool after_return;      /* the last line ended with CR, and an LF may follow */
+    bool begun;             /* the encoding is known */
+    iconv_t decoder;        /* or NULL, for UTF-8 */
+    struct tts_buffer held; /* bytes that are not yet decoded */
 };
 
 static enum tts_status end_line(struct reader *reader)
@@ -23,10 +28,10 @@ static enum tts_status end_line(struct reader *reader)
     return TTS_OK;
 }
 
-static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
+static enum tts_status split(struct reader *reader, const char *at, size_t size)
 {
-    struct reader *reader = (struct reader *)stage;
-    for (const char *at = packet->data, *end = at + packet->size; at < end; at++) {
+    struct tts_stage *stage = &reader->base.stage;
+    for (const char *end = at + size; at < end; at++) {
         bool second_half = reader->after_return && *at == '\n';
         reader->after_return = false;
         reader->base.offset += second_half;
@@ -49,17 +54,77 @@ static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_pack
     return TTS_OK;
 }
 
+static enum tts_status bad_encoding(struct reader *reader)
+{
+    return TTS_FAIL(&reader->base.stage.error,
+                    "line %llu is not in the encoding that the byte-order mark names",
+                    (unsigned long long)reader->count + 1);
+}
+
+/* Leaves in `held` only the start of a character. */
+static enum tts_status decode_held(struct reader *reader)
+{
+    char *in = reader->held.data;
+    size_t left = reader->held.size;
+    for (int fault = E2BIG; left && fault == E2BIG;) {
+        char text[1024], *out = text;
+        fault = iconv(reader->decoder, &in, &left, &out, &(size_t){sizeof text}) ? errno : 0;
+        TTS_TRY(split(reader, text, (size_t)(out - text)));
+        if (fault == EILSEQ)
+            return bad_encoding(reader);
+    }
+    tts_buffer_drop(&reader->held, reader->held.size - left);
+    return TTS_OK;
+}
+
+static enum tts_status begin(struct reader *reader)
+{
+    const char *text = tts_buffer_text(&reader->held),
+               *encoding = tts_marked_encoding(text, reader->held.size);
+    reader->begun = true;
+    if (!encoding)
+        return split(reader, text, reader->held.size);
+    TTS_TRY(tts_decoder_open(&reader->decoder, "UTF-8", encoding, &reader->base.stage.error));
+    return decode_held(reader);
+}
+
+static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
+{
+    struct reader *reader = (struct reader *)stage;
+    if (reader->begun && !reader->decoder)
+        return split(reader, packet->data, packet->size);
+    tts_buffer_add(&reader->held, packet->data, packet->size);
+    if (reader->held.failed)
+        return TTS_NO_MEMORY(&stage->error);
+    if (reader->begun)
+        return decode_held(reader);
+    return tts_byte_order_mark_is_cut(reader->held.data, reader->held.size) ? TTS_OK : begin(reader);
+}
+
 static enum tts_status finish_reader(struct tts_stage *stage)
 {
     struct reader *reader = (struct reader *)stage;
+    if (!reader->begun)
+        TTS_TRY(begin(reader));
+    if (reader->decoder && reader->held.size)
+        return bad_encoding(reader);
     return reader->base.bytes.size ? end_line(reader) : TTS_OK;
+}
+
+static void reset_reader(struct tts_stage *stage)
+{
+    struct reader *reader = (struct reader *)stage;
+    if (reader->decoder)
+        iconv_close(reader->decoder);
+    tts_buffer_free(&reader->held);
+    tts_parser_reset(stage);
 }
 
 enum tts_status tts_line_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                     struct tts_error *err)
 {
     static const struct tts_stage_ops ops = {
-        sizeof(struct reader), read_bytes, NULL, finish_reader, tts_parser_reset, tts_parser_reset};
+        sizeof(struct reader), read_bytes, NULL, finish_reader, reset_reader, reset_reader};
     return tts_stage_new(out, &ops, setup, err);
 }
 

@@ -1,6 +1,7 @@
 /* Lines of words to audio by espeak-ng's own synthesiser, for when no voice of ours can speak. */
 #include "base/utf8.h"
 #include "g2p/espeak.h"
+#include "stream/ipa.h"
 #include "stream/line.h"
 #include "synth/speech.h"
 
@@ -22,7 +23,9 @@ static size_t add_word(struct tts_buffer *text, const char *word, const char *en
         tts_espeak_add_name(text, named);
         word = at;
     }
-    tts_buffer_add(text, word, (size_t)(end - word));
+    while (word < end) /* it would say the name of a respelling's stress mark */
+        if (!tts_skip(&word, TTS_PRIMARY_STRESS))
+            tts_buffer_add(text, word++, 1);
     tts_buffer_string(text, " ");
     for (size_t i = before; i < text->size; i++)
         count += !tts_utf8_continues(text->data[i]);

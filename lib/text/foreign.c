@@ -93,9 +93,10 @@ bool tts_read_foreign_word(struct tts_reading *r)
 
 static struct tts_foreign *open_speller(struct tts_reading *r)
 {
-    const struct tts_icu *icu = tts_icu(&r->stage->error);
-    struct tts_foreign *f = icu ? calloc(1, sizeof *f) : NULL;
-    r->failed |= !icu;
+    const struct tts_icu *icu = tts_reading_icu(r);
+    if (!icu) /* espeak-ng will read the digits */
+        return NULL;
+    struct tts_foreign *f = calloc(1, sizeof *f);
     r->said.failed |= !f;
     if (!f)
         return NULL;

@@ -2,9 +2,9 @@
 #include "text/normalize.h"
 
 #include <errno.h>
-#include <iconv.h>
 #include <stdio.h>
 
+#include "base/encoding.h"
 #include "stream/parser.h"
 #include "text/ssml.h"
 #include "voice/voice.h"
@@ -12,7 +12,9 @@
 struct normalizer {
     struct tts_parser base;
     char language[TTS_LANGUAGE_MAX];
-    iconv_t decoder; /* or NULL, for UTF-8 */
+    const char *encoding; /* as named, or as a byte-order mark says; or NULL, for UTF-8 */
+    iconv_t decoder;
+    bool finishing;
     struct tts_lexicon lexicon;
     struct tts_ssml *ssml; /* or NULL */
     struct tts_gatherer gatherer;
@@ -20,11 +22,10 @@ struct normalizer {
 
 static enum tts_status bad_text(struct normalizer *n, uint64_t offset, bool nul)
 {
-    const char *encoding = n->base.stage.setup->options.encoding;
     return TTS_FAIL(
         &n->base.stage.error,
         "the input is not %s%s, at byte %llu on line %llu; name its encoding with --encoding",
-        encoding ? encoding : "UTF-8", nul ? " text: it has a NUL" : "",
+        n->encoding ? n->encoding : "UTF-8", nul ? " text: it has a NUL" : "",
         (unsigned long long)offset + 1, (unsigned long long)n->gatherer.nlines_read + 1);
 }
 
@@ -50,10 +51,24 @@ static size_t decode(struct normalizer *n, const char *bytes, size_t size, int32
     return used < 0 ? 0 : (size_t)used;
 }
 
+static enum tts_status set_encoding(struct normalizer *n, const char *encoding,
+                                    struct tts_error *err)
+{
+    if (encoding)
+        TTS_TRY(tts_decoder_open(&n->decoder, "UTF-32LE", encoding, err));
+    n->encoding = encoding;
+    return TTS_OK;
+}
+
 static enum tts_status read_characters(struct tts_parser *parser, const char *at, size_t size,
                                        size_t *done)
 {
     struct normalizer *n = (struct normalizer *)parser;
+    if (!parser->offset && !n->encoding) {
+        if (tts_byte_order_mark_is_cut(at, size) && !n->finishing)
+            return TTS_OK;
+        TTS_TRY(set_encoding(n, tts_marked_encoding(at, size), &parser->stage.error));
+    }
     for (size_t used = 1; used && *done < size; *done += used) {
         int32_t c;
         uint64_t offset = parser->offset + *done;
@@ -81,6 +96,8 @@ static enum tts_status finish(struct tts_stage *stage)
     struct tts_tokenizer *tokenizer = &n->gatherer.tokenizer;
     if (n->ssml)
         return tts_ssml_finish(n->ssml);
+    n->finishing = true;
+    TTS_TRY(tts_parser_push(stage, &(struct tts_packet){.kind = TTS_PACKET_BYTES}, read_characters));
     if (n->base.bytes.size)
         return bad_text(n, n->base.offset, false);
     /* Some decoders hold a letter back, in case an accent follows. */
@@ -96,8 +113,14 @@ static void reset(struct tts_stage *stage)
     struct normalizer *n = (struct normalizer *)stage;
     tts_buffer_free(&n->base.bytes);
     n->base.offset = 0;
-    if (n->decoder)
+    n->finishing = false;
+    if (n->decoder && stage->setup->options.encoding) {
         iconv(n->decoder, NULL, NULL, NULL, NULL);
+    } else if (n->decoder) { /* the next text has its own mark, or none */
+        iconv_close(n->decoder);
+        n->decoder = NULL;
+        n->encoding = NULL;
+    }
     if (n->ssml)
         tts_ssml_reset(n->ssml);
     n->gatherer.stage = stage;
@@ -115,6 +138,7 @@ static void release(struct tts_stage *stage)
     tts_lexicon_close(&n->lexicon);
 }
 
+/* With a voice, it also checks that the lexicon has no sound that the voice cannot make. */
 static enum tts_status choose_language(struct normalizer *n, struct tts_error *err)
 {
     const struct tts_options *options = &n->base.stage.setup->options;
@@ -125,8 +149,10 @@ static enum tts_status choose_language(struct normalizer *n, struct tts_error *e
         TTS_TRY(tts_voice_open(&voice, options->voice, err));
     snprintf(n->language, sizeof n->language, "%s",
              options->language ? options->language : voice.language);
+    enum tts_status status =
+        voice.file.data ? tts_lexicon_check(&n->lexicon, n->language, voice.marks, err) : TTS_OK;
     tts_voice_close(&voice);
-    return TTS_OK;
+    return status;
 }
 
 enum tts_status tts_normalize_new(struct tts_stage **out, const struct tts_setup *setup,
@@ -137,15 +163,9 @@ enum tts_status tts_normalize_new(struct tts_stage **out, const struct tts_setup
     double began_s = tts_now_s();
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
     struct normalizer *n = (struct normalizer *)*out;
-    TTS_TRY(choose_language(n, err));
     TTS_TRY(tts_lexicon_open(&n->lexicon, setup->options.lexicon, err));
-    if (setup->options.encoding) {
-        iconv_t decoder = iconv_open("UTF-32LE", setup->options.encoding);
-        if ((intptr_t)decoder == -1)
-            return TTS_FAIL(err, "there is no encoding named '%s'; iconv -l lists them",
-                            setup->options.encoding);
-        n->decoder = decoder;
-    }
+    TTS_TRY(choose_language(n, err));
+    TTS_TRY(set_encoding(n, setup->options.encoding, err));
     if (setup->options.ssml)
         TTS_TRY(tts_ssml_new(&n->ssml, &n->gatherer, err));
     tts_reading_init(&n->gatherer.reading, *out, n->language, &n->lexicon);

@@ -1,8 +1,11 @@
 #include "text/reading.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/icu.h"
+#include "stream/ipa.h"
 #include "stream/line.h"
 #include "text/english.h"
 #include "text/foreign.h"
@@ -48,6 +51,23 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     return nwords;
 }
 
+/* A word that has its stress marked is for tts-g2p to read, and no rule may touch it. */
+static uint64_t say_entry(struct tts_reading *r, const char *text)
+{
+    uint64_t nwords = 0;
+    for (const char *mark; (mark = strstr(text, TTS_PRIMARY_STRESS));) {
+        const char *word = mark, *end = mark + strcspn(mark, " ");
+        while (word > text && word[-1] != ' ')
+            word--;
+        char before[TTS_SAID_MAX + 1];
+        snprintf(before, sizeof before, "%.*s", (int)(word - text), text);
+        nwords += say_respelling(r, before);
+        tts_say_part(r, word, (size_t)(end - word));
+        text = end;
+    }
+    return nwords + say_respelling(r, text);
+}
+
 static bool read_entry(struct tts_reading *r)
 {
     const char *end = r->at;
@@ -59,9 +79,13 @@ static bool read_entry(struct tts_reading *r)
         return false;
     struct tts_token *first = tts_reading_token(r);
     if (!entry->ipa)
-        first->nwords += say_respelling(r, entry->said);
-    else if (r->stage->setup->plain) /* which has no way to carry IPA: tts-g2p will find it again */
+        {
+        uint64_t nwords = say_entry(r, entry->said); /* which may add to first->nwords itself */
+        first->nwords += nwords;
+    }
+    else if (r->stage->setup->plain) { /* which cannot carry IPA: tts-g2p will find it again */
         tts_say(r, entry->written);
+    }
     for (const char *at = entry->said; entry->ipa && !r->stage->setup->plain && *at;
          at = tts_gap(at + strcspn(at, " ")))
         say_ipa(r, at, strcspn(at, " "));
@@ -177,6 +201,13 @@ void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char
     bool british = english && language[2] && strncasecmp(language, "en-US", 5) != 0;
     *r = (struct tts_reading){stage,   language, english,
                               british, lexicon,  .punctuation = stage->setup->options.punctuation};
+}
+
+const struct tts_icu *tts_reading_icu(struct tts_reading *r)
+{
+    const struct tts_icu *icu;
+    r->failed |= tts_icu(&icu, &r->stage->error) != TTS_OK;
+    return icu;
 }
 
 void tts_reading_reset(struct tts_reading *r)

@@ -42,6 +42,8 @@ typedef bool tts_rule(struct tts_reading *reading);
 void tts_reading_init(struct tts_reading *reading, struct tts_stage *stage, const char *language,
                       const struct tts_lexicon *lexicon);
 void tts_reading_reset(struct tts_reading *reading);
+/* NULL if ICU cannot be had. */
+const struct tts_icu *tts_reading_icu(struct tts_reading *r);
 void tts_reading_release(struct tts_reading *reading);
 /* Adds to reading->said, and sets each token's count of words. */
 enum tts_status tts_read_passage(struct tts_reading *reading, struct tts_passage *passage);

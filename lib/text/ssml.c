@@ -10,7 +10,7 @@ enum { DEPTH_MAX = 64, TAG_MAX = 1 << 16, PIECE = 2048 };
 struct scope {
     struct tts_prosody prosody;
     enum tts_manner manner;
-    bool silent;
+    bool silent, is_word;
     struct tts_pause closing; /* after it, if it is a sentence or more */
     enum tts_manner instead_manner;
     char *instead; /* what is said for all that it holds; or NULL */
@@ -23,6 +23,7 @@ struct tts_ssml {
     enum tts_status status;
     uint64_t offset, origin; /* of the next byte, and of the document */
     size_t depth;
+    bool word_ended; /* a <w> has just ended. Punctuation may still join its word */
     struct scope scopes[DEPTH_MAX + 1];
 };
 
@@ -151,6 +152,13 @@ static enum tts_status open_mark(struct tts_ssml *s, struct scope *scope, const 
                 : bad_value(s, "name", NULL);
 }
 
+static enum tts_status open_word(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    (void)pairs;
+    scope->is_word = true;
+    return tts_tokenizer_flush(&s->gatherer->tokenizer);
+}
+
 static enum tts_status open_unspoken(struct tts_ssml *s, struct scope *scope, const char **pairs)
 {
     (void)s, (void)pairs;
@@ -165,7 +173,8 @@ static const struct {
 } elements[] = {{"speak", open_sentence}, {"s", open_sentence},      {"p", open_paragraph},
                 {"break", open_break},    {"prosody", open_prosody}, {"emphasis", open_emphasis},
                 {"say-as", open_say_as},  {"sub", open_sub},         {"phoneme", open_phoneme},
-                {"mark", open_mark},      {"desc", open_unspoken},   {"metadata", open_unspoken}};
+                {"mark", open_mark},      {"desc", open_unspoken},   {"metadata", open_unspoken},
+{"w", open_word}, {"token", open_word}};
 
 static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_manner manner)
 {
@@ -204,6 +213,7 @@ static enum tts_status leave(struct tts_ssml *s)
     }
     if (scope->instead || scope->manner != parent->manner)
         TTS_TRY(set_manner(tokenizer, parent->manner));
+    s->word_ended |= scope->is_word;
     free(scope->instead);
     s->depth--;
     tokenizer->prosody = parent->prosody;
@@ -221,6 +231,9 @@ static enum tts_status speak(struct tts_ssml *s, const char *text, size_t size)
     for (const char *at = text, *first; (first = at) < text + size;) {
         int32_t c = tts_utf8_next(&at);
         uint64_t width = nbytes == size ? (uint64_t)(at - first) : nbytes / TTS_MAX(ncharacters, 1);
+        if (s->word_ended && tts_is_alnum(c))
+            TTS_TRY(tts_tokenizer_flush(&s->gatherer->tokenizer));
+        s->word_ended = false;
         TTS_TRY(tts_tokenizer_add(&s->gatherer->tokenizer, tts_is_line_break(c) ? ' ' : c, byte,
                                   byte + width));
         byte += width;
@@ -302,6 +315,12 @@ static enum tts_status begin_document(struct tts_ssml *s)
     XML_SetStartDoctypeDeclHandler(s->parser, on_doctype);
     XML_SetSkippedEntityHandler(s->parser, on_unknown_entity);
     XML_SetUnknownEncodingHandler(s->parser, on_encoding, NULL);
+#ifdef HAVE_REPARSE_DEFERRAL
+    /* Left on, it holds a tag that came in pieces until much more has come. TAG_MAX bounds the
+     * work of parsing it again. */
+    XML_SetReparseDeferralEnabled(s->parser, XML_FALSE);
+#endif
+    s->word_ended = false;
     s->origin = s->offset;
     s->scopes[0] = (struct scope){TTS_USUAL_PROSODY, .manner = s->gatherer->tokenizer.manner};
     return TTS_OK;

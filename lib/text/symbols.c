@@ -30,17 +30,10 @@ bool tts_is_ornament(int32_t c)
            c == 0x2020 || c == 0x2021 || c == 0x2042 || c == 0x2766;
 }
 
-static const struct tts_icu *need_icu(struct tts_reading *r)
-{
-    const struct tts_icu *icu = tts_icu(&r->stage->error);
-    r->failed |= !icu;
-    return icu;
-}
-
 /* Unicode's name for it, less the words that only tell of its ink. False if it has none. */
 static bool say_unicode_name(struct tts_reading *r, int32_t c, bool whole)
 {
-    const struct tts_icu *icu = need_icu(r);
+    const struct tts_icu *icu = tts_reading_icu(r);
     char name[NAME_MAX_BYTES] = "";
     UErrorCode code = U_ZERO_ERROR;
     if (!icu || !icu->u_charName(c, U_UNICODE_CHAR_NAME, name, sizeof name - 1, &code) ||
@@ -68,7 +61,7 @@ static bool is_flag_letter(int32_t c)
 
 static void say_flag(struct tts_reading *r, int32_t first, int32_t second)
 {
-    const struct tts_icu *icu = need_icu(r);
+    const struct tts_icu *icu = tts_reading_icu(r);
     char region[] = {'_', (char)('A' + first - 0x1F1E6), (char)('A' + second - 0x1F1E6), '\0'},
          name[NAME_MAX_BYTES] = "";
     UChar wide[NAME_MAX_BYTES];

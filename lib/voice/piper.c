@@ -75,6 +75,16 @@ static bool is_one_character(const char *text)
     return text && *text && (tts_utf8_next(&text), !*text);
 }
 
+/* For punctuation that espeak-ng also writes inside words, where Piper takes it as it comes. */
+static void add_stand_in(struct import *im, const char *mark, int32_t stand_in)
+{
+    if (id_of(im, mark) < 0 || im->nsymbols == SYMBOLS_MAX)
+        return;
+    im->symbols[im->nsymbols] = (float)stand_in;
+    im->ids[im->nsymbols++] = id_of(im, mark);
+    tts_buffer_string(&im->card, mark);
+}
+
 static enum tts_status read_symbols(struct import *im)
 {
     for (const char *needed = "_^$ "; *needed; needed++)
@@ -95,11 +105,9 @@ static enum tts_status read_symbols(struct import *im)
         if (tts_is_digit(c) || tts_is_upper(c) || tts_is_any(c, "\"#"))
             tts_buffer_char(&im->card, c);
     }
-    if (id_of(im, ".") >= 0 && im->nsymbols < SYMBOLS_MAX) {
-        im->symbols[im->nsymbols] = TTS_RETROFLEX;
-        im->ids[im->nsymbols++] = id_of(im, ".");
-        tts_buffer_char(&im->card, '.');
-    }
+    add_stand_in(im, ".", TTS_RETROFLEX);
+    if (tts_language_same(json_string_value(member(im, "espeak", "voice")), "da"))
+        add_stand_in(im, "?", TTS_STOD);
     tts_buffer_char(&im->card, '\n');
     im->ids[im->nsymbols] = id_of(im, "_");
     add_table(im, "symbols", im->symbols, im->nsymbols, 1);
@@ -277,8 +285,7 @@ static enum tts_status join(struct import *im, struct tts_voice *voice)
     return tts_voice_parse(voice, data, size, im->err);
 }
 
-static enum tts_status convert(struct import *im, struct tts_voice *voice,
-                               const struct tts_piper *piper)
+static enum tts_status read_json(struct import *im, const struct tts_piper *piper)
 {
     const char *json = (const char *)piper->json.data;
     size_t skip = piper->json.size >= 3 && memcmp(json, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
@@ -287,7 +294,13 @@ static enum tts_status convert(struct import *im, struct tts_voice *voice,
         return TTS_FAIL(im->err, "its .json is not JSON in UTF-8: line %d: %s", fault.line,
                         fault.text);
     tts_buffer_string(&im->card, "tts-voice 1\n");
-    TTS_TRY(read_languages(im));
+    return read_languages(im);
+}
+
+static enum tts_status convert(struct import *im, struct tts_voice *voice,
+                               const struct tts_piper *piper)
+{
+    TTS_TRY(read_json(im, piper));
     TTS_TRY(tts_onnx_read(&im->vits, &im->decoder, piper->onnx.data, piper->onnx.size, im->err));
     TTS_TRY(read_sizes(im));
     TTS_TRY(read_scales(im));
@@ -301,17 +314,30 @@ static enum tts_status convert(struct import *im, struct tts_voice *voice,
     return join(im, voice);
 }
 
+static enum tts_status end_import(struct import *im, const struct tts_piper *piper,
+                                  enum tts_status status)
+{
+    json_decref(im->config);
+    tts_builder_free(&im->vits);
+    tts_builder_free(&im->decoder);
+    tts_buffer_free(&im->card);
+    return status == TTS_OK
+               ? TTS_OK
+               : TTS_FAIL(im->err, "cannot import %s: %s", piper->name, im->err->message);
+}
+
+enum tts_status tts_piper_check_json(const struct tts_piper *piper, struct tts_error *err)
+{
+    struct import im = {.err = err};
+    return end_import(&im, piper, read_json(&im, piper));
+}
+
 enum tts_status tts_piper_convert(struct tts_voice *voice, const struct tts_piper *piper,
                                   struct tts_error *err)
 {
     struct import im = {.err = err};
-    enum tts_status status = convert(&im, voice, piper);
-    json_decref(im.config);
-    tts_builder_free(&im.vits);
-    tts_builder_free(&im.decoder);
-    tts_buffer_free(&im.card);
-    if (status == TTS_OK)
-        return TTS_OK;
-    tts_voice_close(voice);
-    return TTS_FAIL(err, "cannot import %s: %s", piper->name, err->message);
+    enum tts_status status = end_import(&im, piper, convert(&im, voice, piper));
+    if (status != TTS_OK)
+        tts_voice_close(voice);
+    return status;
 }

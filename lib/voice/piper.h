@@ -20,6 +20,10 @@ enum tts_status tts_piper_convert(struct tts_voice *voice, const struct tts_pipe
                                   struct tts_error *err);
 /* The same, by way of the user's cache. */
 enum tts_status tts_piper_open(struct tts_voice *voice, const char *path, struct tts_error *err);
+/* Deletes what the cache has of that ONNX file. False if it has nothing. */
+bool tts_piper_forget(const char *path);
+/* Whether we can run a voice that has this .json, as far as that alone can show. */
+enum tts_status tts_piper_check_json(const struct tts_piper *piper, struct tts_error *err);
 /* Tells whether a cached voice was made from these very files. */
 uint64_t tts_piper_stamp(const struct tts_piper *piper);
 

@@ -4,14 +4,15 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/utf8.h"
 #include "voice/piper.h"
 
 /* Raise this when the importer changes what it makes. */
-enum { IMPORT_VERSION = 1 };
+enum { IMPORT_VERSION = 2 };
 
 enum tts_status tts_piper_map(struct tts_piper *piper, const char *path, struct tts_error *err)
 {
-    const char *slash = strrchr(path, '/'), *file = slash ? slash + 1 : path;
+    const char *file = tts_base_name(path);
     char beside[TTS_PATH_MAX];
     *piper = (struct tts_piper){path, .origin = file};
     if (tts_mapping_open(&piper->onnx, path, err) != TTS_OK)
@@ -48,16 +49,50 @@ static bool cache_path(char out[TTS_PATH_MAX], const char *path)
     return tts_cache_path(out, name);
 }
 
+/* Reading all of a cached voice takes longer than speaking a sentence. So a file beside it holds the
+ * stamp that it had when it was last found whole. */
+static void proof_path(char out[TTS_PATH_MAX], const char *cached)
+{
+    snprintf(out, TTS_PATH_MAX, "%.*s.whole", (int)tts_stem(cached, ".voice"), cached);
+}
+
+static bool is_whole(const struct tts_voice *voice, const char *cached)
+{
+    char path[TTS_PATH_MAX];
+    struct tts_mapping proof;
+    struct tts_error ignored;
+    const uint64_t *stamp = &voice->file.stamp;
+    proof_path(path, cached);
+    bool proven = tts_mapping_open(&proof, path, &ignored) == TTS_OK &&
+                  proof.size == sizeof *stamp && memcmp(proof.data, stamp, sizeof *stamp) == 0;
+    tts_mapping_close(&proof);
+    if (proven)
+        return true;
+    for (size_t i = 0; i < voice->nnets; i++) {
+        if (!tts_net_intact(voice->nets[i]))
+            return false;
+        tts_pages_release(voice->nets[i], voice->nets[i]->size);
+    }
+    tts_file_save(path, stamp, sizeof *stamp, &ignored);
+    return true;
+}
+
 static bool open_cached(struct tts_voice *voice, const char *cached, uint64_t stamp)
 {
     struct tts_error ignored;
     bool parsed = tts_mapping_open(&voice->file, cached, &ignored) == TTS_OK &&
                   tts_voice_parse(voice, voice->file.data, voice->file.size, &ignored) == TTS_OK;
     const char *found = parsed ? tts_voice_field(voice, "stamp") : NULL;
-    if (found && strtoull(found, NULL, 16) == stamp)
+    if (found && strtoull(found, NULL, 16) == stamp && is_whole(voice, cached))
         return true;
     tts_voice_close(voice);
     return false;
+}
+
+bool tts_piper_forget(const char *path)
+{
+    char cached[TTS_PATH_MAX];
+    return cache_path(cached, path) && unlink(cached) == 0;
 }
 
 static enum tts_status open_mapped(struct tts_voice *voice, const struct tts_piper *piper,

@@ -76,6 +76,15 @@ const char *tts_voice_or_default(const char *name)
     return name && *name ? name : "lj";
 }
 
+uint64_t tts_voice_stamp(const char *name)
+{
+    char path[TTS_PATH_MAX], json[TTS_PATH_MAX + 8];
+    if (!locate(path, tts_voice_or_default(name)))
+        return 0;
+    snprintf(json, sizeof json, "%s.json", path);
+    return tts_path_stamp(path) + (tts_stem(path, TTS_ONNX) ? tts_path_stamp(json) : 0);
+}
+
 enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err)
 {
     name = tts_voice_or_default(name);

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "voice/piper.h"
 
 static const char signature[] = "tts-voice ";
 
@@ -28,9 +29,13 @@ static const struct tts_net *find_net(const struct tts_voice *voice, const char 
 enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,
                                  struct tts_error *err)
 {
-    return tts_net_intact(net)
-               ? TTS_OK
-               : TTS_VOICE_DAMAGED(err, voice, "the checksum of %s is wrong", net->name);
+    if (tts_net_intact(net))
+        return TTS_OK;
+    /* Opening finds any damage that a write did. This is damage that the disk did. */
+    if (tts_stem(voice->asked, TTS_ONNX) && tts_piper_forget(voice->asked))
+        return TTS_FAIL(err, "the cache's copy of %s was damaged, and is now deleted: try again",
+                        voice->asked);
+    return TTS_VOICE_DAMAGED(err, voice, "the checksum of %s is wrong", net->name);
 }
 
 /* Steps over one name of a list, and returns its length. */

@@ -60,6 +60,8 @@ enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct
 enum tts_status tts_voice_inherit(struct tts_voice *voice, const char *named,
                                   const struct tts_line *line, struct tts_error *err);
 void tts_voice_close(struct tts_voice *voice);
+/* A number that changes when the name comes to mean another voice, or its files change. */
+uint64_t tts_voice_stamp(const char *name);
 /* Finds a file in the folders that hold voices. */
 bool tts_store_find(char path[TTS_PATH_MAX], const char *file);
 /* Where the user's own voice of that name lies. A name that could lead elsewhere is refused. */

@@ -1,6 +1,8 @@
 /* Stand-ins for the sounds of IPA, chosen for an English ear. */
-#include "acoustic/symbols.h"
+#include "stream/ipa.h"
+
 #include "base/utf8.h"
+#include "stream/line.h"
 
 static const struct {
     const char *sounds, *stand_in;
@@ -51,7 +53,7 @@ static const struct {
     {"ˑ", "ː"},
     {"…", ","},
     {"—–", ";"},
-    {"-\"()↑↓↗↘ᵝ", ""},
+    {"-\"()↑↓↗↘ᵝ¹²³⁴⁵⁶⁷", ""},
 };
 
 const char *tts_nearest_symbols(int32_t c, int32_t next)
@@ -64,4 +66,17 @@ const char *tts_nearest_symbols(int32_t c, int32_t next)
                 return nearest[i].stand_in;
     bool modifier = c >= 0x2B0 && c <= 0x36F; /* spacing or combining */
     return modifier ? "" : NULL;
+}
+
+bool tts_is_ipa(int32_t c)
+{
+    for (const char *at = "ðŋɐɑɒɔəɛɜɡɪɹʃʊʌʒθ"; *at;)
+        if (tts_utf8_next(&at) == c)
+            return true;
+    if ((c >= 'a' && c <= 'z') || c == TTS_TIE_POINT || tts_nearest_symbols(c, 0))
+        return true;
+    /* A letter with accents is taken as that letter. */
+    int32_t parts[4];
+    utf8proc_ssize_t count = utf8proc_decompose_char(c, parts, 4, UTF8PROC_DECOMPOSE, &(int){0});
+    return count > 1 && count <= 4 && tts_is_ipa(parts[0]);
 }

@@ -1,0 +1,171 @@
+#include "base/sandbox.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <string.h>
+#include <sys/resource.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "base/system.h"
+
+enum { CHILD_FD = 3 };
+enum { EXIT_CRASHED = 70, EXIT_NO_MEMORY = 71 };
+
+/* Goes before each request and each reply. */
+struct header {
+    tts_sandbox_function *function;
+    size_t size;
+};
+
+static bool send_all(int fd, const char *data, size_t size)
+{
+    while (size) {
+        ssize_t count = send(fd, data, size, MSG_NOSIGNAL);
+        if (count < 0 && errno != EINTR)
+            return false;
+        data += TTS_MAX(count, 0);
+        size -= (size_t)TTS_MAX(count, 0);
+    }
+    return true;
+}
+
+/* A short message goes in one piece, so that the other process wakes once. */
+static bool send_message(int fd, struct header header, const char *data)
+{
+    char first[4096];
+    size_t nfirst = TTS_MIN(header.size, sizeof first - sizeof header);
+    memcpy(first, &header, sizeof header);
+    memcpy(first + sizeof header, data, nfirst);
+    return send_all(fd, first, sizeof header + nfirst) &&
+           send_all(fd, data + nfirst, header.size - nfirst);
+}
+
+static bool receive_all(int fd, char *data, size_t size)
+{
+    while (size) {
+        ssize_t count = recv(fd, data, size, MSG_WAITALL);
+        if (count == 0 || (count < 0 && errno != EINTR))
+            return false;
+        data += TTS_MAX(count, 0);
+        size -= (size_t)TTS_MAX(count, 0);
+    }
+    return true;
+}
+
+static bool receive_message(int fd, struct header *header, struct tts_buffer *data)
+{
+    tts_buffer_cut(data, 0);
+    return receive_all(fd, (char *)header, sizeof *header) && tts_buffer_grow(data, header->size) &&
+           receive_all(fd, data->data, header->size);
+}
+
+static void exit_crashed(int signal_number)
+{
+    (void)signal_number;
+    _exit(EXIT_CRASHED);
+}
+
+/* None of the program's handlers may run here, nor its clients' sockets stay open. A crash leaves
+ * no message and no core file, which would hold the user's text. */
+static void isolate(int fd)
+{
+    static const int endings[] = {SIGABRT, SIGALRM, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+    sigset_t blocked;
+    sigfillset(&blocked);
+    for (size_t i = 0; i < TTS_COUNT(endings); i++) {
+        sigaction(endings[i], &(struct sigaction){.sa_handler = exit_crashed}, NULL);
+        sigdelset(&blocked, endings[i]);
+    }
+    sigprocmask(SIG_SETMASK, &blocked, NULL);
+    setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
+    dup2(fd, CHILD_FD);
+    tts_close_from(CHILD_FD + 1);
+    for (int standard = 0; standard < CHILD_FD; standard++) {
+        close(standard);
+        open("/dev/null", O_RDWR);
+    }
+}
+
+static _Noreturn void serve(int fd)
+{
+    isolate(fd);
+    struct tts_buffer request = {0}, reply = {0};
+    /* Even malloc could wait for ever here, on a lock that another thread held at the fork. */
+    alarm(TTS_SANDBOX_SECONDS);
+    for (struct header header; receive_message(CHILD_FD, &header, &request);) {
+        alarm(TTS_SANDBOX_SECONDS);
+        tts_buffer_cut(&reply, 0);
+        header.function(request.data, request.size, &reply);
+        alarm(0);
+        header.size = reply.size;
+        if (reply.failed || !send_message(CHILD_FD, header, tts_buffer_text(&reply)))
+            break;
+    }
+    _exit(request.failed || reply.failed ? EXIT_NO_MEMORY : 0);
+}
+
+static enum tts_status start(struct tts_sandbox *sandbox, struct tts_error *err)
+{
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM, 0, ends) != 0)
+        return TTS_FAIL(err, "cannot start a process: %s", strerror(errno));
+    fcntl(ends[0], F_SETFD, FD_CLOEXEC);
+    fcntl(ends[1], F_SETFD, FD_CLOEXEC);
+    pid_t child = fork();
+    if (child == 0)
+        serve(ends[1]);
+    int fault = errno;
+    close(ends[1]);
+    if (child < 0) {
+        close(ends[0]);
+        return TTS_FAIL(err, "cannot start a process: %s", strerror(fault));
+    }
+    *sandbox = (struct tts_sandbox){child, getpid(), ends[0]};
+    return TTS_OK;
+}
+
+/* Returns the copy's status, as waitpid gives it. */
+static int stop(struct tts_sandbox *sandbox)
+{
+    int status = 0;
+    /* If the program has forked since, the copy belongs to the other process. */
+    if (sandbox->child && sandbox->parent == getpid()) {
+        shutdown(sandbox->fd, SHUT_RDWR);
+        close(sandbox->fd);
+        while (waitpid(sandbox->child, &status, 0) < 0 && errno == EINTR)
+            ;
+    }
+    *sandbox = (struct tts_sandbox){0};
+    return status;
+}
+
+void tts_sandbox_stop(struct tts_sandbox *sandbox)
+{
+    stop(sandbox);
+}
+
+enum tts_status tts_sandbox_call(struct tts_sandbox *sandbox, tts_sandbox_function *function,
+                                 const void *request, size_t size, struct tts_buffer *reply,
+                                 bool *crashed, struct tts_error *err)
+{
+    /* The first crash may be due to damage that an earlier call did. */
+    enum { ATTEMPTS = 2 };
+    *crashed = false;
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+        struct header header = {function, size};
+        if (sandbox->parent != getpid())
+            TTS_TRY(start(sandbox, err));
+        if (send_message(sandbox->fd, header, request) &&
+            receive_message(sandbox->fd, &header, reply))
+            return TTS_OK;
+        int status = stop(sandbox);
+        tts_buffer_cut(reply, 0);
+        if (reply->failed || (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NO_MEMORY))
+            return TTS_NO_MEMORY(err);
+    }
+    *crashed = true;
+    return TTS_OK;
+}
