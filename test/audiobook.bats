@@ -29,7 +29,7 @@ teardown() {
     tts-book book.epub -j 3 -o other/folder
     diff -r book other/folder
     tts-book book.epub -o whole.wav
-    cmp <(sox whole.wav -t raw -) <(sox book/*.wav -t raw -)
+    agree <(sox whole.wav -t raw -) <(sox book/*.wav -t raw -)
 }
 
 @test "each chapter is as loud as asked, and under the ceiling between its samples too" {
@@ -48,7 +48,7 @@ teardown() {
 @test "so is a long chapter, which is metered in part, at any number of jobs" {
     cat "$DATA"/{sentences,prose,sentences}.txt >book.txt
     tts-book book.txt -j 1 -o one.wav && tts-book book.txt -j 3 -o three.wav
-    cmp one.wav three.wav
+    agree one.wav three.wav
     holds "$(soxi -D one.wav) > 120"
     ffmpeg -nostdin -i one.wav -af ebur128 -f null - 2>meter
     holds "($(awk '$1 == "I:" { print $2 }' meter) + 19) ^ 2 < 0.5 ^ 2"
@@ -74,7 +74,7 @@ teardown() {
         [[ $(probe book/002*.$format format_tags=album:stream_tags=album) == 'The Café; a=b #1'?* ]]
         holds "($(probe book/002*.$format format=duration) - $(soxi -D wav/002*)) ^ 2 < 0.1 ^ 2"
     done
-    cmp <(sox book/002*.flac -t raw -) <(sox wav/002* -t raw -)
+    agree <(sox book/002*.flac -t raw -) <(sox wav/002* -t raw -)
     tts-book book.epub -o ./-a:b.m4b --srt
     same "$(probe file:-a:b.m4b chapter_tags=title)" 'The Door|../../The "Key" --> $(x)|The Road'
     [[ $(probe file:-a:b.m4b format_tags=title,artist) == 'The Café; a=b #1'*'|Anonymous' ]]
@@ -95,11 +95,11 @@ teardown() {
     fmt -w 60 book.txt | sed '$s/$/ The end./' >edited && mv edited book.txt
     same "$(fresh book.txt)" "$(soxi -D book/003*.wav | jq round)"
     same "$(fresh book.txt -o one.flac)" "$(soxi -D book/003*.wav | jq round)"
-    cmp <(sox one.flac -t raw -) <(sox book/*.wav -t raw -)
+    agree <(sox one.flac -t raw -) <(sox book/*.wav -t raw -)
     sed -i '1i Prologue\n\nFirst.' book.txt
     same "$(fresh book.txt)" "$(soxi -D book/001*.wav | jq round)"
     same "$(cd book && echo *.wav)" '001-Prologue.wav 002-Chapter-1.wav 003-Chapter-2.wav 004-Chapter-3.wav'
-    cmp before/001*.wav book/002*.wav
+    agree before/001*.wav book/002*.wav
     echo 'first = last' >lexicon
     same "$(fresh book.txt --lexicon lexicon --chapters 1,3)" "$(soxi -D book/001*.wav | jq round)"
     holds "$(fresh book.txt --speed 2) > 15"
@@ -155,5 +155,5 @@ teardown() {
     PARALLEL_SSH="ssh -F $PWD/config" parallel --will-cite -j1 --sshlogin 1/one,1/two --workdir ... --transferfile book.txt \
         --return book.flac.progress --cleanup tts-book book.txt -o book.flac --shard {}/2 ::: 1 2
     same "$(fresh book.txt -o book.flac)" 0
-    cmp wanted.flac book.flac
+    agree wanted.flac book.flac
 }

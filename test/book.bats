@@ -71,8 +71,8 @@ titles() {
             srand(seed); n = split("red|Door|1.|7)|-|+|*|_|#|&|amp;|<b>|>|[x]|(y)|`|\\|=|~|!|:|--| | | | | |\n|\n\n|\n\nChapter 3\n\n", parts, "|")
             for (i = 0; i < 3000; i++) printf "%s", parts[1 + int(rand() * n)] }' >book.txt
         tts-book --export - book.txt >first.txt
-        tts-book --export - first.txt | cmp - first.txt
-        cmp <(tr -cd '[:alnum:]' <book.txt) <(grep -v '^<!--' first.txt | tr -cd '[:alnum:]')
+        tts-book --export - first.txt | agree - first.txt
+        agree <(tr -cd '[:alnum:]' <book.txt) <(grep -v '^<!--' first.txt | tr -cd '[:alnum:]')
     done
     fails 1 'first.txt is in the way' tts-book --export first.txt book.txt
 }

@@ -8,7 +8,7 @@ load helper
         [[ $("$name" --version) == "$name "[0-9]* ]]
         "$name" --help >help
         grep -o -- ' --[a-z-]*' help | cut -c3- | while read -r option; do
-            grep -Eq -- "Fl $option( |$)" "$ROOT/man/$name.1" || same "$name has no -$option in its page" ''
+            grep -Eq -- "Fl $option( |$)" "$ROOT/man/$name.1" || is_empty "$name has no -$option in its page"
         done
         fails 2 "^$name: there is no option --nonsense" "$name" --nonsense
     done
@@ -34,13 +34,13 @@ load helper
 }
 
 @test "success is silent" {
-    same "$({ echo Hello | frames | tts-vocode | tts-play --device null; } 2>&1)" ''
+    is_empty "$({ echo Hello | frames | tts-vocode | tts-play --device null; } 2>&1)"
 }
 
 @test "a closed reader gives SIGPIPE, and no message" {
     cat "$DATA/sentences.txt" "$DATA/sentences.txt" >text
     run -141 bash -o pipefail -c 'tts-say -f text -o - | head -c 1 >/dev/null'
-    same "$output" ''
+    is_empty "$output"
 }
 
 @test "binary is never written to a terminal" {
@@ -68,7 +68,7 @@ load helper
     same "$(offers tts-book -v co)" cori
     same "$(offers tts-say --voice = j)" john
     same "$(offers tts-voice i)" 'info import'
-    same "$(offers tts-say -f cha)" ''
+    is_empty "$(offers tts-say -f cha)"
 }
 
 @test "so does zsh" {
@@ -81,5 +81,5 @@ zpty -w shell $'tts-say -v co\t --sample-r\t 8000 -o said.wav a; exit'
 zpty -r shell
 END
     timeout 60 zsh typist
-    cmp said.wav <(tts-say -v cori --sample-rate 8000 -o wanted.wav a && cat wanted.wav)
+    agree said.wav <(tts-say -v cori --sample-rate 8000 -o wanted.wav a && cat wanted.wav)
 }

@@ -13,7 +13,7 @@ ipa() {
 
 @test "all its symbols for ordinary prose are ones that the voice was trained on" {
     symbols=$(tts-voice info | sed -n 's/^symbols://p')
-    same "$(tts-normalize "$DATA/prose.txt" | tts-g2p --plain | sed "s/[$symbols]//g" | tr -d '\n')" ''
+    is_empty "$(tts-normalize "$DATA/prose.txt" | tts-g2p --plain | sed "s/[$symbols]//g" | tr -d '\n')"
 }
 
 @test "--language chooses another accent" {
@@ -88,14 +88,14 @@ ipa() {
 
 @test "a sentence's phonemes do not depend on those before it" {
     { tts-normalize "$DATA/prose.txt" && printf '%s\n' 'I have' 'read it' 'we will' 'नमस्ते' 'live 안녕' 'to' 'record'; } >lines
-    diff <(tts-g2p --plain lines) <(tac lines | tts-g2p --plain | tac)
+    agree <(tts-g2p --plain lines) <(tac lines | tts-g2p --plain | tac)
 }
 
 @test "words that espeak-ng joins or splits keep their own places, and the same phonemes" {
     same "$(echo 'out of the iPhone for a while' | tts-g2p)" \
         $'ˌaʊt‿əv ðɪ ˈaɪ fˈəʊn fəɹ‿ə wˈaɪl\tlanguage=en-US\twords=0-3:out 4-6:of 7-10:the 11-17*2:iPhone 18-21:for 22-23:a 24-29:while'
     tts-normalize "$DATA/prose.txt" >lines
-    diff <(tts-g2p --plain lines) <(tts-g2p lines | cut -f1 | sed 's/‿//g')
+    agree <(tts-g2p --plain lines) <(tts-g2p lines | cut -f1 | sed 's/‿//g')
 }
 
 @test "a line that was edited is still spoken whole" {

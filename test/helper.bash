@@ -10,17 +10,62 @@ export JACK_DEFAULT_SERVER=none
 unset TTS_VOICE XDG_DATA_HOME XDG_CONFIG_HOME
 
 setup() {
-    set -o pipefail
-    cd "$BATS_TEST_TMPDIR" || return
+    begin_test
 }
 
-# same GOT WANTED
+# The shell forgets the status of a command inside $(...) or <(...), but does run its ERR trap
+# there. So the trap leaves a note, and each of the helpers that compare fails if there is one.
+begin_test() {
+    set -o pipefail
+    cd "$BATS_TEST_TMPDIR" || return
+    local own=()
+    eval "own=($(trap -p ERR))"
+    # shellcheck disable=SC2064 # bats's own trap goes in now, and the rest is expanded later
+    trap "note_failure \$? \"\$BASH_COMMAND\"; ${own[2]}" ERR
+}
+
+note_failure() {
+    [ "$BASH_SUBSHELL" = 0 ] || echo "status $1 from: $2" >>"$BATS_TEST_TMPDIR/.failed"
+    return "$1"
+}
+
+nothing_failed() {
+    [ -e "$BATS_TEST_TMPDIR/.failed" ] || return 0
+    cat "$BATS_TEST_TMPDIR/.failed" >&2
+    rm "$BATS_TEST_TMPDIR/.failed"
+    return 1
+}
+
+# same GOT WANTED, which is not empty
 same() {
-    [ "$1" = "$2" ] || { printf 'got:    %s\nwanted: %s\n' "$1" "$2" >&2 && return 1; }
+    nothing_failed || return
+    [[ -n $2 && $1 == "$2" ]] || { printf 'got:    %s\nwanted: %s\n' "$1" "$2" >&2 && return 1; }
+}
+
+is_empty() {
+    nothing_failed || return
+    [ -z "$1" ] || { printf 'wanted nothing, and got: %s\n' "$1" >&2 && return 1; }
+}
+
+# take_both FILE FILE: copies each, which may be a pipe or -, and fails if either is empty.
+take_both() {
+    cat -- "$1" >"$BATS_TEST_TMPDIR/.first" && cat -- "$2" >"$BATS_TEST_TMPDIR/.second" && nothing_failed || return
+    [[ -s $BATS_TEST_TMPDIR/.first && -s $BATS_TEST_TMPDIR/.second ]] || { echo "$1 or $2 is empty" >&2 && return 1; }
+}
+
+# agree FILE FILE, and differ FILE FILE
+agree() {
+    take_both "$@" || return
+    cmp "$BATS_TEST_TMPDIR"/.{first,second} || { diff "$BATS_TEST_TMPDIR"/.{first,second} | head -n 20 >&2 && return 1; }
+}
+
+differ() {
+    take_both "$@" && ! cmp -s "$BATS_TEST_TMPDIR"/.{first,second}
 }
 
 # holds CONDITION, in awk's arithmetic
 holds() {
+    nothing_failed || return
     awk "BEGIN { exit !($1) }" || { echo "does not hold: $1" >&2 && return 1; }
 }
 

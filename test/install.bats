@@ -34,18 +34,18 @@ teardown() {
     sed -n '/^#include <stdio.h>/,/^}/p' usr/share/man/man3/tts.3 | sed 's/\\e/\\/g' >example.c
     read -ra flags < <(PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs tts)
     cc -Wall -Werror -o example example.c "${flags[@]}"
-    stranger ./example | cmp - said.raw
+    stranger ./example | agree - said.raw
 
     chmod -R u+w usr
     make -C moved uninstall
-    same "$(find usr -type f)" ''
+    is_empty "$(find usr -type f)"
 }
 
 @test "the tarball has all that a clone has" {
     [ -e "$ROOT/.git" ] || skip 'this is not a clone'
     make -C "$ROOT" dist BUILD="$PWD"
     git -C "$ROOT" ls-files -z | tr '\0' '\n' | grep -vx .gitignore | sort >cloned
-    same "$(tar -tzf tts-*.tar.gz | cut -d/ -f2- | sort | comm -13 - cloned)" ''
+    is_empty "$(tar -tzf tts-*.tar.gz | cut -d/ -f2- | sort | comm -13 - cloned)"
 }
 
 @test "configure names each missing package" {
@@ -57,7 +57,7 @@ teardown() {
 }
 
 @test "every symbol of the library begins with tts_" {
-    same "$(nm -g --defined-only "$BUILD/lib/libtts.a" | awk 'NF == 3 && $3 !~ /^_?tts_/')" ''
+    is_empty "$(nm -g --defined-only "$BUILD/lib/libtts.a" | awk 'NF == 3 && $3 !~ /^_?tts_/')"
 }
 
 @test "includes point only down the layers, and no stage includes another" {

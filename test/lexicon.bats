@@ -37,8 +37,8 @@ words() {
     mkdir -p config/tts && mv lexicon config/tts
     tts-say --raw 'a gif file' >wanted
     export XDG_CONFIG_HOME=$PWD/config
-    tts-say --raw 'a GIF' | cmp - wanted
-    echo 'a GIF' | frames | tts-vocode --raw | cmp - wanted
+    tts-say --raw 'a GIF' | agree - wanted
+    echo 'a GIF' | frames | tts-vocode --raw | agree - wanted
     same "$(echo SQL | tts-g2p --plain)" sˈiːkwəl
     same "$(echo SQL | tts-normalize --plain --lexicon /dev/null)" 'S Q L'
 }

@@ -33,7 +33,7 @@ npy() {
         for vocoder in source-filter melgan wavernn wavernn-small griffin-lim; do
             tts-say --model $model --vocoder $vocoder --threads 2 --raw -f text >said.raw
             [ -s said.raw ]
-            tts-vocode --vocoder $vocoder --threads 1 --raw said.mel | cmp - said.raw
+            tts-vocode --vocoder $vocoder --threads 1 --raw said.mel | agree - said.raw
         done
     done
 }
@@ -43,8 +43,8 @@ npy() {
     for seed in 0 1; do
         tts-vocode --vocoder wavernn-small --seed $seed --raw said.mel >$seed.raw
     done
-    run -1 cmp -s 0.raw 1.raw
-    tts-vocode --vocoder wavernn-small --raw said.mel | cmp - 0.raw
+    differ 0.raw 1.raw
+    tts-vocode --vocoder wavernn-small --raw said.mel | agree - 0.raw
 }
 
 @test "no frames, however wild or few, make a vocoder pass full scale" {
@@ -72,7 +72,7 @@ npy() {
     tts-mel "$DATA/chirp.wav" | values >got
     tts-dump --from-npy "$DATA/chirp.npy" | values >wanted
     same "$(wc -l <got)" "$(wc -l <wanted)"
-    same "$(paste got wanted | awk '{ for (i = 1; i <= 80; i++) if (($i - $(i + 80)) ^ 2 > 1e-6) print NR, i }')" ''
+    is_empty "$(paste got wanted | awk '{ for (i = 1; i <= 80; i++) if (($i - $(i + 80)) ^ 2 > 1e-6) print NR, i }')"
 }
 
 @test "tts-mel reads any rate, depth, format and number of channels alike" {
@@ -84,7 +84,7 @@ npy() {
         tts-mel "$file" >other.mel
         holds "$(gap said.mel other.mel) < 0.01"
     done
-    tts-say -o - 'Sixty fresh fish.' | tts-mel | cmp - said.mel
+    tts-say -o - 'Sixty fresh fish.' | tts-mel | agree - said.mel
 }
 
 @test "tts-mel has a frame for each whole hop, from none up" {
@@ -108,12 +108,12 @@ npy() {
 @test "frames go to NumPy and come back the same" {
     echo Hello there | frames >said.mel
     tts-dump --npy said.npy said.mel
-    tts-dump --npy - said.mel | cmp - said.npy
+    tts-dump --npy - said.mel | agree - said.npy
     grep -qa "'shape': ($(values said.mel | wc -l), 80)" said.npy
-    cmp <(tts-dump --from-npy said.npy | tts-vocode --raw) <(tts-vocode --raw said.mel)
+    agree <(tts-dump --from-npy said.npy | tts-vocode --raw) <(tts-vocode --raw said.mel)
     # The same bytes, described as bands first in Fortran's order.
     tail -c +129 said.npy | npy "{'descr': '<f4', 'fortran_order': True, 'shape': (1, 80, $(values said.mel | wc -l)), }" |
-        tts-dump --from-npy | values | diff - <(values said.mel)
+        tts-dump --from-npy | values | agree - <(values said.mel)
 }
 
 @test "an array that is not log-mel frames is named" {
@@ -140,5 +140,5 @@ npy() {
     echo Red | frames | tts-dump --png red.png
     echo Red | frames | tts-dump --npy - | tts-dump --from-npy --png unlabelled.png
     same "$(head -c 4 red.png | tail -c 3)" PNG
-    run -1 cmp -s red.png unlabelled.png
+    differ red.png unlabelled.png
 }

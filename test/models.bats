@@ -50,7 +50,7 @@ nframes() {
     tts-dump said.mel >text
     grep -qx '# word frames [0-9]*-[0-9]* bytes 0-10 həlˈəʊ' text
     same "$(grep -v '^#' text | awk '{ print NF }' | uniq)" 80
-    same "$(grep -v '^#' text | tr ' ' '\n' | awk '$1 < -13 || $1 > 3')" ''
+    is_empty "$(grep -v '^#' text | tr ' ' '\n' | awk '$1 < -13 || $1 > 3')"
     same "$(tts-vocode --raw said.mel | wc -c)" $(($(nframes said.mel) * 512))
 }
 
@@ -63,7 +63,7 @@ nframes() {
         done
     done
     wpm=$(tts-voice info | sed -n 's/^words-per-minute: //p')
-    cmp <(frames -r $((2 * wpm)) <text) <(frames --speed 2 <text)
+    agree <(frames -r $((2 * wpm)) <text) <(frames --speed 2 <text)
     fails 1 'words a minute' tts-acoustic -r 5000 /dev/null
 }
 
@@ -90,7 +90,7 @@ nframes() {
     values() {
         echo "$1" | tts-acoustic | tts-dump | grep -v '^#'
     }
-    diff <(values 'gˈoʊ bˈæk wˈɔːɾɚ') <(values 'ɡˈəʊ bˈak wˈɔːdəɹ')
+    agree <(values 'gˈoʊ bˈæk wˈɔːɾɚ') <(values 'ɡˈəʊ bˈak wˈɔːdəɹ')
     fails 1 "line 1: .*'H' (U+0048)" tts-acoustic <(echo Hello)
     fails 1 'U+005E' tts-acoustic <(echo 'a^')
 }
@@ -104,7 +104,7 @@ nframes() {
     printf 'and ðˈɛn wiː wˈɔːkt ˈɒn %.0s' $(seq 60) | tts-acoustic --speed 4 | tts-dump >text
     same "$(grep -c '^# word' text)" 300
     holds "$(grep -c '^# sentence end' text) >= 4"
-    same "$(awk '/^# word/ { split($4, at, "-"); if (at[2] <= at[1]) print }' text)" ''
+    is_empty "$(awk '/^# word/ { split($4, at, "-"); if (at[2] <= at[1]) print }' text)"
 }
 
 @test "a cut frame stream is an error wherever it is cut, and leaves no file" {

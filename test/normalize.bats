@@ -8,7 +8,7 @@ sentences() {
 }
 
 @test "numbers, money, years, abbreviations and symbols become words" {
-    diff <(cut -f1 "$DATA/normalize.tsv" | tts-normalize --lines --plain) <(cut -f2 "$DATA/normalize.tsv")
+    agree <(cut -f1 "$DATA/normalize.tsv" | tts-normalize --lines --plain) <(cut -f2 "$DATA/normalize.tsv")
 }
 
 @test "British English says 'and', and puts the day first" {
@@ -49,7 +49,7 @@ sentences() {
     same "$(sentences 'We crossed the moun-\ntain before\ndark.')" 'We crossed the mountain before dark.'
     same "$(sentences 'It is well-\nknown to moun\xc2\xad\ntain folk.')" 'It is well-known to mountain folk.'
     for width in 30 45 60 200; do
-        diff <(tts-normalize --plain "$DATA/prose.txt") <(fmt -w "$width" "$DATA/prose.txt" | tts-normalize --plain)
+        agree <(tts-normalize --plain "$DATA/prose.txt") <(fmt -w "$width" "$DATA/prose.txt" | tts-normalize --plain)
     done
 }
 
@@ -62,10 +62,10 @@ sentences() {
 
 @test "a file as people save it reads as the clean one does" {
     tts-normalize --plain "$DATA/prose.txt" >clean
-    { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$DATA/prose.txt"; } | tts-normalize --plain | diff clean -
-    tr '\n' '\r' <"$DATA/prose.txt" | tts-normalize --plain | diff clean -
-    sed "s/'/’/g; s/ a / a /g; s/river/ri­ver/; s/swan/\x1b[1;31mswan\x1b[0m/" "$DATA/prose.txt" | tts-normalize --plain | diff clean -
-    iconv -t UTF-16 "$DATA/prose.txt" | tts-normalize --plain --encoding UTF-16 | diff clean -
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$DATA/prose.txt"; } | tts-normalize --plain | agree clean -
+    tr '\n' '\r' <"$DATA/prose.txt" | tts-normalize --plain | agree clean -
+    sed "s/'/’/g; s/ a / a /g; s/river/ri­ver/; s/swan/\x1b[1;31mswan\x1b[0m/" "$DATA/prose.txt" | tts-normalize --plain | agree clean -
+    iconv -t UTF-16 "$DATA/prose.txt" | tts-normalize --plain --encoding UTF-16 | agree clean -
     same "$(sentences 'cafe\xcc\x81')" "$(sentences 'caf\xe9' --encoding latin1)"
 }
 
@@ -111,7 +111,7 @@ sentences() {
                 for (j = 2 + int(rand() * 8); j--;) printf "%c", 97 + int(rand() * 26)
                 printf "%s", gaps[1 + int(rand() * n)]
             } }' >text
-        cmp <(grep -o '[A-Za-z]*' text) <(tts-normalize --plain text | grep -o '[A-Za-z]*')
+        agree <(grep -o '[A-Za-z]*' text) <(tts-normalize --plain text | grep -o '[A-Za-z]*')
     done
 }
 
@@ -129,7 +129,7 @@ sentences() {
                 awk -F'\t' '$1 "" != $2 "" && $3 == $4')" ''
         done
         # And each word of the source has words of its own.
-        same "$(tts-normalize --lines text | grep -o "[^ =]*\*0:[^ ]*" | grep -v ":s")" ''
+        is_empty "$(tts-normalize --lines text | grep -o "[^ =]*\*0:[^ ]*" | grep -v ":s")"
     done
 }
 

@@ -34,7 +34,7 @@ snr() {
     head -n 2 "$DATA/sentences.txt" >text && echo O >>text
     for voice in "$SPEAKERS" "$OLD"; do
         tts-say -v "$voice" --threads 2 --raw -f text >said.raw
-        tts-normalize -v "$voice" text | tts-g2p | tts-acoustic --threads 1 | tts-vocode --threads 1 --raw | cmp - said.raw
+        tts-normalize -v "$voice" text | tts-g2p | tts-acoustic --threads 1 | tts-vocode --threads 1 --raw | agree - said.raw
         TTS_VOICE=$voice "$BUILD/test/unit/models" "$DATA/reference.net" vits hifi-gan
     done
 }
@@ -43,9 +43,9 @@ snr() {
     say() {
         tts-say -v "$SPEAKERS" --raw "$@" Hallo
     }
-    cmp <(say) <(say --speaker low_one)
-    cmp <(say --speaker 1) <(say --speaker 2)
-    run -1 cmp -s <(say --speaker 2) <(say --speaker high)
+    agree <(say) <(say --speaker low_one)
+    agree <(say --speaker 1) <(say --speaker 2)
+    differ <(say --speaker 2) <(say --speaker high)
     fails 1 "no speaker '3'; they are 0 to 2" say --speaker 3
     fails 1 "no speaker 'x'; its only one is 0" tts-say -v "$OLD" --speaker x -o out.wav Hello
     [ ! -e out.wav ]
@@ -55,11 +55,11 @@ snr() {
     say() {
         tts-say -v "$OLD" --raw "$@" 'Hello there, all of you'
     }
-    cmp <(say --seed 1) <(say --seed 1)
+    agree <(say --seed 1) <(say --seed 1)
     [ "$(say --seed 1 | wc -c)" != "$(say --seed 2 | wc -c)" ]
     same "$(say --duration-noise 0 --seed 1 | wc -c)" "$(say --duration-noise 0 --seed 2 | wc -c)"
-    run -1 cmp -s <(say --duration-noise 0 --seed 1) <(say --duration-noise 0 --seed 2)
-    cmp <(say --duration-noise 0 --noise 0 --seed 1) <(say --duration-noise 0 --noise 0 --seed 2)
+    differ <(say --duration-noise 0 --seed 1) <(say --duration-noise 0 --seed 2)
+    agree <(say --duration-noise 0 --noise 0 --seed 1) <(say --duration-noise 0 --noise 0 --seed 2)
 }
 
 @test "speed scales the length and the word times; pitch leaves them, and the rate" {
@@ -108,9 +108,9 @@ snr() {
     cp "$OLD" "$OLD.json" .
     tts-say -v old.onnx --raw Hello >first.raw
     before=$(ls -i cache/tts)
-    tts-say -v ./old.onnx --raw Hello | cmp - first.raw
+    tts-say -v ./old.onnx --raw Hello | agree - first.raw
     same "$(ls -i cache/tts)" "$before"
-    XDG_CACHE_HOME=/dev/null/none tts-say -v old.onnx --raw Hello | cmp - first.raw
+    XDG_CACHE_HOME=/dev/null/none tts-say -v old.onnx --raw Hello | agree - first.raw
     jq '.audio.sample_rate = 8000' "$OLD.json" >old.onnx.json
     grep -qx 'rate: 8000' <(tts-voice info old.onnx)
     same "$(find cache -name '*.voice' | wc -l)" 1

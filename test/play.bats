@@ -31,7 +31,7 @@ sound() {
 }
 
 heard_exactly() {
-    cmp -s <(sound heard.raw) <(sound "$@")
+    agree <(sound heard.raw) <(sound "$@")
 }
 
 playing() {
@@ -52,7 +52,7 @@ stopped() {
     start_server second
     tts-say --raw -o said.raw 'Red. Green.'
     run -0 tts-say --device second 'Red. Green.'
-    same "$output" ''
+    is_empty "$output"
     eventually heard_exactly said.raw
 }
 

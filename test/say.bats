@@ -6,10 +6,10 @@ load helper
 @test "the pipes and tts-say give the same bytes, and the same timings" {
     frames <"$DATA/prose.txt" | tts-vocode --timings piped.json >piped.wav
     tts-say -f "$DATA/prose.txt" -o said.wav --timings said.json
-    cmp piped.wav said.wav
-    cmp piped.json said.json
+    agree piped.wav said.wav
+    agree piped.json said.json
     tts-say -o - <"$DATA/prose.txt" >untimed.wav
-    cmp said.wav untimed.wav
+    agree said.wav untimed.wav
 }
 
 @test "they do with every option set, too" {
@@ -19,11 +19,11 @@ load helper
         tts-vocode --precision float --seed 7 --volume 2 --sentence-pause 0.1 --sample-rate 16000 --vocoder source-filter >piped.wav
     tts-say -f text --language en-GB --lines --speed 1.3 --pitch -2 --precision float --seed 7 --volume 2 \
         --sentence-pause 0.1 --sample-rate 16000 -o said.wav
-    cmp piped.wav said.wav
+    agree piped.wav said.wav
 }
 
 @test "a sentence sounds the same wherever it stands, and the pause lies between" {
-    cmp <(tts-say --raw --sentence-pause 0.5 Red door. Blue sky.) \
+    agree <(tts-say --raw --sentence-pause 0.5 Red door. Blue sky.) \
         <(tts-say --raw Red door. && head -c 22050 /dev/zero && tts-say --raw Blue sky.)
 }
 
@@ -33,15 +33,15 @@ load helper
 }
 
 @test "the seed changes the noise" {
-    run -1 cmp -s <(tts-say --raw --seed 1 Hiss) <(tts-say --raw Hiss)
+    differ <(tts-say --raw --seed 1 Hiss) <(tts-say --raw Hiss)
 }
 
 @test "WAV in a pipe has one header, and the samples of the file" {
     tts-say -o file.wav 'Red. Green. Blue.'
     tts-say -o - 'Red. Green. Blue.' | cat >piped.wav
-    cmp <(tail -c +45 file.wav) <(tail -c +45 piped.wav)
+    agree <(tail -c +45 file.wav) <(tail -c +45 piped.wav)
     same "$(od -An -tx4 -j40 -N4 piped.wav)" ' ffffffff'
-    cmp <(sox -V1 piped.wav -t raw -) <(tail -c +45 file.wav)
+    agree <(sox -V1 piped.wav -t raw -) <(tail -c +45 file.wav)
 }
 
 @test "the extension chooses the format, and each holds the speech" {
@@ -53,7 +53,7 @@ load helper
         holds "($(soxi -D back.wav) - $(soxi -D said.wav)) ^ 2 < 0.001"
         holds "($(level back.wav 'RMS *amplitude' norm) / $(level said.wav 'RMS *amplitude' norm) - 1) ^ 2 < 0.04"
     done
-    cmp <(tts-say --format flac 'The quick brown fox.' | sox -t flac - -t raw -) <(tail -c +45 said.wav)
+    agree <(tts-say --format flac 'The quick brown fox.' | sox -t flac - -t raw -) <(tail -c +45 said.wav)
     fails 2 "no format 'aac'" tts-say -o said.aac Hello
     fails 2 'opus cannot be at 22050 Hz' tts-say -o said.opus --sample-rate 22050 Hello
 }
@@ -100,10 +100,10 @@ load helper
     same "$(soxi -s piped.wav)" 0
     for text in '' ' ' '...' '***'; do
         tts-say -o said.wav "$text"
-        cmp piped.wav said.wav
+        agree piped.wav said.wav
     done
     tts-vocode /dev/null >nothing.wav
-    cmp piped.wav nothing.wav
+    agree piped.wav nothing.wav
 }
 
 @test "a megabyte with no punctuation is spoken whole" {
@@ -132,7 +132,7 @@ load helper
     tts-say -f text -o out/said.wav --timings - >words.json 3>&- &
     { echo 'Hello there.' && eventually test -s words.json && kill -9 $!; } >text
     wait $! || true
-    same "$(ls -A out)" ''
+    is_empty "$(ls -A out)"
 }
 
 @test "writing through a link keeps the link, and the file's mode" {
@@ -145,5 +145,5 @@ load helper
 @test "what comes before a fault in the text is still spoken" {
     printf 'Red. Green. Blue. Then \xff' >text
     run -1 bash -c 'tts-say --raw -f text >said.raw'
-    cmp said.raw <(tts-say --raw Red. Green. Blue.)
+    agree said.raw <(tts-say --raw Red. Green. Blue.)
 }

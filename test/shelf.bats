@@ -6,8 +6,7 @@ OLD=$DATA/piper/old.onnx
 NAME=pt_PT-tugão-low
 
 setup() {
-    set -o pipefail
-    cd "$BATS_TEST_TMPDIR" || return
+    begin_test
     export XDG_DATA_HOME=$PWD/data XDG_CACHE_HOME=$PWD/cache
 }
 
@@ -48,7 +47,7 @@ refused() {
 @test "get installs a voice and shows its licence; list and remove follow it" {
     serve
     same "$(tts-voice get "$NAME")" "installed: $NAME"$'\n''licence: CC0  [31m'
-    cmp <(tts-say -v "$NAME" --raw Hello) <(tts-say -v "$OLD" --raw Hello)
+    agree <(tts-say -v "$NAME" --raw Hello) <(tts-say -v "$OLD" --raw Hello)
     same "$(tts-voice list | grep "^$NAME" | cut -f 4)" installed
     tts-voice remove "$NAME"
     same "$(tts-voice list pt)" "$NAME"$'\tpt-PT\tPortuguese, low, 1 speaker, 0 MB\tavailable'
@@ -99,7 +98,7 @@ refused() {
     { printf '\xef\xbb\xbf' && jq . "$OLD.json" | sed 's/$/\r/'; } >old.onnx.json
     tts-voice import old.onnx other
     rm old.onnx
-    cmp <(tts-say -v old --raw Hello) <(tts-say -v other --raw Hello)
+    agree <(tts-say -v old --raw Hello) <(tts-say -v other --raw Hello)
 }
 
 @test "import names what is wrong with either file" {
@@ -138,6 +137,6 @@ refused() {
     holds "$(grep -c 'available$' all) > 150"
     cut -f 2 all | LC_ALL=C sort -fc
     same "$(tts-voice list en_GB | cut -f 2 | uniq)" en-GB
-    same "$(tts-voice list e)" ''
-    diff <(tts-voice list --installed) <(grep 'installed$' all)
+    is_empty "$(tts-voice list e)"
+    agree <(tts-voice list --installed) <(grep 'installed$' all)
 }

@@ -75,19 +75,19 @@ within() {
 @test "a mark has its time and its name, and changes no sample" {
     say plain 'Dr. Lee came. She left.'
     say marked '<mark name="a b%"/>Dr.<mark name="1"/> Lee came.<mark name="2"/> She left.<mark name="end"/>'
-    cmp plain.wav marked.wav
+    agree plain.wav marked.wav
     same "$(jq -r '.word // .mark' marked.json | paste -sd'|')" 'a b%|Dr|1|Lee|came|2|She|left|end'
     same "$(of marked 1 .start) $(of marked 2 .start)" "$(of marked Lee .start) $(of marked She .start)"
     say alone '<mark name="only"/>'
-    same "$(of alone only .start) $(soxi -s alone.wav)" '0 0'
+    holds "$(of alone only .start) == 0 && $(soxi -s alone.wav) == 0"
 }
 
 @test "phoneme gives the sounds, and the pipes give tts-say's bytes" {
     text='<speak>The <phoneme alphabet="ipa" ph="ˈæp.əl">pear</phoneme>, <prosody pitch="high" volume="soft">so</prosody><mark name="m"/> red<break time="1s"/></speak>'
     same "$(echo "$text" | tts-normalize --ssml | tts-g2p --plain | head -n 1)" 'ðɪ ˈæpəl, sˌəʊ ɹˈɛd,'
     echo "$text" | tts-normalize --ssml | tts-g2p | tts-acoustic | tts-vocode --raw --timings piped >piped.raw
-    tts-say --ssml --raw --timings whole "$text" | cmp - piped.raw
-    cmp piped whole
+    tts-say --ssml --raw --timings whole "$text" | agree - piped.raw
+    agree piped whole
 }
 
 @test "a word's bytes are its place in the source, in any encoding" {

@@ -6,22 +6,22 @@ load helper
     for threads in 1 2 7; do
         frames --threads "$threads" <"$DATA/prose.txt" | tee "$threads.mel" | tts-vocode --threads "$threads" >"$threads.wav"
         tts-say --threads "$threads" -f "$DATA/prose.txt" -o said.wav
-        cmp 1.mel "$threads.mel"
-        cmp 1.wav "$threads.wav"
-        cmp 1.wav said.wav
+        agree 1.mel "$threads.mel"
+        agree 1.wav "$threads.wav"
+        agree 1.wav said.wav
     done
 }
 
 @test "nor on how the frames arrive, nor when resampling" {
     head -n 6 "$DATA/sentences.txt" | frames >said.mel
-    cmp <(tts-vocode --threads 1 --sample-rate 44100 said.mel) \
+    agree <(tts-vocode --threads 1 --sample-rate 44100 said.mel) \
         <(dd if=said.mel bs=997 status=none | tts-vocode --threads 3 --sample-rate 44100)
 }
 
 @test "a slow reader loses nothing" {
     export TTS_VOICE=$BUILD/test/tiny.voice
     cat "$DATA/prose.txt" "$DATA/prose.txt" "$DATA/prose.txt" >text
-    cmp <(tts-say --threads 1 --speed 0.25 --raw -f text) <(tts-say --threads 2 --speed 0.25 --raw -f text | { sleep 1 && cat; })
+    agree <(tts-say --threads 1 --speed 0.25 --raw -f text) <(tts-say --threads 2 --speed 0.25 --raw -f text | { sleep 1 && cat; })
 }
 
 @test "each sentence is heard through the whole pipeline while the input is still open" {
@@ -31,7 +31,7 @@ load helper
         for sentence in 'Red door.' 'Blue sky.' 'Green field.'; do
             echo "$sentence" | tee -a sofar
             tts-say --raw -f sofar >wanted.raw
-            eventually cmp -s wanted.raw piped.raw
+            eventually agree wanted.raw piped.raw
         done
     } >text
     wait $!
@@ -39,7 +39,7 @@ load helper
 
 @test "the library speaks as tts-say does, cancels, resets, and runs twice at once" {
     TTS_VOICE=$VOICE "$BUILD/test/unit/library" "$DATA/sentences.txt" >library.raw
-    cmp library.raw <(tts-say --raw -f "$DATA/sentences.txt")
+    agree library.raw <(tts-say --raw -f "$DATA/sentences.txt")
 }
 
 @test "32 threads give the scheduler 10,000 random commands" {
@@ -68,7 +68,7 @@ load helper
     done
     wait "${clients[@]}"
     for i in $(seq 32); do
-        cmp "$i.raw" <(post "{\"input\":\"Door $i.\",\"response_format\":\"pcm\"}")
+        agree "$i.raw" <(post "{\"input\":\"Door $i.\",\"response_format\":\"pcm\"}")
         [ -s "$i.raw" ]
         grep -aq audio-stop "$i.events"
     done

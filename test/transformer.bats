@@ -12,10 +12,10 @@ words() {
     same "$(wc -l <"$DATA/hard.txt")" 50
     words --model fastspeech <"$DATA/hard.txt" >wanted
     words --model transformer <"$DATA/hard.txt" >got
-    diff <(cut -d ' ' -f 3- got) <(cut -d ' ' -f 3- wanted)
+    agree <(cut -d ' ' -f 3- got) <(cut -d ' ' -f 3- wanted)
     # Either may put a pause of up to 40 frames in a word where the other has none.
     paste -d ' ' got wanted | awk '{ print $2 - $1, $6 - $5, $4 }' >lengths
-    same "$(awk '$1 < 4 || $1 < 0.7 * ($2 - 40) || $1 > 1.3 * $2 + 40' lengths)" ''
+    is_empty "$(awk '$1 < 4 || $1 < 0.7 * ($2 - 40) || $1 > 1.3 * $2 + 40' lengths)"
     holds "$(awk '{ off += $1 > $2 ? $1 - $2 : $2 - $1; all += $2 } END { print off / all }' lengths) < 0.15"
 }
 

@@ -24,9 +24,9 @@ variant() {
     tts-say -v 'my own' -o name.wav Hello
     tts-say -v 'data/tts/voices/my own.voice' -o path.wav Hello
     TTS_VOICE='my own' tts-say -o default.wav Hello
-    cmp name.wav path.wav
-    cmp name.wav default.wav
-    run -1 cmp -s name.wav <(tts-say -o - Hello)
+    agree name.wav path.wav
+    agree name.wav default.wav
+    differ name.wav <(tts-say -o - Hello)
     fails 1 "no voice named 'nobody'" tts-say -v nobody -o out.wav Hello
 }
 
@@ -35,8 +35,8 @@ variant() {
     tts-say -v 'a b.voice' -o said.wav Hello
     echo Hello | tts-normalize -v 'a b.voice' | tts-g2p | tts-acoustic | tts-vocode >first.wav
     echo Hello | tts-normalize | tts-g2p | tts-acoustic -v 'a b.voice' | tts-vocode >third.wav
-    cmp said.wav first.wav
-    cmp said.wav third.wav
+    agree said.wav first.wav
+    agree said.wav third.wav
     fails 1 'line 2 is for the voice' tts-acoustic <(printf 'a\nb\tvoice=a b.voice\n')
 }
 
@@ -106,5 +106,5 @@ variant() {
     truncate -s 5000 "${packs[1]}"
     tts-say -o damaged.wav Hello
     XDG_CACHE_HOME=/dev/null/cache tts-say -o unwritable.wav Hello
-    for file in warm damaged unwritable; do cmp new.wav "$file.wav"; done
+    for file in warm damaged unwritable; do agree new.wav "$file.wav"; done
 }
