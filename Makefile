@@ -24,7 +24,7 @@ FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trappi
 AVX2_FLAGS = -mavx2 -mfma
 AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
 
-BOOK_LIBS = -lzip -lxml2 -lmd4c-html -lebur128 -lmd
+BOOK_LIBS = -lzip -lxml2 -lgumbo -lmd4c-html -lebur128 -lmd
 
 # These are loaded only by a run that uses them.
 soname = $(if $(filter Darwin,$(SYSTEM)),lib$(1).$(2).dylib,lib$(1).so.$(2))

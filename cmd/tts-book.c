@@ -19,6 +19,12 @@ static void list(const struct command *command, const struct tts_book *book,
                                                          "page numbers",
                                                          "note markers",
                                                          "notes",
+                                                         "line and verse numbers",
+                                                         "front matter",
+                                                         "hidden text",
+                                                         "descriptions of pictures",
+                                                         "other forms of the text",
+                                                         "scripts, styles and comments",
                                                          "chapters with no text"};
     char length[32];
     for (size_t i = 0; i < book->nchapters; i++) {
@@ -35,16 +41,18 @@ static void list(const struct command *command, const struct tts_book *book,
                    book->omitted[i].nwords);
 }
 
-static enum tts_status export(const struct tts_book *book, const char *path,
-                              struct tts_error *err) {
-    struct stat about; if (tts_outfile_is_regular(path) && stat(path, &about) == 0) return TTS_FAIL(
-        err, "%s is in the way: move it, or choose another name", path);
+static enum tts_status write_export(const struct tts_book *book, const char *path,
+                                    struct tts_error *err)
+{
+    struct stat about;
+    if (tts_outfile_is_regular(path) && stat(path, &about) == 0)
+        return TTS_FAIL(err, "%s is in the way: move it, or choose another name", path);
     struct tts_outfile file;
     struct tts_buffer text = {0};
     TTS_TRY(tts_outfile_open(&file, path, false, err));
     tts_book_export(book, &text);
-    enum tts_status status = text.failed ? TTS_NO_MEMORY(err)
-                                         : tts_outfile_write(&file, text.data, text.size, err);
+    enum tts_status status =
+        text.failed ? TTS_NO_MEMORY(err) : tts_outfile_write(&file, text.data, text.size, err);
     tts_buffer_free(&text);
     return tts_outfile_end(&file, status, err);
 }
@@ -82,15 +90,17 @@ static enum tts_status read_book(struct command *command, struct tts_book *book)
 static enum tts_status render(struct command *command, const struct tts_book *book)
 {
     const struct book_options *o = &command->book;
-    const char *file =
-                   strrchr(command->input, '/') ? strrchr(command->input, '/') + 1 : command->input,
-               *dot = strrchr(file, '.');
+    const char *file = tts_base_name(command->input), *dot = strrchr(file, '.');
     char folder[TTS_PATH_MAX], shard[32];
-    snprintf(folder, sizeof folder, dot && dot > file ? "%.*s/" : "%.*s-audio/",
-             dot && dot > file ? (int)(dot - file) : (int)strlen(file), file);
+    /* A stem of dots alone would be this folder, or its parent. */
+    if (dot && dot > file + strspn(file, "."))
+        snprintf(folder, sizeof folder, "%.*s/", (int)(dot - file), file);
+    else
+        snprintf(folder, sizeof folder, "%s-audio/", file);
     snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, NULL, 10) : 0);
     struct meter meter = meter_new(o->quiet);
-    struct tts_render_options options = {command->output ? command->output : folder,
+    struct tts_render_options options = {command->input,
+                                         command->output ? command->output : folder,
                                          command->format,
                                          o->shard ? shard : NULL,
                                          o->loudness_lufs,
@@ -113,18 +123,18 @@ static enum tts_status run(struct command *command, struct tts_book *book)
     options->voice = tts_voice_or_default(options->voice);
     TTS_TRY(read_book(command, book));
     if (command->book.export)
-        return export(book, command->book.export, &command->error);
+        return write_export(book, command->book.export, &command->error);
     TTS_TRY(tts_voice_open(&voice, options->voice, &command->error));
     tts_voice_close(&voice);
     if (command->book.list) {
         list(command, book, voice.words_per_minute);
         return TTS_OK;
     }
-    if (!chosen && strcspn(book->language, "-") == 2 &&
-        !tts_language_same(book->language, voice.language))
-        return TTS_FAIL(&command->error,
-                        "the book is in %s, and the voice %s speaks %s: choose a voice with -v",
-                        book->language, options->voice, voice.language);
+    /* A book may declare the wrong language, so naming a voice overrules that. */
+    if (!chosen)
+        TTS_TRY(tts_book_check_language(book, options->voice, voice.language, &command->error));
+    if (!options->language)
+        TTS_TRY(tts_book_check_script(book, options->voice, voice.language, &command->error));
     return render(command, book);
 }
 

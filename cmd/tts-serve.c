@@ -55,7 +55,8 @@ static enum tts_status start(struct command *command, struct tts_service *servic
 int main(int argc, char **argv)
 {
     struct command command = {"tts-serve", "", "Serve speech by OpenAI's protocol and by Wyoming.",
-                              .user = FOR_SERVE, .serve = {"127.0.0.1", .port = NO_PORT, NO_PORT, 64, 60}};
+                              .user = FOR_SERVE,
+                              .serve = {"127.0.0.1", .port = NO_PORT, NO_PORT, 64, 60}};
     command_parse(&command, argc, argv);
     const struct serve_options *o = &command.serve;
     if (command.narguments)
@@ -78,7 +79,7 @@ int main(int argc, char **argv)
     signal(SIGPIPE, SIG_IGN);
 
     struct tts_service service = {NULL, command.setup.options, o->max_clients, o->idle_s,
-.access = {o->origins.data, .address = o->bind}};
+                                  .access = {o->origins.data, .address = o->bind}};
     struct tts_openai *http = NULL;
     struct tts_wyoming *wyoming = NULL;
     enum tts_status status = start(&command, &service, &http, &wyoming);

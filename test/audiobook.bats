@@ -134,6 +134,67 @@ teardown() {
     fails 1 'not enough free space' tts-book long.txt --speed 0.25 --sample-rate 192000 --sentence-pause 60
 }
 
+@test "another book's audio is refused, and an edited copy goes on" {
+    mkdir one two three
+    book 3 && cp book.txt one
+    sed '$s/$/ The end./' book.txt >three/book.txt
+    { printf 'Chapter 1\n\n' && tail -n 3 "$DATA/sentences.txt"; } >two/book.txt
+    for output in book whole.flac; do
+        tts-book one/book.txt -o $output
+        rm -rf before && cp -r $output before
+        fails 1 'belongs to another book: choose another output' tts-book two/book.txt -o $output
+        diff -r before $output
+        same "$(fresh three/book.txt -o $output)" "$(soxi -D book/003*.wav | jq round)"
+    done
+    cp two/book.txt three
+    fails 1 'belongs to another book' tts-book three/book.txt
+    rm whole.flac && tts-book two/book.txt -o whole.flac
+    echo 'The red door.' >short.txt && tts-book short.txt
+    echo 'The blue door.' >short.txt && tts-book short.txt
+}
+
+@test "an audiobook with records of version 1 and no identity goes on, for its own book only" {
+    cp -r "$DATA"/audiobook-1/* .
+    mkdir other && printf 'Chapter 1\n\nA dog barked at the moon all night.\n' >other/book.txt
+    fails 1 'belongs to another book' tts-book other/book.txt --format opus
+    diff -r -x '*.lock' book "$DATA/audiobook-1/book"
+    sed -i '$d' book.txt && sed -i '/Chapter 2/d' book.txt
+    tts-book book.txt --format opus
+    same "$(cd book && echo *.opus)" 001-Chapter-1.opus
+}
+
+@test "some chapters do not take the place of a finished book" {
+    book 3
+    tts-book book.txt -o one.flac && cp one.flac whole.flac
+    fails 1 'one.flac has chapters that --chapters would take out' tts-book book.txt -o one.flac --chapters 2
+    agree one.flac whole.flac
+    for chapters in 2 2 2- 1-; do tts-book book.txt -o part.flac --chapters $chapters; done
+    tts-book book.txt && cp book/book.m3u8 whole.m3u8
+    tts-book book.txt --chapters 2
+    agree book/book.m3u8 whole.m3u8
+}
+
+@test "an extension that it does not write is an error, and a book of dots has a folder of its own" {
+    mkdir inner && cd inner
+    echo Hello. | tee ...txt >..txt
+    for output in x.m4a x.AAC x.raw; do
+        fails 1 'wav, rf64, flac, ogg, opus, mp3 or m4b' tts-book ..txt -o $output
+    done
+    for output in 'Vol. 2' x.m4a/; do tts-book ..txt -o "$output"; done
+    tts-book ...txt && tts-book ..txt
+    ls 'Vol. 2'/*.wav x.m4a/*.wav ...txt-audio/*.wav ..txt-audio/*.wav
+    same "$(ls ..)" inner
+}
+
+@test "a cover with bad EXIF is used, and one that is cut short is refused before any rendering" {
+    book 1
+    tts-book book.txt --cover "$DATA/books/cover-bad-exif.jpg" -o good.m4b
+    [[ $(probe good.m4b stream=codec_name) == aac*mjpeg ]]
+    head -c 100 "$DATA/books/cover-bad-exif.jpg" >cut.jpg
+    fails 1 'the cover is damaged' tts-book book.txt --cover cut.jpg -o bad.m4b
+    is_empty "$(find bad.m4b.progress -name '*.aac')"
+}
+
 @test "on a terminal there is a bar" {
     book 2
     TERM=xterm script -qec 'tts-book book.txt' /dev/null </dev/null >screen

@@ -3,15 +3,6 @@
 # shellcheck disable=SC2016 # dollar signs are money, or a title
 load helper
 
-# text BOOK [OPTION...]: what would be spoken, with | between the lines
-text() {
-    tts-book --export - "$@" | sed '/^<!--/d; /^$/d; s/\\\(.\)/\1/g' | paste -sd'|'
-}
-
-titles() {
-    tts-book --list "$@" | grep -v '^#' | cut -f4 | paste -sd'|'
-}
-
 @test "an EPUB's chapters follow its contents, wherever its files break" {
     epub
     same "$(titles book.epub)" 'The Door|../../The "Key" --> $(x)|The Road'
@@ -27,7 +18,7 @@ titles() {
     epub
     same "$(text book.epub --chapters 1)" '## I|The red door cost $4.50,|and the café was shut.|***|“Is 2 < 3?” she asked.|A note on doors.'
     same "$(tts-book --list book.epub | sed -n 's/^# left out: \(.*\), with.*/\1/p' | paste -sd'|')" \
-        'tables of contents (1|page numbers (1|note markers (2|chapters with no text (1'
+        'tables of contents (1|page numbers (1|note markers (2|descriptions of pictures (1|chapters with no text (1'
     [[ $(text book.epub --skip-notes) != *'A note'* ]]
     [[ $(text book.epub --keep-all) == *Plate*17* ]]
 }
@@ -48,7 +39,7 @@ titles() {
     printf '%s\n' '---' 'title: "Doors"' '---' '# Doors' '## Red' 'It is **very** [red](http://x.org)[^a].' '### Hinge' '- one' '- `a[1]`' '' \
         '[^a]: Crimson' '' '## Blue' 'a < b &amp; c' >book.md
     same "$(text book.md)" '# Doors|# Red|It is very red.|## Hinge|one|a[1]|Crimson|# Blue|a < b & c'
-    printf '<meta charset=windows-1252><title>T</title><h2>Caf\xe9</h2>one<br>two<table><tr><td>a<td>b</table><h2>End</h2><p>a < b</html>more' >book.html
+    printf '<meta charset=windows-1252><title>T</title><h2>Caf\xe9</h2>one<br>two<table><tr><td>a<td>b</table><h2>End</h2><p>a < b</p></html>more' >book.html
     same "$(text book.html)" '# Café|one|two|a|b|# End|a < b|more'
 }
 
@@ -78,7 +69,7 @@ titles() {
 }
 
 @test "shards hold each chapter once, and are about equal" {
-    for i in $(seq 40); do printf 'Chapter %s\n\n%s\n\n' "$i" "$(yes word | head -n $((i * i % 97 + 5)) | xargs)"; done >book.txt
+    for i in $(seq 40); do printf 'Chapter %s\n\n%s\n\n' "$i" "$(printf 'word %.0s' $(seq $((i * i % 97 + 5))))"; done >book.txt
     for i in 1 2 3; do tts-book --list --shard $i/3 book.txt >$i; done
     same "$(cut -f1 1 2 3 | sort -n | xargs)" "$(seq 40 | xargs)"
     holds "($(awk '{ n += $3 } END { print n }' 1) / $(awk '{ n += $3 } END { print n }' 3) - 1) ^ 2 < 0.03 ^ 2"
@@ -119,5 +110,40 @@ titles() {
     epub "s|<html|<!DOCTYPE html [<!ENTITY x SYSTEM \"file://$PWD/secret\">]>&|; s/red door/\&x;/" OPS/text/first.xhtml
     [[ $(text book.epub) == *shut* && $(text book.epub) != *swordfish* ]]
     epub "s|<package|<!DOCTYPE p [<!ENTITY x SYSTEM \"file://$PWD/secret\">]>&|; s/Anonymous/\&x;/" OPS/book.opf
-    fails 1 'declares entities' tts-book --list book.epub
+    tts-book --export - book.epub >exported
+    [[ $(<exported) == *shut* && $(<exported) != *swordfish* ]]
+    echo '<!ENTITY x "swordfish">' >secret.dtd
+    epub "s|<html|<!DOCTYPE html [<!ENTITY % p SYSTEM \"file://$PWD/secret.dtd\">%p;]>&|; s/red door/\&x;/" OPS/text/first.xhtml
+    fails 1 "first.xhtml: .*'x' not defined" tts-book --list book.epub
+}
+
+@test "a book in a language or a script that the voice lacks is refused, with the way to get one" {
+    echo '这是一本中文书，它讲的是一扇红色的门。OK' >chinese.txt
+    fails 1 'Chinese.*tts-voice get' tts-book chinese.txt
+    fails 1 'Chinese.*john' tts-book -v john chinese.txt
+    fails 1 'Cyrillic.*tts-voice get' tts-book "$DATA/books/cp1251.epub"
+    for tag in de de-AT de_DE deu; do
+        echo "<html lang=$tag><p>Guten Tag." >german.html
+        fails 1 'German.*tts-voice list de.*tts-voice get' tts-book german.html
+    done
+    [ ! -e chinese ] && [ ! -e german ]
+    echo '<html lang=und><p>The Greek word κῆτος means a whale.' >mixed.html
+    tts-book mixed.html
+    tts-book --language ru "$DATA/books/cp1251.epub"
+}
+
+@test "UTF-16 with a byte-order mark is read, and other formats are refused by name" {
+    for kind in txt md html; do
+        printf '\xef\xbb\xbfA “café”.\r\n' | iconv -t UTF-16BE >book.$kind
+        same "$(text book.$kind)" 'A “café”.'
+    done
+    printf '%s\n' '{\rtf1\ansi Hello}' >book.rtf
+    fails 1 'it is RTF' tts-book book.rtf
+    echo '<?xml version="1.0"?><FictionBook><p>Hello</p></FictionBook>' >book.fb2
+    fails 1 'XML of the kind <FictionBook>' tts-book book.fb2
+}
+
+@test "brackets after a word are a marker only if the book has that note" {
+    printf '%s\n' 'Take array[0], m[1][2] and f(x)[3].' '' 'It is red.[4][5] The door[6] is shut.' '' '[6] A note.' >book.txt
+    same "$(text book.txt)" 'Take array[0], m[1][2] and f(x)[3].|It is red. The door is shut.|[6] A note.'
 }

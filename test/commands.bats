@@ -83,3 +83,47 @@ END
     timeout 60 zsh typist
     agree said.wav <(tts-say -v cori --sample-rate 8000 -o wanted.wav a && cat wanted.wav)
 }
+
+@test "no command writes over one of its inputs, under any name" {
+    export XDG_CONFIG_HOME=$PWD/config
+    mkdir -p config/tts && echo 'a = b' | tee config/tts/lexicon >lexicon
+    echo Hello >notes && ln -s notes soft && ln notes hard
+    cp "$BUILD/test/tiny.voice" own.voice && cp "$DATA"/piper/old.onnx{,.json} .
+    tts-acoustic -v ./own.voice <<<həlˈəʊ >said && tts-say -o said.wav Hello
+    inputs=(notes lexicon config/tts/lexicon own.voice old.onnx old.onnx.json said said.wav)
+    before=$(cksum "${inputs[@]}")
+    while read -r command; do
+        fails 2 'same file as the input' bash -c "$command"
+    done <<'END'
+tts-say -f notes -o notes
+tts-say -f notes -o ./config/../notes
+tts-say -f notes -o soft
+tts-say -f soft -o hard
+tts-say -o notes <notes
+tts-say -f notes -o out.wav --timings notes
+tts-say --lexicon lexicon -o lexicon Hello
+tts-say -o config/tts/lexicon Hello
+tts-say -v own.voice -o out.wav --timings own.voice Hello
+tts-say -v old.onnx -o out.wav --timings old.onnx.json Hello
+tts-say -f notes --raw >>notes
+tts-vocode said -o said
+tts-vocode said -o out.wav --timings own.voice
+tts-dump said --npy said
+tts-dump --png said <said
+tts-normalize notes >>notes
+tts-mel said.wav >>said.wav
+tts-book notes --list >>notes
+tts-book notes --cover said.wav -o said.wav
+END
+    same "$(cksum "${inputs[@]}")" "$before"
+    [ ! -e out.wav ]
+}
+
+@test "two outputs cannot go to one file, under any name" {
+    ln -s . here
+    fails 2 'cannot both go' tts-say -o z.wav --timings ./z.wav Hello
+    fails 2 'cannot both go' tts-say -o z.wav --timings here/z.wav Hello
+    fails 2 'cannot both go' tts-say --raw --timings /dev/stdout Hello
+    fails 2 'cannot both go' tts-dump --png z --npy ./z
+    tts-say -o /dev/null --timings /dev/null Hello
+}

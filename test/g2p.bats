@@ -12,7 +12,7 @@ ipa() {
 }
 
 @test "all its symbols for ordinary prose are ones that the voice was trained on" {
-    symbols=$(tts-voice info | sed -n 's/^symbols://p')
+    symbols=$(tts-voice info | sed -n 's/^symbols://p' | uniq)
     is_empty "$(tts-normalize "$DATA/prose.txt" | tts-g2p --plain | sed "s/[$symbols]//g" | tr -d '\n')"
 }
 
@@ -35,15 +35,15 @@ ipa() {
 
 @test "a homograph is read by its context, with either engine, and in the voice's accent" {
     for engine in espeak cnn; do
-        same "$(cut -f1 "$DATA/homographs.tsv" | tts-g2p --plain --engine $engine | paste - "$DATA/homographs.tsv" |
-            awk -F'\t' '(" " $1) !~ (" " $3 "(ɹ)?[ .?]")')" ''
+        is_empty "$(cut -f1 "$DATA/homographs.tsv" | tts-g2p -v cori --plain --engine $engine | paste - "$DATA/homographs.tsv" |
+            awk -F'\t' '(" " $1) !~ (" " $3 "(ɹ)?[ .?]")')"
     done
     same "$(ipa 'They lead us past a lead pipe.' | grep -o 'lˈ[^ ]*d' | xargs)" 'lˈiːd lˈɛd'
     same "$(ipa 'the record' --language en-us)" 'ðə ɹˈɛkɚd'
 }
 
 @test "each letter and digit alone is its name" {
-    same "$(printf '%s\n' a A i o w z 0 7 | tts-normalize --lines | tts-g2p --plain | xargs)" 'ˈeɪ ˈeɪ ˈaɪ ˈəʊ dˈʌbəljˌuː zˈɛd zˈiəɹəʊ sˈɛvən'
+    same "$(printf '%s\n' a A i o w z 0 7 | tts-normalize --lines | tts-g2p --plain | xargs)" 'ˈeɪ ˈeɪ ˈaɪ ˈəʊ dˈʌbəljˌuː zˈiː zˈiəɹəʊ sˈɛvən'
     same "$(echo 'A4 and John A. Lee' | tts-normalize --plain | tts-g2p --plain | grep -o 'ˈeɪ' | wc -l)" 2
     same "$(echo 'y,' | tts-normalize --spell --language fr | tts-g2p --plain)" 'iɡʁˈɛk viʁɡˈyl'
 }
@@ -54,7 +54,7 @@ ipa() {
         for engine in espeak cnn; do
             tts-g2p --language $accent --engine $engine lines | cut -f1 | sed 's/[ ‿]/\n/g' >$engine.ipa
         done
-        holds "$(diff espeak.ipa cnn.ipa | grep -c '^>') < 0.06 * $(wc -l <espeak.ipa)"
+        holds "$({ diff espeak.ipa cnn.ipa || true; } | grep -c '^>') < 0.06 * $(wc -l <espeak.ipa)"
     done
     same "$(ipa '42, W, café' --engine cnn)" "$(ipa '42, W, café')"
     fails 1 'has the accents en and en-us, and not de' tts-g2p --engine cnn --language de lines
@@ -83,7 +83,7 @@ ipa() {
 @test "another language's script among other text does not crash espeak-ng" {
     same "$(ipa ',-സ\n---ച')" "$(ipa 'സ\nച')"
     [[ $(ipa '৭') == "$(ipa 'Bengali text')" ]]
-    [[ $(ipa 'z.갇갦걤강걿걇걌걵걥갠걾걈갱감갋갖걥걥갞') == 'zˈɛd '???????????????????* ]]
+    [[ $(ipa 'z.갇갦걤강걿걇걌걵걥갠걾걈갱감갋갖걥걥갞') == 'zˈiː '???????????????????* ]]
 }
 
 @test "a sentence's phonemes do not depend on those before it" {
@@ -112,4 +112,37 @@ ipa() {
     fails 1 'line 2 is not UTF-8' tts-g2p <(printf 'ok\ncaf\xe9\n')
     fails 1 "line 1: cannot read the note 'pause=soon'" tts-g2p <(printf 'ok\tpause=soon\n')
     fails 1 'line 1 is over 16 MiB' tts-g2p <(head -c 17000000 /dev/zero | tr '\0' a)
+}
+
+@test "characters that crash espeak-ng cost no other word, and spoil no later line" {
+    for case in fi:⣿ ar:⣿ bg:ℹ ne:Ⓜ bn:ⓜ ml:്്x; do
+        ipa "1 ${case#*:} 2\n${case#*:}\n1\n2" --language "${case%%:*}" >said
+        [[ $(head -n 1 said) == "$(sed -n 3p said)"*"$(sed -n 4p said)" ]]
+        agree <(tail -n 2 said) <(ipa '1\n2' --language "${case%%:*}")
+    done
+}
+
+@test "property: no character ends it, in any accent" {
+    "$ROOT/test/characters" tts-g2p 0.002 1
+}
+
+@test "sounds that espeak-ng has no IPA for are not dropped" {
+    same "$(ipa 'durch wurde kurz' --language de)" 'dʊɐç vˌʊɐdə kˈʊɐts'
+    [[ $(ipa Afghanistan --language da) == ʔɑ* ]]
+    [[ $(ipa Afghanistan --language en-gb-scotland) == *aːn ]]
+    [[ $(ipa Азербайжан --language ky) == *dʒ* ]]
+    [[ $(ipa ሆምጣጤ --language am) == *tʼ* ]]
+    differ <(ipa ma --language vi) <(ipa mà --language vi)
+    # A voice that has none of those marks speaks them all the same.
+    for case in vi:mà am:ሆምጣጤ is:Allt ar:أراد; do
+        ipa "${case#*:}" --language "${case%%:*}" | tts-acoustic >/dev/null
+    done
+}
+
+@test "an American voice has the American words, in its own symbols" {
+    words='z, tomatoes, schedule, lieutenant, clerk, garage, vitamins, herb, button'
+    for voice in lj john; do
+        same "$(ipa "$words" -v $voice)" 'zˈiː, təmˈeɪtəʊz, skˈɛdʒuːl, luːtˈɛnənt, klˈɜːk, ɡɐɹˈɑːʒ, vˈaɪtəmɪnz, ˈɜːb, bˈʌtən'
+    done
+    same "$(ipa 'z, clerk' -v cori)" 'zˈɛd, klˈɑːk'
 }

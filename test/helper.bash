@@ -129,3 +129,12 @@ teardown() {
 post() {
     curl -sS --noproxy '*' -m 120 --data-binary "$@" "$URL/audio/speech"
 }
+
+# text BOOK [OPTION...]: what would be spoken, with | between the lines
+text() {
+    tts-book --export - "$@" | sed '/^<!--/d; /^$/d; s/\\\(.\)/\1/g' | paste -sd'|'
+}
+
+titles() {
+    tts-book --list "$@" | sed '/^#/d' | cut -f4 | paste -sd'|'
+}

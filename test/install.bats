@@ -41,6 +41,14 @@ teardown() {
     is_empty "$(find usr -type f)"
 }
 
+@test "install-speechd links the module where the server looks, whatever XDG_DATA_HOME is" {
+    mkdir bin && ln -s "$BUILD/bin/sd_tts" bin
+    for data in '' "$PWD/else where/data"; do
+        HOME=$PWD XDG_DATA_HOME=$data make -C "$ROOT" install-speechd PREFIX="$PWD"
+        [ -x "${data:-.local/share}/../libexec/speech-dispatcher-modules/sd_tts" ]
+    done
+}
+
 @test "the tarball has all that a clone has" {
     [ -e "$ROOT/.git" ] || skip 'this is not a clone'
     make -C "$ROOT" dist BUILD="$PWD"
@@ -63,7 +71,7 @@ teardown() {
 @test "includes point only down the layers, and no stage includes another" {
     rank=' base:0 stream:1 kernel:2 dsp:3 voice:4 lexicon:4 nn:5 text:6 g2p:6 acoustic:6 vocoder:6 audio:6 view:6 synth:7 shelf:7 book:8 serve:8 '
     cd "$ROOT/lib"
-    same "$(grep -r '^#include ".*/' . | awk -F'[/"]' -v rank="$rank" '
+    is_empty "$(grep -r '^#include ".*/' . | awk -F'[/"]' -v rank="$rank" '
         function of(name) { return substr(rank, index(rank, " " name ":") + length(name) + 2, 1) }
-        $2 != $(NF - 2) && of($(NF - 2)) >= of($2)')" ''
+        $2 != $(NF - 2) && of($(NF - 2)) >= of($2)')"
 }

@@ -21,7 +21,7 @@ words() {
 @test "IPA is spoken as it stands, the longest entry wins, and each word keeps its place" {
     write
     same "$(echo "to New York's New inn" | tts-normalize --lexicon lexicon | tts-g2p)" \
-        $'tə nˈuː jˈɔɹks njˈuː ˈɪn\tlanguage=en-US\twords=0-2:to 3-6:New 7-13:York\'s 14-17:New 18-21:inn'
+        $'tə nˈuː jˈɔɹks nˈuː ˈɪn\tlanguage=en-US\twords=0-2:to 3-6:New 7-13:York\'s 14-17:New 18-21:inn'
 }
 
 @test "tts-g2p takes a lexicon too, on bare lines and on tts-normalize's" {
@@ -46,6 +46,8 @@ words() {
 @test "a lexicon as people save it reads as the clean one does" {
     printf '\xef\xbb\xbfcafe\xcc\x81  au   lait\t=\tcoffee \r\n\r\nO\xe2\x80\x99Neil=oh kneel\r' >lexicon
     same "$(words "Café au lait, O'Neil")" 'coffee, oh kneel'
+    iconv -t UTF-16LE lexicon >saved && mv saved lexicon
+    same "$(words "Café au lait, O'Neil")" 'coffee, oh kneel'
 }
 
 @test "a fault in a lexicon is named, with its line" {
@@ -53,7 +55,10 @@ words() {
     fails 1 'line 2 of the lexicon lexicon is not of the form' bad 'SQL sequel'
     fails 1 'line 2 .* nothing on one side' bad 'SQL ='
     fails 1 'line 2 .* IPA' bad 'SQL = /sikwel'
-    fails 1 'not UTF-8, on line 2' bad 'caf\xe9 = coffee'
+    fails 1 'not UTF-8 .* on line 2' bad 'caf\xe9 = coffee'
+    fails 1 "line 2 of the lexicon lexicon, for Daggoo, has '@'" bad 'Daggoo = /d@gu/'
+    fails 1 "line 2 .* Daggoo, has 'A'" bad 'Daggoo = /dAgu/'
+    fails 1 "line 2 .* Daggoo, has 'ж'" bad 'Daggoo = /жu/'
     fails 1 'line 2 .* too long' bad "a = $(printf '%0500d' 0)"
     fails 1 'cannot read the lexicon none: No such file' tts-g2p --lexicon none /dev/null
     [ ! -e out.wav ]
@@ -65,4 +70,14 @@ words() {
     same "$(echo 'a [[cat]]' | tts-g2p --plain)" "$(echo 'a (cat)' | tts-g2p --plain)"
     fails 1 'no ]]' tts-normalize --inline-ipa <(echo 'a [[ kat')
     fails 1 'no ]]' tts-g2p --inline-ipa <(echo 'a [[ kat')
+}
+
+@test "capitals in a respelling mark the stress, but an initialism is still spelt" {
+    printf '%s\n' 'Pequod = PEE-kwod' 'Daggoo = dag-GOO' 'Penelope = Lady puh-NEL-uh-pee' 'USB3 = USB-three' >lexicon
+    wanted='pˈiːkwɒdz, daɡˈuː, lˈeɪdi pənˈɛləpiː'
+    same "$(echo "Pequod's, Daggoo, Penelope" | tts-normalize --lexicon lexicon | tts-g2p --plain)" "$wanted"
+    same "$(echo "Pequod's, Daggoo, Penelope" | tts-g2p --plain --lexicon lexicon)" "$wanted"
+    same "$(words USB3)" 'U S B three'
+    tts-say --lexicon lexicon --timings times -o said.wav 'The Penelope sank.'
+    same "$(jq -r .word times | xargs)" 'The Penelope sank'
 }

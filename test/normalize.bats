@@ -125,14 +125,44 @@ sentences() {
             } }' >text
         # Whatever stands round it, a change of any one 5 to 6, or Q to J, changes what is said.
         for change in 's/5/6/' 's/\(.*\)5/\16/' 's/Q/J/'; do
-            same "$(paste text <(sed "$change" text) <(tts-normalize --lines --plain text) <(sed "$change" text | tts-normalize --lines --plain) |
-                awk -F'\t' '$1 "" != $2 "" && $3 == $4')" ''
+            is_empty "$(paste text <(sed "$change" text) <(tts-normalize --lines --plain text) <(sed "$change" text | tts-normalize --lines --plain) |
+                awk -F'\t' '$1 "" != $2 "" && $3 == $4')"
         done
         # And each word of the source has words of its own.
-        is_empty "$(tts-normalize --lines text | grep -o "[^ =]*\*0:[^ ]*" | grep -v ":s")"
+        is_empty "$(tts-normalize --lines text | tr ' =' '\n' | sed -n '/:s/d; /\*0:/p')"
     done
 }
 
 @test "a megabyte with no space in it loses no letter" {
     same "$(head -c 1000000 /dev/zero | tr '\0' z | tts-normalize --plain | tr -cd z | wc -c)" 1000000
+}
+
+@test "UTF-16 and UTF-32 with a byte-order mark read as UTF-8 does, however they are cut" {
+    printf 'Café “noir” costs 5 €. 🙂\r\n' >text
+    for encoding in UTF-16LE UTF-16BE UTF-32LE UTF-32BE; do
+        { printf '\xef\xbb\xbf' && cat text; } | iconv -t $encoding >marked
+        agree <(tts-normalize --plain marked) <(tts-normalize --plain text)
+        agree <(dd if=marked bs=1 status=none | tts-normalize --plain) <(tts-normalize --plain text)
+        agree <(dd if=marked bs=3 status=none | tts-g2p --plain) <(tts-g2p --plain text)
+    done
+    fails 1 'not UTF-16LE' tts-normalize <(printf '\xff\xfea\0\0\xd8b\0')
+    fails 1 'line 1 is not in the encoding' tts-g2p <(printf '\xff\xfea\0b')
+    fails 1 'not UTF-8' tts-normalize <(printf '\xff')
+}
+
+@test "RTF is refused by name" {
+    fails 1 'is RTF' tts-say -o out.wav -f <(printf '%s\n' '{\rtf1\ansi Hello}')
+    same "$(printf '{' | tts-normalize --plain --punctuation all)" 'left brace'
+}
+
+@test "a power of a word is read" {
+    same "$(echo 'sin^2 x' | tts-normalize --plain)" 'sin squared x'
+}
+
+@test "with no ICU, espeak-ng is left to read emoji and numbers" {
+    : >"$(sed -n 's/.*ICU_LIBRARY "\(.*\)"/\1/p' "$BUILD/config.h")"
+    export LD_LIBRARY_PATH=$PWD
+    same "$(echo 'Good 🙂 day' | tts-normalize | tts-g2p --plain | sed 's/ .* / /')" 'ɡˈʊd dˈeɪ'
+    same "$(echo 'Es sind 12' | tts-normalize --language de | tts-g2p --plain | sed 's/.* //')" tsvˈœlf
+    same "$(echo 'a ꪁ' | tts-g2p --plain | grep -c plˈʌs)" 1
 }

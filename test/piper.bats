@@ -115,3 +115,19 @@ snr() {
     grep -qx 'rate: 8000' <(tts-voice info old.onnx)
     same "$(find cache -name '*.voice' | wc -l)" 1
 }
+
+@test "a cached import that has been damaged is made again" {
+    export XDG_CACHE_HOME=$PWD/cache
+    tts-say -v "$OLD" --raw Hello >first.raw
+    cached=$(echo cache/tts/*.voice)
+    for eighths in 1 4 7; do
+        dd if=/dev/zero of="$cached" bs=4096 seek=$(($(wc -c <"$cached") * eighths / 8 / 4096)) count=2 conv=notrunc status=none
+        tts-say -v "$OLD" --raw Hello | agree - first.raw
+    done
+}
+
+@test "a Danish voice is given the glottal catch that Piper gives it" {
+    cp "$OLD" da.onnx && jq '.espeak.voice = "da" | .language.code = "da_DK"' "$OLD.json" >da.onnx.json
+    [[ $(echo Afghanistan | tts-g2p -v da.onnx --plain) == ˀɑ* ]]
+    differ <(echo ˀɑ | tts-acoustic -v da.onnx) <(echo ɑ | tts-acoustic -v da.onnx)
+}

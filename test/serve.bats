@@ -56,6 +56,70 @@ events() {
     wait $!
 }
 
+@test "a text with no sound is a valid reply in each format" {
+    serve
+    for format in mp3 opus flac wav; do
+        post "{\"input\":\"...\",\"response_format\":\"$format\"}" --fail -o "said.$format"
+        tts-say -o "file.$format" ...
+        tts-vocode -o "empty.$format" /dev/null
+        for file in {said,file,empty}."$format"; do ffprobe -v error "$file"; done
+    done
+    same "$(post '{"input":"...","response_format":"pcm"}' -w '%{http_code}')" 200
+}
+
+# status_with CURL-OPTION...
+status_with() {
+    post '{"input":"a"}' -o /dev/null -D headers -w '%{http_code}' "$@"
+}
+
+@test "it answers no web page that it was not told to allow" {
+    serve --allow-origin https://app.example --allow-origin http://localhost:3000/
+    for header in 'Origin: https://other.example' 'Origin: null' 'Origin: http://localhost:3001' \
+        'Origin: https://app.example.other.example' 'Host: other.example:8880' 'Host: localhost.other.example' \
+        'Host: 127.0.0.1.other.example' 'Sec-Fetch-Site: cross-site'; do
+        same "$(status_with -H "$header")" 403
+        run -1 grep -i access-control headers
+        same "$(curl -sS --noproxy '*' -o /dev/null -w '%{http_code}' -H "$header" "$URL/audio/voices")" 403
+    done
+    for header in 'Host: localhost:8880' 'Host: [::1]:8880' 'Host: app.example' 'Origin: http://localhost:3000'; do
+        same "$(status_with -H "$header")" 200
+    done
+    grep -q '^Access-Control-Allow-Origin: http://localhost:3000' headers
+    same "$(status_with -X OPTIONS -H 'Origin: https://app.example' -H 'Access-Control-Request-Headers: x-key')" 204
+    grep -q '^Access-Control-Allow-Headers: x-key' headers
+    fails 2 'an origin is such as' tts-serve --allow-origin app.example
+}
+
+@test "a request that comes a byte at a time is dropped" {
+    serve --idle-timeout 1
+    port=${URL##*:}
+    for opening in 'GET /v1/models HTTP/1.1\r\nX: ' 'GET /v1/models HTTP/1.1\r\nHost: localhost\r\n\r\nGET /v1/models HTTP/1.1\r\nX: '; do
+        # If it were kept, the bytes would run out and the sending would succeed.
+        if { printf '%b' "$opening" && for _ in $(seq 150); do printf x && sleep 0.2; done; } |
+            socat -u - "TCP:127.0.0.1:${port%/*}"; then false; fi
+    done
+}
+
+@test "a Wyoming stream outlasts the idle time, and is told if it is ended" {
+    serve --idle-timeout 1
+    chunk() { printf '{"type":"synthesize-%s","data":{"text":"Red door. "}}\n' "$@"; }
+    same "$({ chunk start chunk && sleep 3 && chunk chunk stop; } | events)" 'audio-start audio-chunk audio-stop synthesize-stopped'
+    [[ $(chunk start chunk | events) == *error ]]
+    same "$(sleep 2 | events)" error
+}
+
+@test "a voice that is replaced is served anew" {
+    export XDG_DATA_HOME=$PWD
+    mkdir -p tts/voices && cp "$VOICE" tts/voices/own.voice
+    serve
+    as() { post "{\"input\":\"Red door.\",\"voice\":\"$1\",\"response_format\":\"pcm\"}" --fail; }
+    agree <(as own) <(as lj)
+    cp "${VOICE%/*}/john.voice" new && mv new tts/voices/own.voice
+    agree <(as own) <(as john)
+    cp "${VOICE%/*}/cori.voice" tts/voices/own.voice
+    agree <(as own) <(as cori)
+}
+
 @test "a port that is taken, or a voice that is missing, is named" {
     serve
     fails 1 'cannot listen on 127.0.0.1' tts-serve --wyoming-port "${WYOMING##*:}"

@@ -41,7 +41,7 @@ serve() {
 refused() {
     before=$(find data -type f -exec cksum {} + 2>/dev/null || true)
     fails 1 "$1" tts-voice "${@:2}"
-    same "$(find data -type f -exec cksum {} + 2>/dev/null || true)" "$before"
+    same "stored: $(find data -type f -exec cksum {} + 2>/dev/null || true)" "stored: $before"
 }
 
 @test "get installs a voice and shows its licence; list and remove follow it" {
@@ -51,7 +51,7 @@ refused() {
     same "$(tts-voice list | grep "^$NAME" | cut -f 4)" installed
     tts-voice remove "$NAME"
     same "$(tts-voice list pt)" "$NAME"$'\tpt-PT\tPortuguese, low, 1 speaker, 0 MB\tavailable'
-    same "$(find data cache -type f ! -name '*.voice' -printf '%f')" piper.tsv
+    same "$(find data cache -type f ! -name '*.voice' ! -name '*.whole' -printf '%f')" piper.tsv
     tts-voice get former | grep -q 'installed: former'
 }
 
@@ -77,6 +77,35 @@ refused() {
     refused 'not a catalogue' get "$NAME"
     kill "$server" && wait "$server" || server=
     refused 'cannot get .*voices.json' get "$NAME"
+}
+
+# misbehave STEP...: puts test/data/flaky-server in front of the files.
+misbehave() {
+    kill "$server" && wait "$server" || true
+    printf '%s\n' "$@" >steps
+    socat "TCP-LISTEN:$port,bind=127.0.0.1,reuseaddr,fork" "EXEC:$DATA/flaky-server" 2>/dev/null 3>&- &
+    server=$!
+    eventually answers
+}
+
+@test "get waits out a busy server, and goes on from where a download was cut" {
+    serve
+    misbehave busy cut cut whole
+    tts-voice get "$NAME"
+    size=$(wc -c <"$OLD") && half=$((size / 2))
+    same "$(xargs <offsets)" "0 0 $half $((half + (size - half) / 2))"
+    agree <(tts-say -v "$NAME" --raw Hello) <(tts-say -v "$OLD" --raw Hello)
+    misbehave cut rangeless whole
+    tts-voice get "$NAME"
+    misbehave busy busy busy busy busy whole
+    refused 'v.onnx: .*429' get "$NAME"
+}
+
+@test "get refuses a voice of another type of phoneme before it asks for the network" {
+    jq '.phoneme_type = "text"' "$OLD.json" >text.onnx.json && cp "$OLD" text.onnx
+    OLD=text.onnx serve
+    rm "$FILES/v.onnx"
+    refused "of the type 'text'" get "$NAME"
 }
 
 @test "a name cannot leave the store" {

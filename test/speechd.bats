@@ -11,7 +11,7 @@ tell() {
         eventually grep -aq '^702 END$' replies
         echo QUIT
     } | sd_tts >replies
-    grep -a '^705-num_samples=' replies | awk -F= '{ n += $2 } END { print n + 0 }'
+    LC_ALL=C sed -n 's/^705-num_samples=//p' replies | awk '{ n += $1 } END { print n + 0 }'
 }
 
 @test "the rate runs from half speed to six times" {
@@ -68,4 +68,60 @@ tell() {
     timeout 60 spd-say -o tts -L | grep -q cori
     timeout 60 spd-say -w -o tts -y lj 'The door is red.'
     holds "$(wc -c <heard.raw) > 30000"
+}
+
+# last_of SETTINGS...: speaks a message under each in turn, and prints the last one's audio.
+last_of() {
+    : >replies
+    # shellcheck disable=SC2094 # each message waits for the end of the one before
+    {
+        for ((n = 1; n <= $#; n++)); do
+            printf 'SET\n%b\n.\nSPEAK\n<speak>Red door</speak>\n.\n' "${!n}"
+            eventually has_ended $n
+        done
+    } | sd_tts >replies
+    LC_ALL=C tac replies | LC_ALL=C sed '/^701 BEGIN$/,$d'
+}
+
+has_ended() {
+    [ "$(grep -ac '^702 END$' replies)" = "$1" ]
+}
+
+@test "a voice's name wins only if its language fits, or it has just been set" {
+    english='language=en\nsynthesis_voice=john' russian='language=ru\nsynthesis_voice=john'
+    last_of "$english" >john
+    last_of 'language=ru' >espeak
+    differ john espeak
+    agree <(last_of "$english" "$russian") espeak
+    agree <(last_of "$english" "$russian" "$english") john
+    agree <(last_of 'language=ru' "$russian" "$russian") john
+}
+
+@test "a type of voice gives a man or a woman" {
+    for case in male1:john male3:john child_male:john female1:lj female2:cori; do
+        agree <(last_of "voice=${case%:*}\nlanguage=en") <(last_of "synthesis_voice=${case#*:}")
+    done
+    # The server sends male1 when nobody has chosen.
+    agree <(last_of 'voice=male1\nlanguage=en-GB') <(last_of synthesis_voice=cori)
+    agree <(TTS_VOICE=lj last_of voice=male1) <(last_of synthesis_voice=lj)
+}
+
+@test "LIST VOICES takes a language" {
+    listed() { echo "LIST VOICES$1" | sd_tts | cut -f1 | xargs; }
+    same "$(listed '')" '200-lj 200-cori 200-john 200 OK VOICE LIST SENT'
+    same "$(listed ' en')" "$(listed '')"
+    same "$(listed ' en-gb')" '200-cori 200 OK VOICE LIST SENT'
+    same "$(listed ' de')" '304 CANT LIST VOICES'
+}
+
+@test "characters that crash espeak-ng cost its voice no other word" {
+    for case in fi:⣿ ar:⣿ bg:ℹ ne:Ⓜ bn:ⓜ ml:്്x; do
+        whole=$(tell "language=${case%%:*}" SPEAK '<speak>taloko malako</speak>')
+        holds "$whole > 8000 && $(tell "language=${case%%:*}" SPEAK "<speak>taloko ${case#*:} malako</speak>") > 0.9 * $whole"
+        tell "language=${case%%:*}" CHAR "${case#*:}"
+    done
+}
+
+@test "property: no character ends it, in any accent" {
+    "$ROOT/test/characters" sd_tts 0.0003 1
 }

@@ -84,7 +84,7 @@ within() {
 
 @test "phoneme gives the sounds, and the pipes give tts-say's bytes" {
     text='<speak>The <phoneme alphabet="ipa" ph="ˈæp.əl">pear</phoneme>, <prosody pitch="high" volume="soft">so</prosody><mark name="m"/> red<break time="1s"/></speak>'
-    same "$(echo "$text" | tts-normalize --ssml | tts-g2p --plain | head -n 1)" 'ðɪ ˈæpəl, sˌəʊ ɹˈɛd,'
+    same "$(echo "$text" | tts-normalize --ssml | tts-g2p --plain | sed -n 1p)" 'ðɪ ˈæpəl, sˌəʊ ɹˈɛd,'
     echo "$text" | tts-normalize --ssml | tts-g2p | tts-acoustic | tts-vocode --raw --timings piped >piped.raw
     tts-say --ssml --raw --timings whole "$text" | agree - piped.raw
     agree piped whole
@@ -96,7 +96,7 @@ within() {
 }
 
 @test "without the option, markup is text" {
-    same "$(echo '<break time="9s"/> [[ˈa]] ‹,›' | tts-normalize | grep -c 'pause=\|ipa=\|^[^	]*[[‹]')" 0
+    is_empty "$(echo '<break time="9s"/> [[ˈa]] ‹,›' | tts-normalize | sed -n '/pause=\|ipa=\|^[^	]*[[‹]/p')"
 }
 
 @test "faults are named, with their place" {
@@ -111,4 +111,21 @@ within() {
     fails 1 'may not declare' ssml '<!DOCTYPE speak [<!ENTITY x SYSTEM "secret">]><speak>&x;</speak>'
     fails 1 'nested over 64' ssml "<speak>$(printf '<s>%.0s' {1..64})"
     fails 1 'over 64 KiB' ssml "<speak><!-- $(printf '%070000d' 0)"
+}
+
+@test "each <w> or <token> is a word of its own, and keeps the punctuation after it" {
+    same "$(words '<w>can</w><w>not</w>, a<token>b</token>c')" 'can not, a b c'
+}
+
+@test "a sentence is spoken when its end tag is whole, though that came in pieces" {
+    : >said
+    # shellcheck disable=SC2094 # the input stays open until the sentence is out
+    {
+        for piece in '<speak><s>Red door<mark name="a long name for a mark' '"/></' s '>'; do
+            printf %s "$piece" && sleep 0.1
+        done
+        eventually grep -q door said
+        echo '</speak>'
+    } | tts-normalize --ssml >said
+    nothing_failed
 }

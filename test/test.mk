@@ -55,6 +55,10 @@ check-arm:
 $(BUILD)/kernels: $(call objects,test/kernel/kernels.c $(filter lib/kernel/% lib/base/base.c lib/base/system.c,$(LIB_SOURCES)))
 	$(CC) -Wl,--gc-sections -o $@ $^ -lm
 
+# Every character in every accent, of which make check takes a sample. It takes over an hour.
+check-characters: all
+	PATH='$(abspath $(BUILD))/bin':"$$PATH" sh -c 'test/characters tts-g2p 1 1 && test/characters sd_tts 1 1'
+
 FUZZ_SECONDS = 5
 fuzz: all $(TINY)
 	$(MAKE) fuzzers $(MEMORY)
@@ -86,7 +90,8 @@ $(BUILD)/tidy/lib/kernel/arm/%: ISA_FLAGS = --target=aarch64-linux-gnu -march=ar
 
 lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck configure completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/*.bash test/*.bats test/*/*.bats
+	shellcheck configure completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/characters \
+	    test/data/flaky-server test/*.bash test/*.bats test/*/*.bats
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .
 	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
@@ -104,4 +109,5 @@ STAGE = tts-say
 profile: all
 	PATH='$(abspath $(BUILD))/bin':"$$PATH" $(PYTHON) -B test/bench/flame.py '$(BOOK)' $(BUILD)/$(firstword $(STAGE)).svg $(STAGE)
 
-.PHONY: test-programs check check-memory check-threads check-faults check-training check-clients check-arm fuzz fuzzers lint bench profile
+.PHONY: test-programs check check-memory check-threads check-faults check-training check-clients check-arm \
+        check-characters fuzz fuzzers lint bench profile

@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "audio/audio.h"
-#include "base/file.h"
 #include "base/buffer.h"
+#include "base/file.h"
 #include "base/system.h"
 #include "config.h"
 #include "dsp/mel.h"

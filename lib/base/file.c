@@ -42,7 +42,8 @@ void tts_input_watch(void (*check)(int fd, const char *name))
 
 int tts_input_open(const char *path, int flags)
 {
-    int fd = path ? open(path, O_RDONLY | O_CLOEXEC | flags) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
+    int fd =
+        path ? open(path, O_RDONLY | O_CLOEXEC | flags) : fcntl(STDIN_FILENO, F_DUPFD_CLOEXEC, 3);
     if (fd >= 0 && check_input)
         check_input(fd, path ? path : "on standard input");
     return fd;

@@ -28,7 +28,8 @@ enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
 /* Accepts a mapping that is all zero. */
 void tts_mapping_close(struct tts_mapping *mapping);
 
-/* Adds all of a file or a pipe to out. Returns errno's value, which is EFBIG past `most` bytes. */
+/* Adds all of a file or a pipe, or with NULL standard input, to out. Returns errno's value, which
+ * is EFBIG past `most` bytes. */
 int tts_file_read(struct tts_buffer *out, const char *path, size_t most);
 
 typedef enum tts_status tts_taker(void *self, const void *data, size_t size, struct tts_error *err);

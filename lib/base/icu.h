@@ -11,16 +11,19 @@
 
 #include "base/system.h"
 
-#define TTS_ICU_FUNCTIONS(X)  \
-    X(u_setMemoryFunctions)   \
-    X(u_charName)             \
-    X(u_strToUTF8)            \
-    X(u_strFromUTF8)          \
-    X(uloc_getDisplayCountry) \
-    X(uscript_getScript)      \
-    X(uscript_getName)        \
-    X(unum_open)              \
-    X(unum_close)             \
+#define TTS_ICU_FUNCTIONS(X)   \
+    X(u_setMemoryFunctions)    \
+    X(u_charName)              \
+    X(u_strToUTF8)             \
+    X(u_strFromUTF8)           \
+    X(uloc_getDisplayCountry)  \
+    X(uloc_getDisplayLanguage) \
+    X(uloc_getLanguage)        \
+    X(uscript_getCode)         \
+    X(uscript_getScript)       \
+    X(uscript_getName)         \
+    X(unum_open)               \
+    X(unum_close)              \
     X(unum_formatDouble) X(unum_getSymbol) X(unum_setTextAttribute) X(unum_getLocaleByType)
 
 struct tts_icu {

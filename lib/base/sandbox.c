@@ -89,14 +89,14 @@ static void isolate(int fd)
     }
 }
 
-static _Noreturn void serve(int fd)
+static _Noreturn void serve(int fd, unsigned limit_s)
 {
     isolate(fd);
     struct tts_buffer request = {0}, reply = {0};
     /* Even malloc could wait for ever here, on a lock that another thread held at the fork. */
-    alarm(TTS_SANDBOX_SECONDS);
+    alarm(limit_s);
     for (struct header header; receive_message(CHILD_FD, &header, &request);) {
-        alarm(TTS_SANDBOX_SECONDS);
+        alarm(limit_s);
         tts_buffer_cut(&reply, 0);
         header.function(request.data, request.size, &reply);
         alarm(0);
@@ -116,14 +116,14 @@ static enum tts_status start(struct tts_sandbox *sandbox, struct tts_error *err)
     fcntl(ends[1], F_SETFD, FD_CLOEXEC);
     pid_t child = fork();
     if (child == 0)
-        serve(ends[1]);
+        serve(ends[1], TTS_SANDBOX_SECONDS + sandbox->extra_seconds);
     int fault = errno;
     close(ends[1]);
     if (child < 0) {
         close(ends[0]);
         return TTS_FAIL(err, "cannot start a process: %s", strerror(fault));
     }
-    *sandbox = (struct tts_sandbox){child, getpid(), ends[0]};
+    *sandbox = (struct tts_sandbox){sandbox->extra_seconds, child, getpid(), ends[0]};
     return TTS_OK;
 }
 
@@ -138,7 +138,7 @@ static int stop(struct tts_sandbox *sandbox)
         while (waitpid(sandbox->child, &status, 0) < 0 && errno == EINTR)
             ;
     }
-    *sandbox = (struct tts_sandbox){0};
+    sandbox->child = sandbox->parent = 0;
     return status;
 }
 

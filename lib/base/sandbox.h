@@ -16,6 +16,7 @@ typedef void tts_sandbox_function(const void *request, size_t size, struct tts_b
 
 /* All zero is one with no copy running. It has no lock of its own. */
 struct tts_sandbox {
+    unsigned extra_seconds; /* for a call that is known to be long */
     pid_t child, parent;
     int fd;
 };

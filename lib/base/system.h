@@ -38,8 +38,8 @@ int tts_file_lock(const char *path);
 
 /* Closes that descriptor, and all above it. */
 void tts_close_from(int fd);
-/* A file that holds `text`, and is gone when the descriptor that this returns is closed; or -1. Sets
- * the path by which it can be opened until then. */
+/* A file that holds `text`, and is gone when the descriptor that this returns is closed; or -1.
+ * Sets the path by which it can be opened until then. */
 int tts_memory_file(char path[32], const char *text);
 
 /* A new file in folder that has no name, so that nothing is left if we are killed; or -1. */

@@ -1,11 +1,10 @@
 #include "book/archive.h"
 
-#include <libxml/HTMLparser.h>
 #include <libxml/uri.h>
 
 #include "base/utf8.h"
 
-/* Bytes taken out: of one file, of one that becomes a tree, and of them all. */
+/* Bytes taken out: of one file, of one that describes the book, and of them all. */
 enum { FILE_MAX = 64 << 20, TREE_MAX = 8 << 20, TOTAL_MAX = 256 << 20 };
 
 enum tts_status tts_archive_open(struct tts_archive *archive, const struct tts_buffer *bytes,
@@ -72,32 +71,16 @@ enum tts_status tts_archive_read(struct tts_archive *archive, const char *path,
     return take_out(archive, path, FILE_MAX, out, err);
 }
 
-static void ignore(void *unused, xmlErrorPtr error)
-{
-    (void)unused, (void)error;
-}
-
-enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, bool html,
-                                xmlDoc **out, struct tts_error *err)
+enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, xmlDoc **out,
+                                struct tts_error *err)
 {
     struct tts_buffer bytes = {0};
-    enum tts_status status = take_out(archive, path, TREE_MAX, &bytes, err);
     *out = NULL;
-    xmlSetStructuredErrorFunc(NULL, ignore);
-    if (status == TTS_OK)
-        *out = html ? htmlReadMemory(bytes.data, (int)bytes.size, NULL, "UTF-8",
-                                     HTML_PARSE_RECOVER | HTML_PARSE_NONET)
-                    : xmlReadMemory(bytes.data, (int)bytes.size, NULL, NULL, XML_PARSE_NONET);
-    xmlSetStructuredErrorFunc(NULL, NULL);
+    enum tts_status status = take_out(archive, path, TREE_MAX, &bytes, err);
+    if (status == TTS_OK && tts_xml_parse(out, &bytes, NULL, err) != TTS_OK)
+        status = TTS_FAIL(err, "the EPUB is damaged, in %s: %s", path, err->message);
     tts_buffer_free(&bytes);
-    TTS_TRY(status);
-    const xmlError *fault = xmlGetLastError();
-    if (!*out || !xmlDocGetRootElement(*out))
-        return TTS_FAIL(err, "the EPUB is damaged: %s is not XML, on line %d", path,
-                        fault ? fault->line : 1);
-    if ((*out)->intSubset && (*out)->intSubset->entities)
-        return TTS_FAIL(err, "%s declares entities, which are not allowed", path);
-    return TTS_OK;
+    return status;
 }
 
 void tts_archive_resolve(char path[TTS_PATH_MAX], const char *base, const char *link)
@@ -110,26 +93,4 @@ void tts_archive_resolve(char path[TTS_PATH_MAX], const char *base, const char *
     snprintf(path, TTS_PATH_MAX, "%.*s%s", nkept, base, plain ? plain : "");
     xmlFree(plain);
     xmlNormalizeURIPath(path);
-}
-
-xmlNode *tts_xml_next(xmlNode *root, xmlNode *node, const char *name)
-{
-    while (node) {
-        xmlNode *next = xmlFirstElementChild(node);
-        for (; !next && node != root; node = node->parent)
-            next = xmlNextElementSibling(node);
-        if ((node = next) && xmlStrcasecmp(node->name, BAD_CAST name) == 0)
-            break;
-    }
-    return node;
-}
-
-const char *tts_xml_attribute(const xmlNode *node, const char *name)
-{
-    const xmlAttr *found = node ? node->properties : NULL;
-    while (found && !xmlStrEqual(found->name, BAD_CAST name))
-        found = found->next;
-    return found && found->children && found->children->content
-               ? (const char *)found->children->content
-               : "";
 }

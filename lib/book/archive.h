@@ -2,11 +2,10 @@
 #ifndef TTS_BOOK_ARCHIVE_H
 #define TTS_BOOK_ARCHIVE_H
 
-#include <libxml/tree.h>
 #include <zip.h>
 
-#include "base/buffer.h"
 #include "base/system.h"
+#include "book/xml.h"
 
 struct tts_archive {
     zip_t *zip;
@@ -21,16 +20,11 @@ bool tts_archive_has(const struct tts_archive *archive, const char *path);
 /* Replaces what out holds. */
 enum tts_status tts_archive_read(struct tts_archive *archive, const char *path,
                                  struct tts_buffer *out, struct tts_error *err);
-/* No entity or DTD is loaded. *out is the caller's to free even on failure. */
-enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, bool html,
-                                xmlDoc **out, struct tts_error *err);
+/* For the package, and the other files that describe the book. */
+enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, xmlDoc **out,
+                                struct tts_error *err);
 
 /* The path, with any #fragment, that a link in the file `base` leads to. */
 void tts_archive_resolve(char path[TTS_PATH_MAX], const char *base, const char *link);
-
-/* The next element of that name after `node` and inside `root`, in the order of the document. */
-xmlNode *tts_xml_next(xmlNode *root, xmlNode *node, const char *name);
-/* "" if it has none. */
-const char *tts_xml_attribute(const xmlNode *node, const char *name);
 
 #endif

@@ -1,9 +1,9 @@
 /* Tells a book's format, and has it read. */
 #include <errno.h>
-#include <iconv.h>
 #include <stdlib.h>
 #include <strings.h>
 
+#include "base/encoding.h"
 #include "base/file.h"
 #include "base/utf8.h"
 #include "book/readers.h"
@@ -14,43 +14,17 @@ static bool begins_with(const struct tts_buffer *bytes, size_t offset, const cha
            memcmp(tts_buffer_text(bytes) + offset, magic, strlen(magic)) == 0;
 }
 
-/* To UTF-8, in place, and without any byte-order mark. */
-static enum tts_status decode(struct tts_buffer *bytes, const char *encoding, struct tts_error *err)
+/* Ends each line with a line feed alone. Drops a terminal's colours, before any reader takes their
+ * brackets for markup. */
+static void tidy(struct tts_buffer *text)
 {
-    iconv_t decoder = iconv_open("UTF-8", encoding);
-    if ((intptr_t)decoder == -1)
-        return TTS_FAIL(err, "there is no encoding named '%s'; iconv -l lists them", encoding);
-    struct tts_buffer text = {0};
-    size_t left = bytes->size, room = 4 * left + 8;
-    char *in = bytes->data, *out = tts_buffer_grow(&text, room);
-    if (out && iconv(decoder, &in, &left, &out, &room) != (size_t)-1)
-        iconv(decoder, NULL, NULL, &out, &room);
-    iconv_close(decoder);
-    size_t nread = bytes->size - left;
-    tts_buffer_free(bytes);
-    *bytes = text;
-    if (!out)
-        return TTS_NO_MEMORY(err);
-    tts_buffer_cut(bytes, bytes->size - room);
-    size_t valid = tts_utf8_span(bytes->data), line = 1;
-    for (size_t i = 0; i < valid; i++)
-        line += bytes->data[i] == '\n';
-    if (left || valid < bytes->size)
-        return TTS_FAIL(
-            err, "it is not %s text, at byte %zu on line %zu; name its encoding with --encoding",
-            encoding, (valid < bytes->size ? valid : nread) + 1, line);
-    tts_buffer_drop(bytes, begins_with(bytes, 0, "\uFEFF") ? 3 : 0);
-    return TTS_OK;
-}
-
-/* A terminal's, before any reader takes their brackets for markup. */
-static void drop_colours(struct tts_buffer *text)
-{
-    char *to = text->size ? strchr(text->data, '\033') : NULL;
+    char *to = text->size ? strpbrk(text->data, "\r\033") : NULL;
     for (const char *at = to; at && *at;) {
         size_t size = at[0] == '\033' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;:") : 0;
         if (size && tts_is_any(at[size], "mK"))
             at += size + 1;
+        else if (tts_skip(&at, "\r\n") || tts_skip(&at, "\r"))
+            *to++ = '\n';
         else
             *to++ = *at++;
     }
@@ -58,36 +32,89 @@ static void drop_colours(struct tts_buffer *text)
         tts_buffer_cut(text, (size_t)(to - text->data));
 }
 
+static enum tts_status refuse_other_formats(const struct tts_buffer *bytes, struct tts_error *err)
+{
+    static const struct {
+        const char *magic, *name, *advice;
+    } formats[] = {
+        {"%PDF-", "a PDF", "pdftotext makes text of one"},
+        {"%!PS", "PostScript", "ps2ascii makes text of it"},
+        {"{\\rtf", "RTF", "save it as plain text or HTML"},
+        {"\xD0\xCF\x11\xE0", "a Word document", "save it as plain text or HTML"},
+    };
+    for (size_t i = 0; i < TTS_COUNT(formats); i++)
+        if (begins_with(bytes, begins_with(bytes, 0, "\uFEFF") ? 3 : 0, formats[i].magic))
+            return TTS_FAIL(err, "it is %s, which cannot be read; %s", formats[i].name,
+                            formats[i].advice);
+    if (begins_with(bytes, 60, "BOOKMOBI") && memchr(bytes->data, '\0', 60))
+        return TTS_FAIL(err, "it is a Kindle book, which cannot be read; convert it to EPUB");
+    return TTS_OK;
+}
+
+static enum tts_status decode(const struct tts_book *book, struct tts_buffer *bytes, bool html,
+                              struct tts_error *err)
+{
+    enum tts_status status = html && !book->encoding ? tts_html_decode(bytes, err)
+                                                     : tts_decode(bytes, book->encoding, err);
+    if (status == TTS_OK)
+        tidy(bytes);
+    else if (strncmp(err->message, "not ", 4) == 0)
+        tts_error_set(err, "it is %s; name its encoding with --encoding", err->message);
+    return status;
+}
+
+/* HTML has been decoded, and XML has not. */
+static enum tts_status read_markup(struct tts_book *book, const struct tts_buffer *bytes, bool xml,
+                                   struct tts_error *err)
+{
+    xmlDoc *page;
+    TTS_TRY(xml ? tts_xml_parse(&page, bytes, book->encoding, err)
+                : tts_html_parse(&page, bytes, err));
+    const xmlNode *root = xmlDocGetRootElement(page);
+    enum tts_status status =
+        tts_xml_is(root, " html svg ")
+            ? tts_read_page(book, page, NULL, err)
+            : TTS_FAIL(err,
+                       "it is XML of the kind <%.40s>, which cannot be read; convert it to EPUB",
+                       tts_xml_name(root));
+    xmlFreeDoc(page);
+    return status;
+}
+
+static bool opens_as_html(const struct tts_buffer *bytes)
+{
+    const char *text = tts_buffer_text(bytes);
+    tts_skip(&text, "\uFEFF");
+    text += strspn(text, " \t\r\n");
+    return strncasecmp(text, "<!doctype html", 14) == 0 || strncasecmp(text, "<html", 5) == 0;
+}
+
 static enum tts_status read_format(struct tts_book *book, struct tts_buffer *bytes,
                                    const char *extension, struct tts_error *err)
 {
-    if (begins_with(bytes, 0, "%PDF-"))
-        return TTS_FAIL(err, "it is a PDF, which cannot be read; pdftotext makes text of one");
-    if (begins_with(bytes, 60, "BOOKMOBI") && memchr(bytes->data, '\0', 60))
-        return TTS_FAIL(err, "it is a Kindle book, which cannot be read; convert it to EPUB");
+    TTS_TRY(refuse_other_formats(bytes, err));
     if (begins_with(bytes, 0, "PK\3\4") || tts_word_in(extension, " epub "))
         return tts_read_epub(book, bytes, err);
     if (bytes->size > TTS_BOOK_TEXT_MAX)
         return TTS_FAIL(err, "it is over %d MiB", TTS_BOOK_TEXT_MAX >> 20);
-    bool html = tts_word_in(extension, " htm html xht xhtml ");
-    if (book->encoding || !html) {
-        TTS_TRY(decode(bytes, book->encoding ? book->encoding : "UTF-8", err));
-        drop_colours(bytes);
-    }
-    const char *text = tts_buffer_text(bytes);
-    if (html || strncasecmp(text, "<!doctype html", 14) == 0 || strncasecmp(text, "<html", 5) == 0)
-        return tts_read_html(book, bytes, NULL, err);
-    if (tts_word_in(extension, " markdown md mkd ") || begins_with(bytes, 0, "<!-- title:"))
-        return tts_read_markdown(book, text, err);
-    tts_read_plain(book, text);
+    bool markdown = tts_word_in(extension, " markdown md mkd "),
+         html = tts_word_in(extension, " htm html ");
+    if (tts_word_in(extension, " svg xht xhtml ") ||
+        (!html && !markdown && begins_with(bytes, 0, "<?xml ")))
+        return read_markup(book, bytes, true, err);
+    TTS_TRY(decode(book, bytes, html || opens_as_html(bytes), err));
+    if (html || opens_as_html(bytes))
+        return read_markup(book, bytes, false, err);
+    if (markdown || begins_with(bytes, 0, "<!-- title:"))
+        return tts_read_markdown(book, tts_buffer_text(bytes), err);
+    tts_read_plain(book, tts_buffer_text(bytes));
     return TTS_OK;
 }
 
 static enum tts_status read_all(struct tts_book *book, struct tts_buffer *bytes, const char *path,
                                 struct tts_error *err)
 {
-    const char *name = strrchr(path, '/') ? strrchr(path, '/') + 1 : path,
-               *dot = strrchr(name, '.');
+    const char *name = tts_base_name(path), *dot = strrchr(name, '.');
     TTS_TRY(read_format(book, bytes, dot ? dot + 1 : "", err));
     tts_book_break(book, TTS_BLOCK_PARAGRAPH, 0);
     if (book->text.failed || book->blocks.failed)
@@ -121,8 +148,7 @@ enum tts_status tts_book_read(struct tts_book *book, const char *path, struct tt
         return status;
     }
     tts_mapping_close(&file);
-    int fault =
-        tts_file_read(&bytes, strcmp(path, "-") == 0 ? "/dev/stdin" : path, TTS_BOOK_TEXT_MAX);
+    int fault = tts_file_read(&bytes, strcmp(path, "-") == 0 ? NULL : path, TTS_BOOK_TEXT_MAX);
     enum tts_status status = fault
                                  ? TTS_FAIL(err, "cannot read %s: %s", path,
                                             fault == EFBIG ? "it is over 64 MiB" : strerror(fault))

@@ -34,6 +34,12 @@ enum tts_omission {
     TTS_OMIT_PAGE,
     TTS_OMIT_MARKER,
     TTS_OMIT_NOTE,
+    TTS_OMIT_LINE_NUMBER,
+    TTS_OMIT_FRONT_MATTER,
+    TTS_OMIT_HIDDEN,
+    TTS_OMIT_DESCRIPTION,
+    TTS_OMIT_ALTERNATIVE,
+    TTS_OMIT_CODE,
     TTS_OMIT_EMPTY,
     TTS_OMISSIONS
 };
@@ -71,6 +77,13 @@ enum tts_status tts_book_choose(struct tts_book *book, const char *ranges, struc
 /* Of those chosen, keeps one share of nshards, from 0, which are about equal in length. */
 enum tts_status tts_book_shard(struct tts_book *book, size_t shard, size_t nshards,
                                struct tts_error *err);
+
+/* language.c. Each fails if `voice`, which speaks `language`, cannot read the chosen chapters: by
+ * the script that most of their letters are in, and by the language that the book declares. */
+enum tts_status tts_book_check_script(const struct tts_book *book, const char *voice,
+                                      const char *language, struct tts_error *err);
+enum tts_status tts_book_check_language(const struct tts_book *book, const char *voice,
+                                        const char *language, struct tts_error *err);
 
 /* markdown.c: the chosen chapters, in a form that reads back as they are. */
 void tts_book_export(const struct tts_book *book, struct tts_buffer *out);

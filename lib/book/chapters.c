@@ -75,6 +75,9 @@ enum tts_status tts_book_find_chapters(struct tts_book *book, struct tts_error *
         return TTS_NO_MEMORY(err);
     if (book->nchapters > TTS_CHAPTERS_MAX)
         return TTS_FAIL(err, "it has over %d chapters", TTS_CHAPTERS_MAX);
+    for (size_t i = 0; !book->nchapters && i < TTS_OMISSIONS; i++)
+        if (book->omitted[i].nwords)
+            return TTS_FAIL(err, "it has no text but what is left out, which --keep-all reads");
     return book->nchapters ? TTS_OK : TTS_FAIL(err, "it has no text");
 }
 

@@ -14,6 +14,7 @@
 #define CEILING 0.74f /* -2.6 dB, so that a finer meter than ours still finds under -2 dBTP */
 enum { STEM_MAX = 80 };
 
+#define FORMAT_NAMES "wav, rf64, flac, ogg, opus, mp3 or m4b"
 static const struct {
     const char *name;
     double bytes_per_sample, bytes_per_s;
@@ -60,20 +61,32 @@ uint64_t tts_edition_span(const struct tts_edition *e, uint64_t nsamples, uint64
     return e->m4b ? TTS_ROUND_UP(nsamples, TTS_AAC_FRAME) + *lead : nsamples;
 }
 
-/* The output is one file if it has an extension of audio, and is otherwise a folder. */
+/* "Vol. 2" and "notes.2024" have none. */
+static bool is_extension(const char *text)
+{
+    bool has_letter = false;
+    for (; *text > 0 && tts_is_alnum(*text); text++)
+        has_letter |= !tts_is_digit(*text);
+    return has_letter && !*text;
+}
+
+/* The output is one file if it has an extension, and is otherwise a folder. */
 static enum tts_status place(struct tts_edition *e, const struct tts_render_options *options,
                              char *base, char *folder, struct tts_error *err)
 {
-    const char *output = options->output, *slash = strrchr(output, '/'),
-               *file = slash ? slash + 1 : output, *dot = strrchr(file, '.');
+    const char *output = options->output, *file = tts_base_name(output), *dot = strrchr(file, '.');
     struct stat about;
-    bool named = dot && find_format(dot + 1) < TTS_COUNT(formats) &&
+    bool named = dot && is_extension(dot + 1) &&
+                 (dot > file || find_format(dot + 1) < TTS_COUNT(formats)) &&
                  (stat(output, &about) != 0 || !S_ISDIR(about.st_mode));
+    if (named && find_format(dot + 1) == TTS_COUNT(formats))
+        return TTS_FAIL(err,
+                        "there is no format '%s' for a book: end %s with " FORMAT_NAMES
+                        "; or with a slash, for a folder",
+                        dot + 1, output);
     size_t format = find_format(options->format ? options->format : named ? dot + 1 : "wav");
     if (format == TTS_COUNT(formats))
-        return TTS_FAIL(err,
-                        "there is no format '%s' for a book: give --format wav, rf64, flac, ogg, "
-                        "opus, mp3 or m4b",
+        return TTS_FAIL(err, "there is no format '%s' for a book: give --format " FORMAT_NAMES,
                         options->format);
     if (strcmp(output, "-") == 0 || strlen(output) > TTS_PATH_MAX / 2 ||
         (named && strlen(file) > 240))
@@ -121,8 +134,9 @@ enum tts_status tts_edition_open(struct tts_edition *e, const struct tts_book *b
     }
     if (e->m4b)
         TTS_TRY(tts_ffmpeg_check(err));
-    return tts_ledger_open(&e->ledger, base, folder, book->title,
-                           options->shard ? options->shard : "book", err);
+    TTS_TRY(
+        tts_ledger_open(&e->ledger, base, folder, options->shard ? options->shard : "book", err));
+    return e->m4b && !options->shard ? tts_m4b_check_cover(e, err) : TTS_OK;
 }
 
 /* A file of audio, fed with bare samples. */
@@ -215,11 +229,18 @@ static enum tts_status write_playlist(struct tts_edition *e, const struct tts_tr
 {
     struct tts_buffer list = {0};
     tts_buffer_format(&list, "#EXTM3U\n#PLAYLIST:%s\n", e->book->title);
-    for (size_t i = 0; i < e->book->nchapters; i++)
-        if (tracks[i].name[0])
-            tts_buffer_format(&list, "#EXTINF:%.0f,%s\n%s\n",
-                              (double)tracks[i].contents.nsamples / e->setup->options.rate_hz,
-                              e->book->chapters[i].title, tracks[i].name);
+    for (size_t i = 0; i < e->book->nchapters; i++) {
+        struct tts_track track = tracks[i];
+        if (!track.name[0]) { /* it was not chosen, but an earlier run may have made it */
+            tts_edition_stem(e, i, track.name);
+            snprintf(track.name + strlen(track.name), 8, ".%s", e->extension);
+            if (tts_ledger_recall(&e->ledger, track.name, &track.contents, err) != TTS_OK)
+                continue;
+        }
+        tts_buffer_format(&list, "#EXTINF:%.0f,%s\n%s\n",
+                          (double)track.contents.nsamples / e->setup->options.rate_hz,
+                          e->book->chapters[i].title, track.name);
+    }
     enum tts_status status = tts_ledger_save(&e->ledger, e->name, &list, err);
     tts_buffer_free(&list);
     return status;
@@ -277,5 +298,13 @@ enum tts_status tts_edition_bind(struct tts_edition *e, const struct tts_track *
             status == TTS_OK ? tts_edition_scan(e, tracks, outlet_take, &outlet, err) : status,
             err));
     }
-    return tts_ledger_commit(&e->ledger, path, e->name, &contents, err);
+    struct tts_buffer numbers = {0};
+    for (uint32_t number = 1; number <= book->nchapters; number++)
+        if (tracks[number - 1].name[0])
+            tts_buffer_add(&numbers, &number, sizeof number);
+    contents.times = &numbers;
+    status = numbers.failed ? TTS_NO_MEMORY(err)
+                            : tts_ledger_commit(&e->ledger, path, e->name, &contents, err);
+    tts_buffer_free(&numbers);
+    return status;
 }

@@ -43,7 +43,7 @@ uint64_t tts_edition_span(const struct tts_edition *edition, uint64_t nsamples, 
 enum tts_status tts_edition_store(struct tts_edition *edition, size_t chapter,
                                   const struct tts_track *track, const char *raw, float gain,
                                   struct tts_error *err);
-/* Writes the playlist, or the one file. A track with no name is left out. */
+/* Writes the playlist, or the one file. A track with no name was not chosen. */
 enum tts_status tts_edition_bind(struct tts_edition *edition, const struct tts_track *tracks,
                                  struct tts_error *err);
 
@@ -55,6 +55,8 @@ enum tts_status tts_edition_scan(const struct tts_edition *edition, const struct
 
 enum { TTS_AAC_FRAME = 1024 }; /* samples. The encoder puts a frame of silence first */
 enum tts_status tts_ffmpeg_check(struct tts_error *err);
+/* So that a cover that ffmpeg cannot use is found before the book is rendered. */
+enum tts_status tts_m4b_check_cover(struct tts_edition *edition, struct tts_error *err);
 /* ffmpeg's name for it, if it is JPEG or PNG; or NULL. */
 const char *tts_picture_format(const struct tts_buffer *bytes);
 /* Bare samples to AAC in ADTS, of which files can be laid end to end. */

@@ -1,309 +1,492 @@
-/* HTML and XHTML, through libxml2's forgiving parser, which never loads an entity or a DTD. */
-#include <libxml/HTMLparser.h>
-#include <libxml/parserInternals.h>
+/* Turns the tree of a page of HTML, XHTML or SVG into blocks. Whatever its body holds that is not
+ * spoken is counted, and keep_all speaks it. */
+#include <stdio.h>
+#include <stdlib.h>
 
 #include "base/utf8.h"
+#include "book/mathml.h"
 #include "book/readers.h"
 
 enum { MARKER_MAX = 16 }; /* bytes. What is longer is text, whatever its element is called */
 
-/* An element that is being watched, by its depth; 0 for none. */
-struct span {
-    size_t depth, begin, nblocks; /* where it began: in the text, and among the blocks */
-};
+#define BLOCKS                                                                                     \
+    " address article aside blockquote body caption center dd details dialog div dl dt fieldset "  \
+    "figcaption figure footer form header hgroup legend li main menu nav ol option p pre section " \
+    "summary table td textarea th tr ul "
 
 struct walker {
     struct tts_book *book;
-    const struct tts_anchors *anchors;
-    size_t depth, unseen, heading, code, title; /* the last four are the depths of such elements */
-    struct span marker, link, raised, omitted;
-    enum tts_omission marker_kind, omitted_kind;
-    struct tts_buffer page_title;
-    struct tts_error fault;
+    const struct tts_page_context *context;
+    struct tts_stylesheet sheet; /* the page's own, which comes after those that it links to */
+    const struct tts_stylesheet *sheets[TTS_STYLESHEETS_MAX + 1];
+    bool in_heading, in_pre, in_link;
+    long last_marker; /* the number of the last note that was referred to */
+    /* These two wait for the next text, which may lie in a block further in. */
+    char item_label[32], initial[16];
 };
 
-static const char *attribute(const xmlChar **pairs, const char *name)
-{
-    while (pairs && *pairs && strcmp((const char *)*pairs, name) != 0)
-        pairs += 2;
-    return !pairs || !*pairs ? NULL : pairs[1] ? (const char *)pairs[1] : "";
-}
-
-bool tts_has_name(const char *list, const char *names)
-{
-    while (list && *(list += strspn(list, " \t\r\n"))) {
-        char name[40];
-        int size = (int)TTS_MIN(strcspn(list, " \t\r\n"), 1000);
-        if (snprintf(name, sizeof name, " %.*s ", size, list) < (int)sizeof name &&
-            strstr(names, name))
-            return true;
-        list += size;
-    }
-    return false;
-}
-
-static bool is_typed(const xmlChar **pairs, const char *types, const char *classes)
-{
-    return tts_has_name(attribute(pairs, "epub:type"), types) ||
-           tts_has_name(attribute(pairs, "role"), types) ||
-           tts_has_name(attribute(pairs, "class"), classes);
-}
-
-static bool is_block(const char *tag)
-{
-    return tts_has_name(tag, " address article aside blockquote body caption center dd details div "
-                             "dl dt fieldset figcaption figure footer form header hgroup legend li "
-                             "main nav ol p pre section summary table tr ul ");
-}
-
-static unsigned heading_level(const char *tag)
-{
-    return tag[0] == 'h' && tag[1] >= '1' && tag[1] <= '6' && !tag[2] ? (unsigned)(tag[1] - '0')
-                                                                      : 0;
-}
-
-static void watch(const struct walker *w, struct span *span)
-{
-    if (!span->depth)
-        *span = (struct span){w->depth, w->book->text.size, w->book->blocks.size};
-}
+static void walk(struct walker *w, xmlNode *node);
 
 /* Inside a heading, all is one line. */
 static void part(struct walker *w, enum tts_block_kind kind)
 {
-    if (w->heading)
+    if (w->in_heading)
         w->book->space_due = true;
     else
         tts_book_break(w->book, kind, 0);
 }
 
-static void watch_apparatus(struct walker *w, const char *tag, const xmlChar **pairs)
+static void write_string(struct walker *w, const char *text)
 {
-    const char *href = attribute(pairs, "href");
-    bool page = is_typed(pairs, " pagebreak doc-pagebreak ",
-                         " pagenum pageno page-number pagebreak x-ebookmaker-pageno ");
-    if (!w->marker.depth && (page || is_typed(pairs, " noteref backlink doc-noteref doc-backlink ",
-                                              " fnanchor noteref footnote-ref footnote-back "))) {
-        watch(w, &w->marker);
-        w->marker_kind = page ? TTS_OMIT_PAGE : TTS_OMIT_MARKER;
-    }
-    if (href && strchr(href, '#') && *tag == 'a')
-        watch(w, &w->link);
-    bool contents =
-        strcmp(tag, "nav") == 0 || is_typed(pairs, " toc doc-toc landmarks page-list ", " ");
-    bool note = w->book->skip_notes && is_typed(pairs,
-                                                " footnote footnotes endnote endnotes rearnote "
-                                                "rearnotes doc-footnote doc-endnote doc-endnotes ",
-                                                " footnote footnotes endnote endnotes ");
-    if (!w->omitted.depth && (contents || note)) {
-        tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
-        watch(w, &w->omitted);
-        w->omitted_kind = note ? TTS_OMIT_NOTE : TTS_OMIT_CONTENTS;
-    }
+    tts_book_write(w->book, text, strlen(text));
 }
 
-static void on_start(void *self, const xmlChar *name, const xmlChar **pairs)
+/* Writes what was waiting for `text`, and returns where that goes on. */
+static const char *write_waiting(struct walker *w, const char *text)
 {
-    struct walker *w = self;
-    const char *tag = (const char *)name,
-               *id = attribute(pairs, *tag == 'a' && !attribute(pairs, "id") ? "name" : "id");
-    unsigned level = heading_level(tag);
-    w->depth++;
-    if (!w->title && !w->page_title.size && strcmp(tag, "title") == 0)
-        w->title = w->depth;
-    if (!w->unseen && (tts_has_name(tag, " desc rp rt script style template title ") ||
-                       attribute(pairs, "hidden")))
-        w->unseen = w->depth;
-    if (level && !w->heading) {
-        if (level == 1 && w->book->exported) {
-            tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
-            tts_book_begin_chapter(w->book, "");
-        }
-        tts_book_break(w->book, TTS_BLOCK_HEADING, level);
-        w->heading = w->depth;
-    } else if (is_block(tag) || tts_has_name(tag, " br hr ")) {
-        part(w, is_block(tag) ? TTS_BLOCK_PARAGRAPH
-                : *tag == 'b' ? TTS_BLOCK_LINE
-                              : TTS_BLOCK_SCENE);
-    } else if (tts_has_name(tag, " td th ") && w->book->text.size > w->book->open.begin) {
-        part(w, TTS_BLOCK_PARAGRAPH);
-    } else if (strcmp(tag, "sup") == 0) {
-        watch(w, &w->raised);
+    const char *word = text + strspn(text, " \t\r\n");
+    write_string(w, w->item_label);
+    if (w->initial[0]) {
+        /* The picture of a first letter may stand for it, or only repeat it. */
+        const char *letter = tts_utf8_back(w->initial + strlen(w->initial));
+        bool repeated = strncmp(word, letter, strlen(letter)) == 0,
+             is_word = word > text && tts_is_any(*letter, "AIO");
+        tts_book_write(w->book, w->initial,
+                       repeated ? (size_t)(letter - w->initial) : strlen(w->initial));
+        text = is_word ? text : word;
     }
-    if (!w->code && strcmp(tag, "pre") == 0)
-        w->code = w->depth;
-    w->book->open.is_code |= strcmp(tag, "code") == 0;
-    const char *title = id && w->anchors ? w->anchors->title(w->anchors->self, id) : NULL;
-    if (title)
-        tts_book_begin_chapter(w->book, title);
-    if (!w->book->keep_all && !w->book->exported)
-        watch_apparatus(w, tag, pairs);
+    w->item_label[0] = w->initial[0] = '\0';
+    return text;
 }
 
-/* Takes back the text since the span began, if that is short and lies in the open block. */
-static bool cut(struct walker *w, const struct span *span, enum tts_omission why)
+static void write_text(struct walker *w, const char *text)
 {
-    struct tts_book *book = w->book;
-    size_t size = book->text.size - span->begin;
-    if (span->nblocks != book->blocks.size || book->text.size <= span->begin || size > MARKER_MAX ||
-        book->keep_all)
-        return false;
-    book->space_due |= book->text.data[span->begin] == ' ';
-    tts_book_omit(book, why, book->text.data + span->begin, size);
-    tts_buffer_cut(&book->text, span->begin);
+    if ((w->item_label[0] || w->initial[0]) && text[strspn(text, " \t\r\n")])
+        text = write_waiting(w, text);
+    for (const char *newline; (w->in_pre || w->book->exported) && (newline = strchr(text, '\n'));
+         text = newline + 1) {
+        tts_book_write(w->book, text, (size_t)(newline - text));
+        part(w, TTS_BLOCK_LINE);
+    }
+    write_string(w, text);
+}
+
+/* Text that is no part of the page as it is shown. */
+static void write_aside(struct walker *w, const char *text, enum tts_omission why)
+{
+    if (!tts_has_words(text))
+        return;
+    if (!w->book->keep_all) {
+        tts_book_omit(w->book, why, text, strlen(text));
+        return;
+    }
+    w->book->space_due = true;
+    write_text(w, text);
+    w->book->space_due = true;
+}
+
+static size_t count_words(const xmlNode *node)
+{
+    const char *text = node->type == XML_TEXT_NODE || node->type == XML_COMMENT_NODE
+                           ? (const char *)node->content
+                           : tts_xml_attribute(node, "alt");
+    size_t count = text ? tts_count_words(text, strlen(text)) : 0;
+    for (node = node->type == XML_ELEMENT_NODE ? node->children : NULL; node; node = node->next)
+        count += count_words(node);
+    return count;
+}
+
+/* Adds an element's text to a string, and is false if that would pass MARKER_MAX. */
+static bool add_short_text(char text[MARKER_MAX + 1], const xmlNode *element)
+{
+    for (const xmlNode *node = element->children; node; node = node->next) {
+        if (node->type == XML_ELEMENT_NODE && !add_short_text(text, node))
+            return false;
+        if (node->type != XML_TEXT_NODE)
+            continue;
+        const char *more = (const char *)node->content;
+        more += strspn(more, " \t\r\n");
+        size_t size = strlen(text), nmore = strnlen(more, MARKER_MAX + 1);
+        if (size + nmore > MARKER_MAX)
+            return false;
+        memcpy(text + size, more, nmore + 1);
+    }
     return true;
 }
 
-/* Raised figures are a note's marker in a link, or after a word; and otherwise a power. */
-static void end_raised(struct walker *w)
+static bool is_typed(const xmlNode *node, const char *types, const char *classes)
 {
-    struct tts_book *book = w->book;
-    size_t begin = w->raised.begin;
-    if (w->raised.nblocks != book->blocks.size || book->text.size <= begin)
-        return;
-    const char *text = book->text.data + begin, *base = text;
-    while (base > tts_block_text(book, &book->open) && text - base < 3 && base[-1] != ' ' &&
-           !tts_is_digit(base[-1]))
-        base--;
-    bool figures = !text[strspn(text, "0123456789-")],
-         after_word = text - base == 3 || (base < text && tts_is_any(text[-1], ",;:.!?\""));
-    bool linked = w->link.depth || (w->link.begin >= begin && w->link.nblocks == book->blocks.size);
-    if (((linked || (figures && after_word) || *text == '*') &&
-         cut(w, &w->raised, TTS_OMIT_MARKER)) ||
-        !figures || !tts_buffer_grow(&book->text, 1))
-        return;
-    memmove(book->text.data + begin + 1, book->text.data + begin, book->text.size - begin - 1);
-    book->text.data[begin] = after_word || begin == book->open.begin ? ' ' : '^';
+    return tts_has_name(tts_xml_attribute(node, "epub:type"), types) ||
+           tts_has_name(tts_xml_attribute(node, "role"), types) ||
+           tts_has_name(tts_xml_attribute(node, "class"), classes);
 }
 
-/* Whether the element that is ending is that one, which is then forgotten. */
-static bool ends(const struct walker *w, size_t *depth)
+static bool is_link_within(const xmlNode *node)
 {
-    bool same = *depth && *depth == w->depth;
-    *depth = same ? 0 : *depth;
-    return same;
+    return tts_xml_is(node, " a ") && strchr(tts_xml_attribute(node, "href"), '#');
 }
 
-static void on_end(void *self, const xmlChar *name)
+/* The last word of the open block, or the part of it that is letters; and where that ends. */
+static const char *word_before(const struct tts_book *book, const char **end)
 {
-    struct walker *w = self;
-    if (ends(w, &w->marker.depth))
-        cut(w, &w->marker, w->marker_kind);
-    if (ends(w, &w->raised.depth))
-        end_raised(w);
-    if (ends(w, &w->omitted.depth))
-        tts_book_omit_since(w->book, w->omitted.nblocks, w->omitted_kind);
-    if (ends(w, &w->heading) || is_block((const char *)name)) {
+    const char *block = tts_block_text(book, &book->open), *word;
+    word = *end = tts_buffer_text(&book->text) + book->text.size;
+    while (word > block && *end - word < 2 * MARKER_MAX &&
+           tts_is_letter(tts_first_char(tts_utf8_back(word))))
+        word = tts_utf8_back(word);
+    return word;
+}
+
+/* Raised figures are a note's marker in a link, after punctuation, or after a word. But a word can
+ * be squared or cubed, so there 2 and 3 are markers only if the markers have counted up to them. */
+static bool is_raised_marker(const struct walker *w, xmlNode *sup, const char *text)
+{
+    const char *end, *word = word_before(w->book, &end);
+    if (w->in_link || is_link_within(xmlFirstElementChild(sup)) || *text == '*')
+        return true;
+    if (!tts_is_digit(*text) || text[strspn(text, "0123456789,- ")] ||
+        w->book->text.size == w->book->open.begin)
+        return false;
+    if (word == end)
+        return tts_ends_sentence_part(tts_first_char(tts_utf8_back(end)));
+    long number = strtol(text, NULL, 10);
+    return tts_utf8_back(end) - word >= 2 &&
+           !tts_word_in(word, " cos cosh cot coth csc exp log mol sec sin sinh tan tanh ") &&
+           ((number != 2 && number != 3) || number == w->last_marker + 1);
+}
+
+/* Why an element that is shown is no part of the text; or TTS_OMISSIONS. */
+static enum tts_omission apparatus_kind(struct walker *w, xmlNode *node)
+{
+    bool raised = tts_xml_is(node, " sup ");
+    if (!node->properties && !raised)
+        return tts_xml_is(node, " nav ") ? TTS_OMIT_CONTENTS : TTS_OMISSIONS;
+    if (w->book->skip_notes && is_typed(node,
+                                        " footnote footnotes endnote endnotes rearnote rearnotes "
+                                        "doc-footnote doc-endnote doc-endnotes ",
+                                        " footnote footnotes endnote endnotes "))
+        return TTS_OMIT_NOTE;
+    if (tts_xml_is(node, " nav ") || is_typed(node, " toc doc-toc landmarks page-list ", " "))
+        return TTS_OMIT_CONTENTS;
+    char text[MARKER_MAX + 1] = "";
+    if (!add_short_text(text, node) || !*text)
+        return TTS_OMISSIONS;
+    if (is_typed(node, " pagebreak doc-pagebreak ",
+                 " pagenum pageno page-number pagebreak x-ebookmaker-pageno "))
+        return TTS_OMIT_PAGE;
+    if (strpbrk(text, "0123456789") &&
+        is_typed(node, " ",
+                 " lnum linenum lineno line-num line-number linenumber vnum versenum verse-num "
+                 "verse-number versenumber "))
+        return TTS_OMIT_LINE_NUMBER;
+    if (!is_typed(node, " noteref backlink doc-noteref doc-backlink ",
+                  " fnanchor noteref footnote-ref footnote-back ") &&
+        !(raised && is_raised_marker(w, node, text)))
+        return TTS_OMISSIONS;
+    w->last_marker = strtol(text + strcspn(text, "0123456789"), NULL, 10);
+    return TTS_OMIT_MARKER;
+}
+
+/* Why a browser would not show it; or TTS_OMISSIONS. */
+static enum tts_omission unseen_kind(const xmlNode *node, struct tts_style style)
+{
+    if (tts_xml_is(node, " script style "))
+        return TTS_OMIT_CODE;
+    if (tts_xml_is(node, " desc title "))
+        return TTS_OMIT_DESCRIPTION;
+    if (tts_xml_is(node, " rp rt ") ||
+        (tts_xml_is(node, " case ") && tts_xml_is(node->parent, " switch ") &&
+         tts_xml_is(xmlLastElementChild(node->parent), " default ")))
+        return TTS_OMIT_ALTERNATIVE;
+    /* A page that hides all of itself has a script to show it. */
+    bool hidden = style.display == TTS_DISPLAY_NONE || tts_xml_has(node, "hidden");
+    return tts_xml_is(node, " datalist metadata template ") ||
+                   (hidden && !tts_xml_is(node, " html body "))
+               ? TTS_OMIT_HIDDEN
+               : TTS_OMISSIONS;
+}
+
+static void begin_any_chapter(struct walker *w, const xmlNode *node)
+{
+    if (!w->context || !node->properties)
+        return;
+    const char *title = w->context->title(w->context->self, tts_page_anchor(node));
+    if (title)
+        tts_book_begin_chapter(w->book, title);
+}
+
+const char *tts_page_anchor(const xmlNode *element)
+{
+    return tts_xml_attribute(
+        element, tts_xml_has(element, "id") || !tts_xml_is(element, " a ") ? "id" : "name");
+}
+
+static void leave_out(struct walker *w, xmlNode *node, enum tts_omission why)
+{
+    size_t nwords = count_words(node);
+    w->book->omitted[why].count += nwords > 0;
+    w->book->omitted[why].nwords += nwords;
+    if (why == TTS_OMIT_CONTENTS || why == TTS_OMIT_NOTE)
+        part(w, TTS_BLOCK_PARAGRAPH);
+    /* A marker may hold the only space between two words, and a verse's number stands for one. */
+    const xmlNode *first = node->children;
+    if (why == TTS_OMIT_LINE_NUMBER || (why <= TTS_OMIT_MARKER && first && xmlNodeIsText(first) &&
+                                        tts_is_any(*first->content, " \t\r\n")))
+        w->book->space_due = true;
+    begin_any_chapter(w, node);
+    TTS_XML_EACH (inner, node, NULL)
+        begin_any_chapter(w, inner);
+}
+
+static void walk_children(struct walker *w, const xmlNode *node)
+{
+    for (xmlNode *child = node->children; child; child = child->next)
+        walk(w, child);
+}
+
+static void walk_ordered_list(struct walker *w, xmlNode *list)
+{
+    enum { NUMBER_MAX = 999999999 };
+    long step = tts_xml_has(list, "reversed") ? -1 : 1;
+    long number = step < 0 ? (long)xmlChildElementCount(list) : 1;
+    if (tts_xml_has(list, "start"))
+        number = strtol(tts_xml_attribute(list, "start"), NULL, 10);
+    bool lettered = tts_has_name(tts_xml_attribute(list, "type"), " a A ");
+    for (xmlNode *child = list->children; child; child = child->next) {
+        bool item = tts_xml_is(child, " li ");
+        if (item && tts_xml_has(child, "value"))
+            number = strtol(tts_xml_attribute(child, "value"), NULL, 10);
+        number = TTS_MAX(TTS_MIN(number, NUMBER_MAX), -NUMBER_MAX);
+        struct tts_style style = item ? tts_style_of(w->sheets, child) : (struct tts_style){0};
+        if (item && !style.unnumbered) {
+            size_t size = strlen(w->item_label); /* an item may open with a list of its own */
+            if (lettered && number >= 1 && number <= 26)
+                snprintf(w->item_label + size, sizeof w->item_label - size, "%c) ",
+                         (int)('A' + number - 1));
+            else
+                snprintf(w->item_label + size, sizeof w->item_label - size, "%ld. ", number);
+        }
+        walk(w, child);
+        if (item) {
+            w->item_label[0] = '\0';
+            number += style.display == TTS_DISPLAY_NONE ? 0 : step;
+        }
+    }
+}
+
+static void walk_heading(struct walker *w, const xmlNode *node, unsigned level)
+{
+    if (level == 1 && w->book->exported) {
+        tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
+        tts_book_begin_chapter(w->book, "");
+    }
+    tts_book_break(w->book, TTS_BLOCK_HEADING, level);
+    begin_any_chapter(w, node);
+    w->in_heading = true;
+    walk_children(w, node);
+    w->in_heading = false;
+    tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
+}
+
+/* What is raised after a term is its power, but for the ending of 1st or Mme. */
+static void walk_raised(struct walker *w, const xmlNode *node)
+{
+    char text[MARKER_MAX + 1] = "";
+    const char *end, *word = word_before(w->book, &end), *rest = text;
+    bool is_short = add_short_text(text, node), opens = w->book->text.size == w->book->open.begin;
+    bool minus = tts_skip(&rest, "-") || tts_skip(&rest, "−");
+    bool figures = is_short && *rest && !rest[strspn(rest, "0123456789")];
+    bool after_term =
+        !opens && (word == end ? tts_is_any(end[-1], "0123456789)]") : tts_utf8_back(end) == word);
+    bool symbolic = is_short && (minus || strpbrk(text, "+/0123456789") ||
+                                 (tts_is_any(*text, "abcijkmnpqtxyzN") && !text[1]));
+    if (figures && !opens && !w->book->space_due && (after_term || word < end)) {
+        write_string(w, minus ? "^-" : "^");
+        write_string(w, rest);
+    } else if (after_term && symbolic && !w->book->space_due) {
+        write_string(w, text[1] ? "^(" : "^");
+        walk_children(w, node);
+        write_string(w, text[1] ? ")" : "");
+    } else { /* such as the number that opens a note, or the 14 of carbon-14 */
+        w->book->space_due |= figures;
+        walk_children(w, node);
+        w->book->space_due |= figures;
+    }
+}
+
+static void walk_picture(struct walker *w, const xmlNode *node)
+{
+    const char *alt = tts_xml_attribute(node, "alt"), *at = alt;
+    while (at - alt < 6 && (tts_skip(&at, "“") || tts_skip(&at, "‘") || tts_skip(&at, "\"")))
+        ;
+    if (!*at || !tts_is_upper(tts_utf8_next(&at)) || *at) {
+        write_aside(w, alt, TTS_OMIT_DESCRIPTION);
+        return;
+    }
+    write_string(w, w->initial);
+    snprintf(w->initial, sizeof w->initial, "%s", alt);
+}
+
+static void walk_formula(struct walker *w, xmlNode *math)
+{
+    struct tts_buffer text = {0};
+    const char *language = w->book->language;
+    tts_mathml_write(&text, math, !*language || tts_word_in(language, " en eng "));
+    w->book->text.failed |= text.failed;
+    const char *end;
+    w->book->space_due |= word_before(w->book, &end) < end;
+    write_text(w, tts_buffer_text(&text));
+    tts_buffer_free(&text);
+    TTS_XML_EACH (node, math, "annotation")
+        if (node->children && xmlNodeIsText(node->children))
+            write_aside(w, (const char *)node->children->content, TTS_OMIT_ALTERNATIVE);
+}
+
+static void walk_content(struct walker *w, xmlNode *node, struct tts_style style)
+{
+    bool in_pre = w->in_pre, in_link = w->in_link;
+    w->in_pre |= tts_xml_is(node, " pre ");
+    w->in_link |= is_link_within(node);
+    w->book->open.is_code |= tts_xml_is(node, " code ");
+    if (tts_xml_is(node, " ol ") && !style.unnumbered)
+        walk_ordered_list(w, node);
+    else if (tts_xml_is(node, " img "))
+        walk_picture(w, node);
+    else if (tts_xml_is(node, " math "))
+        walk_formula(w, node);
+    else
+        walk_children(w, node);
+    w->in_pre = in_pre;
+    w->in_link = in_link;
+}
+
+/* Breaks before or after an element that stands on lines of its own. */
+static void part_at(struct walker *w, const xmlNode *node, struct tts_style style)
+{
+    if (style.display != TTS_DISPLAY_INLINE && tts_xml_is(node, BLOCKS)) {
         part(w, TTS_BLOCK_PARAGRAPH);
         w->book->open.is_code = false;
-    }
-    size_t *others[] = {&w->link.depth, &w->unseen, &w->code, &w->title};
-    for (size_t i = 0; i < TTS_COUNT(others); i++)
-        ends(w, others[i]);
-    w->depth -= w->depth > 0;
-}
-
-static void on_text(void *self, const xmlChar *bytes, int size)
-{
-    struct walker *w = self;
-    const char *at = (const char *)bytes, *end = at + size;
-    if (w->title)
-        tts_buffer_add(&w->page_title, at, (size_t)size);
-    if (w->unseen)
         return;
-    for (const char *newline;
-         (w->code || w->book->exported) && (newline = memchr(at, '\n', (size_t)(end - at)));
-         at = newline + 1) {
-        tts_book_write(w->book, at, (size_t)(newline - at));
-        part(w, TTS_BLOCK_LINE);
     }
-    tts_book_write(w->book, at, (size_t)(end - at));
+    /* A span that floats is a large first letter. In SVG, a text or a span that has its own place
+     * is a line. */
+    bool line = (style.display == TTS_DISPLAY_BLOCK && !style.floats) ||
+                tts_xml_is(node, " text ") ||
+                (tts_xml_is(node, " tspan ") &&
+                 (tts_xml_has(node, "x") || tts_xml_has(node, "y") || tts_xml_has(node, "dy")));
+    if (line && w->book->text.size > w->book->open.begin)
+        part(w, TTS_BLOCK_LINE);
 }
 
-/* Those of our own export. */
-static void on_comment(void *self, const xmlChar *comment)
+static void walk_element(struct walker *w, xmlNode *node)
 {
-    struct walker *w = self;
-    const char *at = (const char *)comment;
+    struct tts_book *book = w->book;
+    struct tts_style style = tts_style_of(w->sheets, node);
+    enum tts_omission why = unseen_kind(node, style);
+    if (why == TTS_OMISSIONS && !book->exported)
+        why = apparatus_kind(w, node);
+    if (why != TTS_OMISSIONS && !book->keep_all) {
+        leave_out(w, node, why);
+        return;
+    }
+    const char *tag = tts_xml_name(node);
+    bool heading = tag[0] == 'h' && tag[1] >= '1' && tag[1] <= '6' && !tag[2];
+    if (heading && !w->in_heading) {
+        walk_heading(w, node, (unsigned)(tag[1] - '0'));
+        return;
+    }
+    bool apart = why != TTS_OMISSIONS || heading || tts_xml_is(node, " button ");
+    book->space_due |= apart;
+    if (tts_xml_is(node, " br hr "))
+        part(w, *tag == 'b' ? TTS_BLOCK_LINE : TTS_BLOCK_SCENE);
+    else
+        part_at(w, node, style);
+    begin_any_chapter(w, node);
+    if (tts_xml_is(node, " sup ") && why == TTS_OMISSIONS)
+        walk_raised(w, node);
+    else
+        walk_content(w, node, style);
+    if (!tts_xml_is(node, " br hr "))
+        part_at(w, node, style);
+    book->space_due |= apart;
+}
+
+/* Our own export keeps its titles in comments. */
+static void walk_comment(struct walker *w, const char *text)
+{
     char chapter[TTS_TITLE_MAX];
-    char *field = tts_skip(&at, " title:")      ? w->book->title
+    const char *at = text;
+    char *field = !w->book->exported            ? NULL
+                  : tts_skip(&at, " title:")    ? w->book->title
                   : tts_skip(&at, " author:")   ? w->book->author
                   : tts_skip(&at, " language:") ? w->book->language
                   : tts_skip(&at, " chapter:")  ? chapter
                                                 : NULL;
-    if (field && w->book->exported)
+    if (field)
         tts_title_set(field, at, strlen(at));
-    if (field == chapter && w->book->exported) {
+    else
+        write_aside(w, text, TTS_OMIT_CODE);
+    if (field == chapter) {
         tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
         tts_book_begin_chapter(w->book, chapter);
     }
 }
 
-/* It mends faults of markup. These are the ones after which text would be lost. */
-static void on_error(void *self, xmlErrorPtr error)
+/* The head of a page is about the page, and is no part of its text. */
+static void walk(struct walker *w, xmlNode *node)
 {
-    struct walker *w = self;
-    bool grave =
-        error->domain == XML_FROM_I18N || error->code == XML_ERR_NO_MEMORY ||
-        error->code == XML_ERR_INVALID_ENCODING || error->code == XML_ERR_UNSUPPORTED_ENCODING ||
-        error->code == XML_ERR_INTERNAL_ERROR || error->code == XML_ERR_COMMENT_NOT_FINISHED;
-    if (grave && !w->fault.message[0])
-        tts_error_set(&w->fault, "on line %d: %.*s", error->line,
-                      (int)strcspn(error->message, "\n"), error->message);
+    if (node->type == XML_TEXT_NODE && node->content)
+        write_text(w, (const char *)node->content);
+    else if (node->type == XML_COMMENT_NODE && node->content)
+        walk_comment(w, (const char *)node->content);
+    else if (node->type == XML_ELEMENT_NODE && !tts_xml_is(node, " head "))
+        walk_element(w, node);
 }
 
-/* XHTML may have these, and HTML's parser would drop what they hold. */
-static void unwrap_cdata(struct tts_buffer *bytes)
+static enum tts_status read_styles(struct walker *w, xmlNode *root, struct tts_error *err)
 {
-    char *out = bytes->data;
-    bool inside = false;
-    for (const char *at = bytes->data; *at;) {
-        if (*at == (inside ? ']' : '<') && tts_skip(&at, inside ? "]]>" : "<![CDATA["))
-            inside = !inside;
-        else
-            *out++ = *at++;
+    size_t nsheets = 0;
+    TTS_XML_EACH (node, root, NULL) {
+        if (!tts_xml_is(node, " link style "))
+            continue;
+        const char *media = tts_xml_attribute(node, "media"), *rel = tts_xml_attribute(node, "rel");
+        if (!tts_css_is_for_screen(media, strlen(media)))
+            continue;
+        for (const xmlNode *text = node->children; text; text = text->next)
+            if (text->type != XML_ELEMENT_NODE && text->content)
+                tts_stylesheet_add(&w->sheet, (const char *)text->content);
+        if (w->context && tts_has_name(rel, " stylesheet ") && !tts_has_name(rel, " alternate ") &&
+            nsheets < TTS_STYLESHEETS_MAX - 1)
+            TTS_TRY(w->context->stylesheet(w->context->self, tts_xml_attribute(node, "href"),
+                                           &w->sheets[nsheets++], err));
     }
-    tts_buffer_cut(bytes, (size_t)(out - bytes->data));
+    w->sheets[nsheets] = &w->sheet;
+    return w->sheet.failed ? TTS_NO_MEMORY(err) : TTS_OK;
 }
 
-enum tts_status tts_read_html(struct tts_book *book, struct tts_buffer *bytes,
-                              const struct tts_anchors *anchors, struct tts_error *err)
+void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element)
 {
-    if (!bytes->size)
-        return TTS_OK;
-    /* What is not UTF-8 is read as it says that it is. */
-    bool utf8 = tts_utf8_span(bytes->data) == bytes->size;
-    if (utf8) {
-        unwrap_cdata(bytes);
-        tts_buffer_drop(bytes, strncmp(bytes->data, "\uFEFF", 3) == 0 ? 3 : 0);
-    }
-    struct walker w = {book, .anchors = anchors};
-    xmlSetStructuredErrorFunc(&w, on_error);
-    htmlParserCtxtPtr parser = htmlCreateMemoryParserCtxt(bytes->data, (int)bytes->size);
-    if (!parser) {
-        xmlSetStructuredErrorFunc(NULL, NULL);
-        return bytes->size ? TTS_NO_MEMORY(err) : TTS_OK;
-    }
-    htmlCtxtUseOptions(parser, HTML_PARSE_RECOVER | HTML_PARSE_NONET | XML_PARSE_HUGE |
-                                   (utf8 ? HTML_PARSE_IGNORE_ENC : 0));
-    *parser->sax = (xmlSAXHandler){.startElement = on_start,
-                                   .endElement = on_end,
-                                   .characters = on_text,
-                                   .ignorableWhitespace = on_text,
-                                   .cdataBlock = on_text,
-                                   .comment = on_comment};
-    parser->userData = &w;
-    if (utf8) {
-        xmlSwitchEncoding(parser, XML_CHAR_ENCODING_UTF8);
-        parser->encoding = xmlStrdup(BAD_CAST "UTF-8");
-    }
-    htmlParseDocument(parser);
-    xmlSetStructuredErrorFunc(NULL, NULL);
-    htmlFreeParserCtxt(parser);
+    char *text = element ? (char *)xmlNodeGetContent(element) : NULL;
+    tts_title_set(title, text ? text : "", text ? strlen(text) : 0);
+    xmlFree(text);
+}
+
+enum tts_status tts_read_page(struct tts_book *book, xmlDoc *page,
+                              const struct tts_page_context *context, struct tts_error *err)
+{
+    xmlNode *root = xmlDocGetRootElement(page), *head = tts_xml_next(root, root, "head");
+    const char *language =
+        tts_xml_attribute(root, tts_xml_has(root, "xml:lang") ? "xml:lang" : "lang");
+    if (!book->language[0])
+        tts_title_set(book->language, language, strlen(language));
+    if (!book->title[0] && !context)
+        tts_title_from(book->title, tts_xml_next(head, head, "title"));
+    struct walker w = {book, .context = context};
+    enum tts_status status = read_styles(&w, root, err);
+    if (status == TTS_OK)
+        walk(&w, root);
+    write_string(&w, w.initial);
     tts_book_break(book, TTS_BLOCK_PARAGRAPH, 0);
-    if (!book->title[0] && !anchors)
-        tts_title_set(book->title, tts_buffer_text(&w.page_title), w.page_title.size);
-    tts_buffer_free(&w.page_title);
-    return w.fault.message[0] ? TTS_FAIL(err, "its HTML cannot be read, %s", w.fault.message)
-                              : TTS_OK;
+    tts_stylesheet_free(&w.sheet);
+    return status;
 }

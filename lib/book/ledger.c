@@ -62,6 +62,12 @@ const char *tts_ledger_path(const struct tts_ledger *l, char path[TTS_PATH_MAX],
     return path;
 }
 
+const char *tts_ledger_inner_path(const struct tts_ledger *l, char path[TTS_PATH_MAX],
+                                  const char *name)
+{
+    return join(path, l->folder, name);
+}
+
 static const char *record_path(const struct tts_ledger *l, char path[TTS_PATH_MAX],
                                const char *name)
 {
@@ -94,6 +100,17 @@ static struct entry *find(const struct tts_ledger *l, const char *name)
     return entry < end ? entry : NULL;
 }
 
+bool tts_ledger_record(const struct tts_ledger *l, size_t number, struct tts_record *record)
+{
+    struct entry *end, *entries = entries_of(l, &end);
+    if (number >= (size_t)(end - entries))
+        return false;
+    const struct record *r = &entries[number].record;
+    bool of_chapter = !strchr(r->name, '/');
+    *record = (struct tts_record){r->book, of_chapter ? r->times_size / (2 * sizeof(uint32_t)) : 0};
+    return true;
+}
+
 /* One that is damaged is as none: its file is then nobody's. */
 static enum tts_status load(struct tts_ledger *l, const char *path, struct tts_error *err)
 {
@@ -115,7 +132,7 @@ static enum tts_status load(struct tts_ledger *l, const char *path, struct tts_e
 }
 
 enum tts_status tts_ledger_open(struct tts_ledger *l, const char *base, const char *folder,
-                                const char *title, const char *run, struct tts_error *err)
+                                const char *run, struct tts_error *err)
 {
     *l = (struct tts_ledger){.lock_fd = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (strlen(folder) >= TTS_PATH_MAX - 2 * TTS_FILE_NAME_SIZE)
@@ -123,7 +140,6 @@ enum tts_status tts_ledger_open(struct tts_ledger *l, const char *base, const ch
     snprintf(l->base, sizeof l->base, "%s", base);
     snprintf(l->folder, sizeof l->folder, "%s", folder);
     snprintf(l->run, sizeof l->run, "%s", run);
-    SHA256Data((const uint8_t *)title, strlen(title), l->book);
     char path[TTS_PATH_MAX], name[48];
     snprintf(name, sizeof name, "%s.lock", run);
     tts_make_folders(join(path, folder, name), 0777);
@@ -155,7 +171,7 @@ void tts_ledger_close(struct tts_ledger *l)
     tts_buffer_free(&l->entries);
 }
 
-/* Called with the lock, as are the next two. A file that has only lost its end is still ours. */
+/* Called with the lock, as are the next three. A file that has only lost its end is still ours. */
 static enum tts_status check(struct tts_ledger *l, const char *name, bool *whole,
                              struct tts_error *err)
 {
@@ -217,13 +233,13 @@ static enum tts_status commit(struct tts_ledger *l, const char *scratch, struct 
     return l->entries.failed ? TTS_NO_MEMORY(err) : TTS_OK;
 }
 
-static enum tts_status reuse(struct tts_ledger *l, struct entry *entry, const char *name,
-                             struct tts_contents *contents, struct tts_error *err)
+/* TTS_AGAIN unless its file and its record are whole. */
+static enum tts_status read_contents(struct tts_ledger *l, const struct entry *entry,
+                                     struct tts_contents *contents, struct tts_error *err)
 {
-    char path[TTS_PATH_MAX], scratch[TTS_PATH_MAX];
+    char path[TTS_PATH_MAX];
     bool whole;
-    if (strcmp(entry->record.key, contents->key) != 0 ||
-        check(l, entry->record.name, &whole, err) != TTS_OK || !whole)
+    if (check(l, entry->record.name, &whole, err) != TTS_OK || !whole)
         return TTS_AGAIN;
     contents->nsamples = entry->record.nsamples;
     if (contents->times) {
@@ -233,6 +249,16 @@ static enum tts_status reuse(struct tts_ledger *l, struct entry *entry, const ch
             return TTS_AGAIN;
         tts_buffer_drop(contents->times, sizeof entry->record);
     }
+    return TTS_OK;
+}
+
+static enum tts_status reuse(struct tts_ledger *l, struct entry *entry, const char *name,
+                             struct tts_contents *contents, struct tts_error *err)
+{
+    char path[TTS_PATH_MAX], scratch[TTS_PATH_MAX];
+    if (strcmp(entry->record.key, contents->key) != 0)
+        return TTS_AGAIN;
+    TTS_TRY(read_contents(l, entry, contents, err));
     if (strcmp(entry->record.name, name) == 0) {
         entry->used = true;
         return TTS_OK;
@@ -244,6 +270,7 @@ static enum tts_status reuse(struct tts_ledger *l, struct entry *entry, const ch
         tts_file_scan(tts_ledger_path(l, path, entry->record.name), tts_outfile_take, &file, err),
         err));
     struct entry copy = *entry;
+    memcpy(copy.record.book, l->book, TTS_KEY_SIZE);
     snprintf(copy.record.name, sizeof copy.record.name, "%s", name);
     return commit(l, scratch, &copy, contents->times, err);
 }
@@ -252,7 +279,27 @@ enum tts_status tts_ledger_check(struct tts_ledger *l, const char *name, bool *w
                                  struct tts_error *err)
 {
     pthread_mutex_lock(&l->lock);
+    char path[TTS_PATH_MAX];
     enum tts_status status = check(l, name, whole, err);
+    const struct entry *entry = find(l, name);
+    if (status == TTS_OK && entry && strcmp(entry->record.book, l->book) != 0 &&
+        access(tts_ledger_path(l, path, name), F_OK) == 0)
+        status = TTS_FAIL(err,
+                          "%s belongs to another book: choose another output with -o, or move or "
+                          "delete that audiobook",
+                          path);
+    pthread_mutex_unlock(&l->lock);
+    return status;
+}
+
+enum tts_status tts_ledger_recall(struct tts_ledger *l, const char *name,
+                                  struct tts_contents *contents, struct tts_error *err)
+{
+    pthread_mutex_lock(&l->lock);
+    const struct entry *entry = find(l, name);
+    enum tts_status status = entry && strcmp(entry->record.book, l->book) == 0
+                                 ? read_contents(l, entry, contents, err)
+                                 : TTS_AGAIN;
     pthread_mutex_unlock(&l->lock);
     return status;
 }

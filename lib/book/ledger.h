@@ -15,7 +15,8 @@ enum { TTS_KEY_SIZE = 72, TTS_FILE_NAME_SIZE = 272 };
 struct tts_ledger {
     char base[TTS_PATH_MAX];   /* the folder that files are named from */
     char folder[TTS_PATH_MAX]; /* of the records */
-    char book[TTS_KEY_SIZE], run[32];
+    char book[TTS_KEY_SIZE];   /* the id of the book, to be set once the ledger is open */
+    char run[32];
     int lock_fd;
     pthread_mutex_t lock;
     struct tts_buffer entries;
@@ -24,7 +25,7 @@ struct tts_ledger {
 
 /* Makes the two folders, and waits for any other process that has the same `run` there. */
 enum tts_status tts_ledger_open(struct tts_ledger *ledger, const char *base, const char *folder,
-                                const char *title, const char *run, struct tts_error *err);
+                                const char *run, struct tts_error *err);
 void tts_ledger_close(struct tts_ledger *ledger);
 
 /* A path in the folder of records, for a file in the making. The next run deletes any that stay. */
@@ -32,8 +33,20 @@ const char *tts_ledger_scratch(struct tts_ledger *ledger, char path[TTS_PATH_MAX
 const char *tts_ledger_path(const struct tts_ledger *ledger, char path[TTS_PATH_MAX],
                             const char *name);
 
-/* Fails if a file of that name is there and is not ours. Sets *whole, if it is there and complete.
- */
+/* Of a file among the records. */
+const char *tts_ledger_inner_path(const struct tts_ledger *ledger, char path[TTS_PATH_MAX],
+                                  const char *name);
+
+struct tts_record {
+    const char *book;
+    size_t nwords; /* if it is of a chapter; or 0 */
+};
+
+/* False past the last. No other thread may be using the ledger. */
+bool tts_ledger_record(const struct tts_ledger *ledger, size_t number, struct tts_record *record);
+
+/* Fails if a file of that name is there and is not ours, or is another book's. Sets *whole, if it
+ * is there and complete. */
 enum tts_status tts_ledger_check(struct tts_ledger *ledger, const char *name, bool *whole,
                                  struct tts_error *err);
 
@@ -41,13 +54,17 @@ enum tts_status tts_ledger_check(struct tts_ledger *ledger, const char *name, bo
 struct tts_contents {
     char key[TTS_KEY_SIZE];
     uint64_t nsamples;
-    struct tts_buffer *times; /* may be NULL */
+    struct tts_buffer
+        *times; /* of a chapter's words, or the one file's chapters' numbers; or NULL */
 };
 
 /* If a whole file has contents->key, sees that `name` is such a file, and fills in the rest.
  * TTS_AGAIN if none has. */
 enum tts_status tts_ledger_reuse(struct tts_ledger *ledger, const char *name,
                                  struct tts_contents *contents, struct tts_error *err);
+/* Fills in the contents of this book's whole file of that name. TTS_AGAIN if there is none. */
+enum tts_status tts_ledger_recall(struct tts_ledger *ledger, const char *name,
+                                  struct tts_contents *contents, struct tts_error *err);
 /* Gives a scratch file its name. */
 enum tts_status tts_ledger_commit(struct tts_ledger *ledger, const char *scratch, const char *name,
                                   const struct tts_contents *contents, struct tts_error *err);

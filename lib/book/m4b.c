@@ -8,9 +8,11 @@
 
 #include "base/utf8.h"
 #include "book/edition.h"
+#include "book/readers.h"
 
 extern char **environ;
 
+enum { LOG_MAX = 1 << 20 };
 #define FFMPEG "ffmpeg", "-nostdin", "-v", "error", "-y"
 /* So that no path is taken for an option or a protocol. */
 #define FILE_ARGUMENT(path) as_argument((char[TTS_PATH_MAX + 8]){0}, path)
@@ -19,6 +21,16 @@ static const char *as_argument(char *argument, const char *path)
 {
     snprintf(argument, TTS_PATH_MAX + 8, "file:%s", path);
     return argument;
+}
+
+/* The first line that is not from the decoder of a picture, which complains of such things as bad
+ * EXIF. The cover is only copied, so if it is unusable the muxer says so too. */
+static const char *first_complaint(const char *line)
+{
+    for (const char *at = line; tts_skip(&at, "[mjpeg @") || tts_skip(&at, "[png @") ||
+                                tts_skip(&at, "    Last message repeated");)
+        at = line = tts_next_line(line);
+    return line;
 }
 
 /* What it says goes to the file `log`, which is NULL for none. */
@@ -41,13 +53,15 @@ static enum tts_status run(const char *const *arguments, const char *log, struct
     /* It can exit with 0 after a write has failed, but not in silence. */
     struct tts_buffer said = {0};
     if (log) {
-        tts_file_read(&said, log, sizeof err->message);
+        tts_file_read(&said, log, LOG_MAX);
         unlink(log);
     }
-    bool done = status == 0 && !said.size;
+    const char *complaint = first_complaint(tts_buffer_text(&said));
+    bool done = status == 0 && !*complaint;
+    if (!*complaint)
+        complaint = "it gave no reason, as when the disk is full";
     if (!done)
-        tts_error_set(err, "ffmpeg failed: %.*s", said.size ? (int)strcspn(said.data, "\n") : 99,
-                      said.size ? said.data : "it gave no reason, as when the disk is full");
+        tts_error_set(err, "ffmpeg failed: %.*s", (int)strcspn(complaint, "\n"), complaint);
     tts_buffer_free(&said);
     return done ? TTS_OK : TTS_FAILED;
 }
@@ -146,6 +160,24 @@ const char *tts_picture_format(const struct tts_buffer *bytes)
     return tts_skip(&at, "\xFF\xD8\xFF") ? "jpeg_pipe"
            : tts_skip(&at, "\x89PNG")    ? "png_pipe"
                                          : NULL;
+}
+
+enum tts_status tts_m4b_check_cover(struct tts_edition *e, struct tts_error *err)
+{
+    const struct tts_buffer *cover = &e->book->cover;
+    const char *picture = tts_picture_format(cover);
+    char path[TTS_PATH_MAX], log[TTS_PATH_MAX];
+    if (!picture)
+        return TTS_OK;
+    TTS_TRY(tts_file_save(tts_ledger_scratch(&e->ledger, path), cover->data, cover->size, err));
+    const char *arguments[] = {
+        FFMPEG,           "-f",           picture, "-i",   FILE_ARGUMENT(path), "-c", "copy",
+        "-disposition:v", "attached_pic", "-f",    "ipod", "/dev/null",         NULL};
+    enum tts_status status = run(arguments, tts_ledger_scratch(&e->ledger, log), err);
+    unlink(path);
+    return status == TTS_OK ? TTS_OK
+                            : TTS_FAIL(err, "the cover is damaged; give another with --cover (%s)",
+                                       err->message);
 }
 
 enum tts_status tts_m4b_write(struct tts_edition *e, const struct tts_track *tracks,

@@ -6,28 +6,74 @@
 
 static void add_html(const char *text, MD_SIZE size, void *html)
 {
-    tts_buffer_add(html, text, size);
+    size_t nshielded = strlen(TTS_SHIELDED_BRACKET);
+    const char *end = text + size;
+    for (const char *at = text; (at = memchr(at, *TTS_SHIELDED_BRACKET, (size_t)(end - at)));
+         at++) {
+        if ((size_t)(end - at) >= nshielded && memcmp(at, TTS_SHIELDED_BRACKET, nshielded) == 0) {
+            tts_buffer_add(html, text, (size_t)(at - text));
+            tts_buffer_string(html, "&lt;");
+            text = at + nshielded;
+        }
+    }
+    tts_buffer_add(html, text, (size_t)(end - text));
 }
 
-/* Takes the title and the author from the YAML that may open it, and returns what follows that. */
+/* Whether the line is that, and spaces. */
+static bool line_is(const char *line, const char *text)
+{
+    return tts_skip(&line, text) && strcspn(line, "\n") == strspn(line, " \t");
+}
+
+static bool is_yaml_key(const char *line)
+{
+    const char *at = line;
+    for (const char *next = at; tts_is_alnum(tts_utf8_next(&next)) || tts_is_any(*at, "-_.\"'");)
+        at = next;
+    return at > line && at[0] == ':' && (!at[1] || tts_is_any(at[1], " \t\n"));
+}
+
+/* The line that closes the YAML that opens the text; or NULL. A rule, prose and another rule look
+ * much the same, so every line between has to be a key, or go on from one. */
+static const char *front_matter_end(const char *text)
+{
+    bool has_key = false, after_blank = false;
+    for (const char *line = tts_next_line(text); line_is(text, "---") && *line;
+         line = tts_next_line(line)) {
+        if (line_is(line, "---") || line_is(line, "..."))
+            return has_key ? line : NULL;
+        bool blank = line_is(line, ""), key = is_yaml_key(line);
+        bool goes_on = has_key && (tts_is_any(*line, " \t") || (!after_blank && *line == '-'));
+        if (!blank && !key && !goes_on && !(*line == '#' && is_yaml_key(tts_next_line(line))))
+            return NULL;
+        has_key |= key;
+        after_blank = blank;
+    }
+    return NULL;
+}
+
+/* Takes the title and the author from any front matter, and returns what follows that. */
 static const char *read_front_matter(struct tts_book *book, const char *text)
 {
-    const char *line = text, *end = strncmp(text, "---", 3) == 0 ? strstr(text, "\n---") : NULL;
-    const char *first = text + strcspn(text, "\n");
-    if (!end || first[1 + strspn(first + 1, "abcdefghijklmnopqrstuvwxyz-_")] != ':')
+    const char *first = tts_next_line(text), *end = front_matter_end(text);
+    if (!end)
         return text;
-    while ((line += strcspn(line, "\n") + 1) < end) {
-        char *field = tts_skip(&line, "title:")    ? book->title
-                      : tts_skip(&line, "author:") ? book->author
-                      : tts_skip(&line, "lang:")   ? book->language
-                                                   : NULL;
+    for (const char *line = first; line < end; line = tts_next_line(line)) {
+        char *field = tts_skip(&line, "title:")                                  ? book->title
+                      : tts_skip(&line, "author:")                               ? book->author
+                      : tts_skip(&line, "lang:") || tts_skip(&line, "language:") ? book->language
+                                                                                 : NULL;
         line += strspn(line, " ");
-        size_t size = strcspn(line, "\r\n"),
+        size_t size = strcspn(line, "\n"),
                quoted = size > 1 && tts_is_any(*line, "\"'") && line[size - 1] == *line;
         if (field)
             tts_title_set(field, line + quoted, size - 2 * quoted);
     }
-    return end + strlen("\n---");
+    if (book->keep_all)
+        tts_book_write(book, first, (size_t)(end - first));
+    else
+        tts_book_omit(book, TTS_OMIT_FRONT_MATTER, first, (size_t)(end - first));
+    return tts_next_line(end);
 }
 
 /* md4c has no notes, and would take a short one for the definition of a link. */
@@ -47,16 +93,22 @@ static void copy_with_notes(const struct tts_book *book, struct tts_buffer *out,
 
 enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err)
 {
-    struct tts_buffer source = {0}, html = {0};
+    struct tts_buffer shielded = {0}, source = {0}, html = {0};
     book->exported = tts_skip(&(const char *){text}, "<!-- title:");
-    copy_with_notes(book, &source, read_front_matter(book, text));
+    tts_markdown_shield_text(&shielded, read_front_matter(book, text));
+    copy_with_notes(book, &source, tts_buffer_text(&shielded));
+    tts_buffer_string(&html, "<!doctype html><body>");
     bool done = md_html(tts_buffer_text(&source), (MD_SIZE)source.size, add_html, &html,
-                        MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH, 0) == 0;
-    enum tts_status status = done && !html.failed && !source.failed
-                                 ? tts_read_html(book, &html, NULL, err)
-                                 : TTS_NO_MEMORY(err);
+                        MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH, 0) == 0 &&
+                !shielded.failed && !source.failed && !html.failed;
+    tts_buffer_free(&shielded);
     tts_buffer_free(&source);
+    xmlDoc *page = NULL;
+    enum tts_status status = done ? tts_html_parse(&page, &html, err) : TTS_NO_MEMORY(err);
     tts_buffer_free(&html);
+    if (status == TTS_OK)
+        status = tts_read_page(book, page, NULL, err);
+    xmlFreeDoc(page);
     return status;
 }
 

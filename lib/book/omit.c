@@ -1,4 +1,5 @@
 /* Leaves out what only its text can show to be no part of the book. */
+#include <stdlib.h>
 #include <strings.h>
 
 #include "base/utf8.h"
@@ -88,8 +89,32 @@ static void omit_gutenberg(struct tts_book *book)
             tts_book_omit_blocks(book, block, stray_header_end(book, block, end), TTS_OMIT_HEADER);
 }
 
-/* The size of the "[Pg 12]", "[12]" or "[^a]" at `at`; or 0. */
-static size_t marker_size(const char *text, const char *at, enum tts_omission *why)
+bool tts_ends_sentence_part(int32_t c)
+{
+    return tts_is_any(c, ",;:.!?\"'") || c == 0x2019 || c == 0x201D || c == 0xBB || c == 0x2026;
+}
+
+enum { NOTES_MAX = 1000 };
+
+/* Finds the numbers of the notes that the book has: blocks that open with "[12]" or "[Footnote 12".
+ */
+static void find_notes(const struct tts_book *book, bool has_note[NOTES_MAX])
+{
+    struct tts_block_of_text *end;
+    for (const struct tts_block_of_text *block = tts_book_blocks(book, &end); block < end;
+         block++) {
+        const char *at = tts_block_text(book, block);
+        bool bracket = tts_skip(&at, "["), named = tts_skip(&at, "Footnote ");
+        long number = (bracket || named) && tts_is_digit(*at) ? strtol(at, NULL, 10) : 0;
+        if (number > 0 && number < NOTES_MAX)
+            has_note[number] = true;
+    }
+}
+
+/* The size of the "[Pg 12]", "[12]" or "[^a]" at `at`; or 0. `kept` is the text before it, less any
+ * markers, and ends at `kept_end`. */
+static size_t marker_size(const char *kept, const char *kept_end, const char *at,
+                          const bool has_note[NOTES_MAX], enum tts_omission *why)
 {
     const char *label = at + 1;
     bool page = tts_skip(&label, "Pg ") || tts_skip(&label, "pg ") || tts_skip(&label, "Page "),
@@ -99,21 +124,32 @@ static size_t marker_size(const char *text, const char *at, enum tts_omission *w
            (named ? tts_is_alnum(label[size]) || label[size] == '-'
                   : tts_is_any(label[size], page ? "0123456789ivxlc" : "0123456789*")))
         size++;
-    /* A marker follows its word closely. "a[1]" is a formula, and "[1888]" a year. */
-    bool marks = named || (size < 4 && at - text > 1 && at[-1] != ' ' &&
-                           (!tts_is_alnum(at[-1]) || at[-2] != ' '));
+    if (!size || label[size] != ']')
+        return 0;
     *why = page ? TTS_OMIT_PAGE : TTS_OMIT_MARKER;
-    return size && label[size] == ']' && (page || marks) ? (size_t)(label + size + 1 - at) : 0;
+    size_t whole = (size_t)(label + size + 1 - at);
+    if (page || named)
+        return whole;
+    /* A marker follows its text closely, and "[1888]" is a year. After a word it could be an index,
+     * as in "array[2]", so there it has to have its note. */
+    if (size > 3 || kept_end - kept < 2 || kept_end[-1] == ' ')
+        return 0;
+    long number = strtol(label, NULL, 10);
+    bool marks = *label == '*' ||
+                 (number && tts_ends_sentence_part(tts_first_char(tts_utf8_back(kept_end)))) ||
+                 (has_note[number] && kept_end[-2] != ' ');
+    return marks ? whole : 0;
 }
 
-static void omit_markers(struct tts_book *book, struct tts_block_of_text *block)
+static void omit_markers(struct tts_book *book, struct tts_block_of_text *block,
+                         const bool has_note[NOTES_MAX])
 {
     char *text = book->text.data + block->begin, *out = text;
     for (const char *at = text; *at;) {
         enum tts_omission why;
-        size_t size = *at == '[' ? marker_size(text, at, &why) : 0;
+        size_t size = *at == '[' ? marker_size(text, out, at, has_note, &why) : 0;
         if (size) {
-            tts_book_omit(book, why, at, 1);
+            tts_book_omit(book, why, at, size);
             at += size + ((out == text || out[-1] == ' ') && at[size] == ' ');
         } else {
             *out++ = *at++;
@@ -128,7 +164,9 @@ static void omit_markers(struct tts_book *book, struct tts_block_of_text *block)
 
 void tts_book_omit_apparatus(struct tts_book *book)
 {
+    bool has_note[NOTES_MAX] = {0};
     omit_gutenberg(book);
+    find_notes(book, has_note);
     struct tts_block_of_text *end;
     for (struct tts_block_of_text *block = tts_book_blocks(book, &end); block < end; block++) {
         const char *text = tts_block_text(book, block);
@@ -136,6 +174,6 @@ void tts_book_omit_apparatus(struct tts_book *book)
             tts_book_omit_blocks(book, block, paragraph_end(block, end), TTS_OMIT_NOTE);
         if (block->kind != TTS_BLOCK_LEFT_OUT && block->kind != TTS_BLOCK_CHAPTER &&
             !block->is_code && strchr(text, '['))
-            omit_markers(book, block);
+            omit_markers(book, block, has_note);
     }
 }

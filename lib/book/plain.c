@@ -98,16 +98,10 @@ static void demote_lists(struct tts_book *book)
     }
 }
 
-static const char *next_line(const char *line)
-{
-    line += strcspn(line, "\r\n");
-    return line + (line[0] == '\r' && line[1] == '\n' ? 2 : *line != '\0');
-}
-
 static bool is_blank(const char *line)
 {
     line += strspn(line, " \t\f");
-    return !*line || *line == '\r' || *line == '\n';
+    return !*line || *line == '\n';
 }
 
 /* A number alone, before a form feed or after one. */
@@ -115,18 +109,18 @@ static bool is_page_number(const char *line, const char *end)
 {
     const char *digits = line + strspn(line, " \t\f"),
                *rest = digits + strspn(digits, "0123456789");
-    size_t gap = strspn(end, " \t\r\n");
+    size_t gap = strspn(end, " \t\n");
     return rest > digits && is_blank(rest) && (*line == '\f' || (gap < 8 && end[gap] == '\f'));
 }
 
 void tts_read_plain(struct tts_book *book, const char *text)
 {
     bool spaced = false, after_blank = true; /* spaced: it has blank lines between its paragraphs */
-    for (const char *line = text; *line && !spaced; line = next_line(line))
-        spaced = line > text && is_blank(line) && !is_blank(next_line(line));
+    for (const char *line = text; *line && !spaced; line = tts_next_line(line))
+        spaced = line > text && is_blank(line) && !is_blank(tts_next_line(line));
     for (const char *line = text, *next; *line; line = next) {
-        size_t size = strcspn(line, "\r\n"), nhashes = strspn(line, "#");
-        next = next_line(line);
+        size_t size = strcspn(line, "\n"), nhashes = strspn(line, "#");
+        next = tts_next_line(line);
         if (!book->keep_all && is_page_number(line, line + size)) {
             tts_book_omit(book, TTS_OMIT_PAGE, line, size);
             continue;
@@ -138,7 +132,7 @@ void tts_read_plain(struct tts_book *book, const char *text)
                              ? level_of(title, after_blank && is_blank(next))
                              : 0;
         if (level == TITLED && !is_blank(next)) { /* the first line of a list is none */
-            tts_title_set(title, next, strcspn(next, "\r\n"));
+            tts_title_set(title, next, strcspn(next, "\n"));
             level = !tts_is_chapter_title(title) && !tts_is_lower(*title);
         }
         if (nhashes && nhashes < 7 && line[nhashes] == ' ' && after_blank)

@@ -2,7 +2,10 @@
 #ifndef TTS_BOOK_READERS_H
 #define TTS_BOOK_READERS_H
 
+#include <string.h>
+
 #include "book/book.h"
+#include "book/css.h"
 
 /* blocks.c. A failure of memory shows in the book's buffers. */
 
@@ -31,24 +34,43 @@ static inline struct tts_block_of_text *tts_book_blocks(const struct tts_book *b
     return blocks;
 }
 
-/* The readers. Text is UTF-8, and is followed by a NUL. */
+/* The readers. Text is UTF-8 with no carriage returns, and is followed by a NUL. */
 
 void tts_read_plain(struct tts_book *book, const char *text);
 enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err);
 enum tts_status tts_read_epub(struct tts_book *book, const struct tts_buffer *bytes,
                               struct tts_error *err);
 
-/* Gives the title of the chapter that begins at the element with that id; or NULL. */
-struct tts_anchors {
+static inline const char *tts_next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+/* What the book round a page can tell of it. */
+struct tts_page_context {
+    /* The title of the chapter that begins at the element with that id; or NULL. */
     const char *(*title)(void *self, const char *id);
+    /* Lends the sheet that the page links to, which is empty if the book lacks it. */
+    enum tts_status (*stylesheet)(void *self, const char *link, const struct tts_stylesheet **sheet,
+                                  struct tts_error *err);
     void *self;
 };
-/* It may change the bytes. `anchors` may be NULL. */
-enum tts_status tts_read_html(struct tts_book *book, struct tts_buffer *bytes,
-                              const struct tts_anchors *anchors, struct tts_error *err);
-/* Whether the words of `list`, which is an attribute's value or NULL, hold one of `names`. */
-bool tts_has_name(const char *list, const char *names);
+/* `context` is NULL for a page that is the whole book. */
+enum tts_status tts_read_page(struct tts_book *book, xmlDoc *page,
+                              const struct tts_page_context *context, struct tts_error *err);
+/* The id by which a link finds the element; or "". */
+const char *tts_page_anchor(const xmlNode *element);
+/* As tts_title_set, with the text of an element, which may be NULL. */
+void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element);
 
+/* Stands for a "<" that is text. Unicode keeps this character for a program's own use. */
+#define TTS_SHIELDED_BRACKET "\uFDD0"
+/* Adds Markdown to out, with that in place of each "<" that would wrongly begin HTML. */
+void tts_markdown_shield_text(struct tts_buffer *out, const char *text);
+
+/* Whether c ends a sentence or a part of one, so that a note's marker may follow it. */
+bool tts_ends_sentence_part(int32_t c);
 /* Whether a line has the form of a chapter's title: "Chapter 3", "IV. THE WHALE", "Epilogue". */
 bool tts_is_chapter_title(const char *text);
 /* The size of the Roman numeral in capitals that text begins with, as a word; or 0. */

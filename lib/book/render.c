@@ -11,6 +11,7 @@
 
 #include "acoustic/acoustic.h"
 #include "base/utf8.h"
+#include "book/claim.h"
 #include "book/crew.h"
 #include "book/plan.h"
 #include "g2p/g2p.h"
@@ -66,7 +67,7 @@ static enum tts_status know_voice(struct render *r, unsigned *rate_hz)
     for (size_t i = 0; i < voice.nfields; i++)
         if (strcmp(voice.fields[i].key, "gender") != 0) /* which only serves to choose a voice */
             SHA256Update(&r->voice, (const uint8_t *)voice.fields[i].value,
-                     strlen(voice.fields[i].value) + 1);
+                         strlen(voice.fields[i].value) + 1);
     *rate_hz = voice.rate_hz;
     r->words_per_minute = voice.words_per_minute;
     tts_voice_close(&voice);
@@ -107,14 +108,22 @@ static const char *name_of(const struct render *r, size_t chapter, const char *e
     return name;
 }
 
+/* Subtitles are text, and so could be what is being read. */
+static enum tts_status check_subtitles(struct render *r, const char *name)
+{
+    char path[TTS_PATH_MAX];
+    uint64_t stamp = tts_path_stamp(tts_ledger_path(&r->edition.ledger, path, name));
+    if (stamp && stamp == tts_path_stamp(r->options->input))
+        return TTS_FAIL(r->err, "will not write %s, as that is the same file as the book", path);
+    return tts_ledger_check(&r->edition.ledger, name, &(bool){0}, r->err);
+}
+
 static enum tts_status check_names(struct render *r, size_t chapter, bool *done)
 {
     char name[TTS_FILE_NAME_SIZE];
     for (size_t i = 0; i < NSUBTITLES; i++)
         if (r->wanted[i])
-            TTS_TRY(tts_ledger_check(&r->edition.ledger,
-                                     name_of(r, chapter, subtitle_extensions[i], name), done,
-                                     r->err));
+            TTS_TRY(check_subtitles(r, name_of(r, chapter, subtitle_extensions[i], name)));
     return tts_ledger_check(&r->edition.ledger,
                             chapter < r->book->nchapters
                                 ? name_of(r, chapter, r->edition.extension, name)
@@ -337,7 +346,12 @@ static enum tts_status begin(struct render *r)
     hash_options(r);
     if (!(r->tracks = calloc(r->book->nchapters, sizeof *r->tracks)))
         return TTS_NO_MEMORY(r->err);
-    return check_output(r);
+    struct tts_identity identity;
+    TTS_TRY(tts_claim_records(&r->edition, &identity, r->options->input, r->phonemes, r->err));
+    TTS_TRY(check_output(r));
+    if (r->edition.one_file && !r->options->shard)
+        TTS_TRY(tts_claim_one_file(&r->edition, r->err));
+    return tts_identity_store(&identity, &r->edition.ledger, r->err);
 }
 
 static enum tts_status end(struct render *r)

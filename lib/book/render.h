@@ -12,6 +12,7 @@ struct tts_progress {
 };
 
 struct tts_render_options {
+    const char *input;           /* the path of the book */
     const char *output, *format; /* the second may be NULL */
     const char *shard;           /* a name for it, if only a shard is chosen; or NULL */
     double loudness_lufs;

@@ -1,8 +1,8 @@
 /* Versions 1.51 and 1.52 have faults that we must keep from users:
  *
- * - Some characters, and some pairs of them, crash it, and which they are differs by accent. So only
- *   English in Latin letters is translated in this process. All else, and all synthesis, is done in
- *   a sandbox. A text that crashes it there is done again in halves, until the one character at
+ * - Some characters, and some pairs of them, crash it, and which they are differs by accent. So
+ * only English in Latin letters is translated in this process. All else, and all synthesis, is done
+ * in a sandbox. A text that crashes it there is done again in halves, until the one character at
  *   fault is left out.
  * - Its buffers for a clause and for a word are fixed, and what overflows them is dropped. A result
  *   that comes near those sizes is thrown away, and that text too is done again in halves.
@@ -422,8 +422,8 @@ enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err)
     return status;
 }
 
-/* English in Latin letters, with its dashes and quotation marks, is the text for which speed matters
- * most, and fuzzing finds none that crashes it. A long number can overrun a buffer. */
+/* English in Latin letters, with its dashes and quotation marks, is the text for which speed
+ * matters most, and fuzzing finds none that crashes it. A long number can overrun a buffer. */
 static bool is_safe(const char *text, size_t size)
 {
     for (const char *at = text; at < text + size;) {

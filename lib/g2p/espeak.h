@@ -16,8 +16,8 @@
 enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
 
 /* Adds the IPA of one clause to out, with one space between words and none at the ends. `text` is
- * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. `marks` is
- * as for tts_espeak_add_ipa. */
+ * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. `marks`
+ * is as for tts_espeak_add_ipa. */
 enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
                                     size_t size, struct tts_buffer *out, struct tts_error *err);
 /* The same, for the name of one character. */

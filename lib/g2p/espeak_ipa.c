@@ -99,8 +99,8 @@ static void add_word(struct tts_buffer *out, const char *at, const char *end, co
     }
 }
 
-void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *written, const char *accent,
-                 const char *marks)
+void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *written,
+                        const char *accent, const char *marks)
 {
     for (const char *at = written; *(at += strspn(at, " "));) {
         const char *end = at + strcspn(at, " ");

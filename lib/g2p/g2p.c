@@ -223,8 +223,8 @@ const char *tts_g2p_language(const struct tts_options *options, const struct tts
                                : voice->language;
 }
 
-/* The built-in American voices learnt from a teacher that read the British accent's symbols. A voice
- * from Piper, which its marks show, is given just what Piper gives it. */
+/* The built-in American voices learnt from a teacher that read the British accent's symbols. A
+ * voice from Piper, which its marks show, is given just what Piper gives it. */
 static const char *choose_accent(const struct g2p *g, const char *language)
 {
     const struct tts_voice *voice = &g->voice;

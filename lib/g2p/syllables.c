@@ -9,9 +9,9 @@
 /* Where the custom of English respellings differs from how espeak-ng reads the letters alone. */
 static const struct {
     const char *spelling, *ipa;
-} customs[] = {{"a", "ˈə"},   {"ay", "ˈeɪ"}, {"e", "ˈɛ"}, {"ee", "ˈiː"}, {"eh", "ˈɛ"},
-               {"i", "ˈɪ"},   {"ih", "ˈɪ"},  {"o", "ˈəʊ"}, {"oo", "ˈuː"}, {"u", "ˈʌ"},
-               {"uh", "ˈʌ"},  {"y", "ˈi"}};
+} customs[] = {{"a", "ˈə"},   {"ay", "ˈeɪ"}, {"e", "ˈɛ"},  {"ee", "ˈiː"},
+               {"eh", "ˈɛ"},  {"i", "ˈɪ"},   {"ih", "ˈɪ"}, {"o", "ˈəʊ"},
+               {"oo", "ˈuː"}, {"u", "ˈʌ"},   {"uh", "ˈʌ"}, {"y", "ˈi"}};
 
 bool tts_has_marked_stress(const char *word, const char *end)
 {

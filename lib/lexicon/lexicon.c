@@ -57,7 +57,8 @@ static const char *find_separator(const char *line, const char **rest)
     return NULL;
 }
 
-/* Adds a byte for the kind of line, an entry's line number, and then the strings. Returns what is wrong, or NULL. */
+/* Adds a byte for the kind of line, an entry's line number, and then the strings. Returns what is
+ * wrong, or NULL. */
 static const char *read_line(struct tts_lexicon *lexicon, char *line, uint32_t number)
 {
     struct tts_buffer *out = &lexicon->strings;

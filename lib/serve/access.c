@@ -85,12 +85,15 @@ enum tts_status tts_access_check(const struct tts_access *access, const struct t
     const char *origins = access->origins ? access->origins : "";
     if (access->loopback && asker->host && !is_this_machine(asker->host, access->address) &&
         !allows_host(origins, asker->host))
-        return TTS_FAIL(err, "the host %.100s is not this machine; see --allow-origin", asker->host);
+        return TTS_FAIL(err, "the host %.100s is not this machine; see --allow-origin",
+                        asker->host);
     if (asker->origin && !allows_origin(origins, asker->origin))
-        return TTS_FAIL(err, "pages from %.100s are not allowed; see --allow-origin", asker->origin);
+        return TTS_FAIL(err, "pages from %.100s are not allowed; see --allow-origin",
+                        asker->origin);
     /* For a picture or a script, a browser names no origin, but does say that a page is asking. */
     if (!asker->origin && asker->fetch_site &&
-        (strcmp(asker->fetch_site, "cross-site") == 0 || strcmp(asker->fetch_site, "same-site") == 0))
+        (strcmp(asker->fetch_site, "cross-site") == 0 ||
+         strcmp(asker->fetch_site, "same-site") == 0))
         return TTS_FAIL(err, "a page that does not name its origin is not allowed");
     return TTS_OK;
 }

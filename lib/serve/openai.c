@@ -68,7 +68,8 @@ static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned cod
 /* A browser asks this before it sends a page's request. */
 static enum MHD_Result answer_preflight(struct MHD_Connection *connection)
 {
-    struct MHD_Response *response = MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
+    struct MHD_Response *response =
+        MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
     const char *headers = header_of(connection, "Access-Control-Request-Headers");
     if (response) {
         MHD_add_response_header(response, "Access-Control-Allow-Methods", "GET, POST");

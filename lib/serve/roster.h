@@ -22,8 +22,8 @@ void tts_roster_read(struct tts_roster *roster, const char *usual);
 void tts_roster_free(struct tts_roster *roster);
 /* Each gives NULL if there is none. */
 const struct tts_member *tts_roster_find(const struct tts_roster *roster, const char *name);
-/* Voice number `nth`, from 0, of those of that gender and language; or the last, if there are fewer.
- * Those of the tag's region come first. */
+/* Voice number `nth`, from 0, of those of that gender and language; or the last, if there are
+ * fewer. Those of the tag's region come first. */
 const struct tts_member *tts_roster_for_gender(const struct tts_roster *roster, const char *tag,
                                                const char *gender, size_t nth);
 /* The first of that language and region; or else of that language. */

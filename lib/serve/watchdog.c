@@ -38,9 +38,8 @@ static void *run(void *self)
 
 enum tts_status tts_watchdog_start(struct tts_watchdog *w, double limit_s, struct tts_error *err)
 {
-    *w = (struct tts_watchdog){.lock = PTHREAD_MUTEX_INITIALIZER,
-                               .changed = PTHREAD_COND_INITIALIZER,
-                               .limit_s = limit_s};
+    *w = (struct tts_watchdog){
+        .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .limit_s = limit_s};
     int fault = pthread_create(&w->thread, NULL, run, w);
     return fault ? TTS_FAIL(err, "cannot start a thread: %s", strerror(fault)) : TTS_OK;
 }

@@ -98,7 +98,8 @@ static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_pack
         return TTS_NO_MEMORY(&stage->error);
     if (reader->begun)
         return decode_held(reader);
-    return tts_byte_order_mark_is_cut(reader->held.data, reader->held.size) ? TTS_OK : begin(reader);
+    return tts_byte_order_mark_is_cut(reader->held.data, reader->held.size) ? TTS_OK
+                                                                            : begin(reader);
 }
 
 static enum tts_status finish_reader(struct tts_stage *stage)
@@ -123,8 +124,8 @@ static void reset_reader(struct tts_stage *stage)
 enum tts_status tts_line_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                     struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {
-        sizeof(struct reader), read_bytes, NULL, finish_reader, reset_reader, reset_reader};
+    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes,   NULL,
+                                             finish_reader,         reset_reader, reset_reader};
     return tts_stage_new(out, &ops, setup, err);
 }
 

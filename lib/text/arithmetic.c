@@ -108,6 +108,8 @@ bool tts_read_power(struct tts_reading *r)
     bool caret = tts_skip(&at, "^"), minus = tts_skip(&at, caret ? "-" : "⁻");
     bool term =
         r->amount || base[-1] == ')' || (tts_is_letter(base[-1]) && !tts_is_letter(base[-2]));
+    /* A caret and figures straight after a word are a power too, as in sin^2. */
+    term |= caret && tts_is_letter(r->at[-1]) && tts_is_digit(*at);
     unsigned power = 0;
     const char *first = at;
     if (caret && term && !minus && (*at == '(' || (tts_is_letter(*at) && tts_word_ends(at + 1)))) {

@@ -65,7 +65,12 @@ static enum tts_status read_characters(struct tts_parser *parser, const char *at
 {
     struct normalizer *n = (struct normalizer *)parser;
     if (!parser->offset && !n->encoding) {
-        if (tts_byte_order_mark_is_cut(at, size) && !n->finishing)
+        static const char rtf[] = "{\\rtf1";
+        bool may_be_rtf = memcmp(at, rtf, TTS_MIN(size, strlen(rtf))) == 0;
+        if (may_be_rtf && size >= strlen(rtf))
+            return TTS_FAIL(&parser->stage.error,
+                            "the input is RTF, which cannot be read; save it as plain text");
+        if ((may_be_rtf || tts_byte_order_mark_is_cut(at, size)) && !n->finishing)
             return TTS_OK;
         TTS_TRY(set_encoding(n, tts_marked_encoding(at, size), &parser->stage.error));
     }
@@ -97,7 +102,8 @@ static enum tts_status finish(struct tts_stage *stage)
     if (n->ssml)
         return tts_ssml_finish(n->ssml);
     n->finishing = true;
-    TTS_TRY(tts_parser_push(stage, &(struct tts_packet){.kind = TTS_PACKET_BYTES}, read_characters));
+    TTS_TRY(
+        tts_parser_push(stage, &(struct tts_packet){.kind = TTS_PACKET_BYTES}, read_characters));
     if (n->base.bytes.size)
         return bad_text(n, n->base.offset, false);
     /* Some decoders hold a letter back, in case an accent follows. */

@@ -78,12 +78,10 @@ static bool read_entry(struct tts_reading *r)
     if (!entry)
         return false;
     struct tts_token *first = tts_reading_token(r);
-    if (!entry->ipa)
-        {
+    if (!entry->ipa) {
         uint64_t nwords = say_entry(r, entry->said); /* which may add to first->nwords itself */
         first->nwords += nwords;
-    }
-    else if (r->stage->setup->plain) { /* which cannot carry IPA: tts-g2p will find it again */
+    } else if (r->stage->setup->plain) { /* which cannot carry IPA: tts-g2p will find it again */
         tts_say(r, entry->written);
     }
     for (const char *at = entry->said; entry->ipa && !r->stage->setup->plain && *at;

@@ -174,7 +174,7 @@ static const struct {
                 {"break", open_break},    {"prosody", open_prosody}, {"emphasis", open_emphasis},
                 {"say-as", open_say_as},  {"sub", open_sub},         {"phoneme", open_phoneme},
                 {"mark", open_mark},      {"desc", open_unspoken},   {"metadata", open_unspoken},
-{"w", open_word}, {"token", open_word}};
+                {"w", open_word},         {"token", open_word}};
 
 static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_manner manner)
 {

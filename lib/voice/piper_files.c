@@ -49,8 +49,8 @@ static bool cache_path(char out[TTS_PATH_MAX], const char *path)
     return tts_cache_path(out, name);
 }
 
-/* Reading all of a cached voice takes longer than speaking a sentence. So a file beside it holds the
- * stamp that it had when it was last found whole. */
+/* Reading all of a cached voice takes longer than speaking a sentence. So a file beside it holds
+ * the stamp that it had when it was last found whole. */
 static void proof_path(char out[TTS_PATH_MAX], const char *cached)
 {
     snprintf(out, TTS_PATH_MAX, "%.*s.whole", (int)tts_stem(cached, ".voice"), cached);

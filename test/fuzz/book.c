@@ -5,9 +5,9 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    static const char *const names[] = {"b.txt", "b.md", "b.html"};
+    static const char *const names[] = {"b.txt", "b.md", "b.html", "b.xhtml"};
     for (size_t i = 0; i < TTS_COUNT(names); i++) {
-        struct tts_book book = {.skip_notes = size % 2}, again = {0};
+        struct tts_book book = {.skip_notes = size % 2, .keep_all = size % 3 == 0}, again = {0};
         struct tts_buffer bytes = {0};
         struct tts_error err;
         tts_buffer_add(&bytes, data, size);

@@ -11,7 +11,8 @@ static void serve(const struct tts_service *service, int fd)
 {
     (void)service;
     struct sockaddr_in peer = {.sin_family = AF_INET};
-    require(MHD_add_connection(server->daemon, fd, (struct sockaddr *)&peer, sizeof peer) == MHD_YES);
+    require(MHD_add_connection(server->daemon, fd, (struct sockaddr *)&peer, sizeof peer) ==
+            MHD_YES);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -21,7 +22,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         struct tts_error err;
         int fd;
         signal(SIGPIPE, SIG_IGN);
-        service = (struct tts_service){NULL, fuzz_setup()->options, 64, 1, {"http://a,", "127.0.0.1", true}};
+        service = (struct tts_service){
+            NULL, fuzz_setup()->options, 64, 1, {"http://a,", "127.0.0.1", true}};
         require(tts_scheduler_new(&service.scheduler, 1, &err) == TTS_OK &&
                 tts_listen(&fd, "127.0.0.1", &(unsigned){0}, &err) == TTS_OK &&
                 tts_openai_start(&server, &service, fd, &err) == TTS_OK);

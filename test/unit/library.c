@@ -122,7 +122,7 @@ int main(int argc, char **argv)
 
     for (int nevents = 0; nevents < 60; nevents += 6)
         interrupt(synth, nevents);
-    tts_synth_push(synth, "\xff", 1);
+    tts_synth_push(synth, "\xff.", 2);
     CHECK(drain(synth, &other, NULL) == TTS_FAILED);
     tts_synth_reset(synth);
     other = speak(synth, 100, NULL);

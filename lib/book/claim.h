@@ -1,0 +1,17 @@
+/* Keeps a run from writing over another book's audio, or a finished book's with a part of it. */
+#ifndef TTS_BOOK_CLAIM_H
+#define TTS_BOOK_CLAIM_H
+
+#include "book/edition.h"
+#include "book/identity.h"
+#include "stream/stage.h"
+
+/* Settles which of the ledger's records are this book's, and gives the ledger that id. `phonemes`
+ * is as for tts_plan_make. */
+enum tts_status tts_claim_records(struct tts_edition *edition, struct tts_identity *identity,
+                                  const char *path, struct tts_stage *phonemes,
+                                  struct tts_error *err);
+/* Fails if the one file is finished, and has chapters that are not chosen now. */
+enum tts_status tts_claim_one_file(struct tts_edition *edition, struct tts_error *err);
+
+#endif
