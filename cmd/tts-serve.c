@@ -2,6 +2,7 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/system.h"
 #include "common/command.h"
 #include "serve/server.h"
 
@@ -77,6 +78,7 @@ int main(int argc, char **argv)
     sigaddset(&endings, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &endings, NULL);
     signal(SIGPIPE, SIG_IGN);
+    tts_map_large_blocks();
 
     struct tts_service service = {NULL, command.setup.options, o->max_clients, o->idle_s,
                                   .access = {o->origins.data, .address = o->bind}};

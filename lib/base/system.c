@@ -16,6 +16,9 @@
 #ifdef __linux__
 #include <sys/auxv.h>
 #endif
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 #ifdef __APPLE__
 #define st_ctim st_ctimespec
 #endif
@@ -127,6 +130,14 @@ int tts_file_lock(const char *path)
     if (fd >= 0)
         flock(fd, LOCK_EX);
     return fd;
+}
+
+void tts_map_large_blocks(void)
+{
+#ifdef __GLIBC__
+    mallopt(M_MMAP_THRESHOLD, 128 << 10);
+    mallopt(M_TRIM_THRESHOLD, 2 << 20); /* so that a heap does not shrink and grow for each text */
+#endif
 }
 
 void tts_close_from(int fd)

@@ -36,6 +36,10 @@ void *tts_pages_new(size_t size);
  * returns is closed. -1 if there can be none. */
 int tts_file_lock(const char *path);
 
+/* For a program that runs for long. Left alone, glibc takes large blocks from its heaps once it has
+ * seen one freed, and the heaps grow with the holes that those leave. */
+void tts_map_large_blocks(void);
+
 /* Closes that descriptor, and all above it. */
 void tts_close_from(int fd);
 /* A file that holds `text`, and is gone when the descriptor that this returns is closed; or -1.
