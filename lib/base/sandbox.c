@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <signal.h>
 #include <string.h>
 #include <sys/resource.h>
@@ -11,13 +12,15 @@
 
 #include "base/system.h"
 
-enum { CHILD_FD = 3 };
+enum { CHILD_FD = 3, FIRST_PIECE = 4096 };
+enum { RUN_GAP_US = 300, RUN_LEAST = 32 }; /* so many calls, that close together, are a run */
 enum { EXIT_CRASHED = 70, EXIT_NO_MEMORY = 71 };
 
 /* Goes before each request and each reply. */
 struct header {
     tts_sandbox_function *function;
     size_t size;
+    bool in_run;
 };
 
 static bool send_all(int fd, const char *data, size_t size)
@@ -35,7 +38,7 @@ static bool send_all(int fd, const char *data, size_t size)
 /* A short message goes in one piece, so that the other process wakes once. */
 static bool send_message(int fd, struct header header, const char *data)
 {
-    char first[4096];
+    char first[FIRST_PIECE];
     size_t nfirst = TTS_MIN(header.size, sizeof first - sizeof header);
     memcpy(first, &header, sizeof header);
     memcpy(first + sizeof header, data, nfirst);
@@ -55,11 +58,36 @@ static bool receive_all(int fd, char *data, size_t size)
     return true;
 }
 
-static bool receive_message(int fd, struct header *header, struct tts_buffer *data)
+/* Waking a process on an idle core takes several times as long as a short call does. So in a run of
+ * calls, each side keeps looking for a moment before it sleeps. */
+static ssize_t receive_soon(int fd, char *data, size_t size, bool eager)
 {
+    const double look_s = 200e-6;
+    double until_s = eager ? tts_now_s() + look_s : 0;
+    for (;;) {
+        eager = eager && tts_now_s() < until_s;
+        if (eager)
+            sched_yield();
+        ssize_t count = recv(fd, data, size, eager ? MSG_DONTWAIT : 0);
+        if (count >= 0 || (errno != EAGAIN && errno != EINTR))
+            return count;
+    }
+}
+
+static bool receive_message(int fd, struct header *header, struct tts_buffer *data, bool eager)
+{
+    char first[FIRST_PIECE];
+    ssize_t count = receive_soon(fd, first, sizeof first, eager);
+    size_t nread = TTS_MAX((size_t)count, sizeof *header);
+    if (count <= 0 || !receive_all(fd, first + count, nread - (size_t)count))
+        return false;
+    memcpy(header, first, sizeof *header);
+    nread -= sizeof *header;
     tts_buffer_cut(data, 0);
-    return receive_all(fd, (char *)header, sizeof *header) && tts_buffer_grow(data, header->size) &&
-           receive_all(fd, data->data, header->size);
+    if (nread > header->size || !tts_buffer_grow(data, header->size))
+        return false;
+    memcpy(data->data, first + sizeof *header, nread);
+    return receive_all(fd, data->data + nread, header->size - nread);
 }
 
 static void exit_crashed(int signal_number)
@@ -95,7 +123,7 @@ static _Noreturn void serve(int fd, unsigned limit_s)
     struct tts_buffer request = {0}, reply = {0};
     /* Even malloc could wait for ever here, on a lock that another thread held at the fork. */
     alarm(limit_s);
-    for (struct header header; receive_message(CHILD_FD, &header, &request);) {
+    for (struct header header = {0}; receive_message(CHILD_FD, &header, &request, header.in_run);) {
         alarm(limit_s);
         tts_buffer_cut(&reply, 0);
         header.function(request.data, request.size, &reply);
@@ -123,7 +151,7 @@ static enum tts_status start(struct tts_sandbox *sandbox, struct tts_error *err)
         close(ends[0]);
         return TTS_FAIL(err, "cannot start a process: %s", strerror(fault));
     }
-    *sandbox = (struct tts_sandbox){sandbox->extra_seconds, child, getpid(), ends[0]};
+    *sandbox = (struct tts_sandbox){sandbox->extra_seconds, child, getpid(), .fd = ends[0]};
     return TTS_OK;
 }
 
@@ -154,13 +182,17 @@ enum tts_status tts_sandbox_call(struct tts_sandbox *sandbox, tts_sandbox_functi
     /* The first crash may be due to damage that an earlier call did. */
     enum { ATTEMPTS = 2 };
     *crashed = false;
+    bool follows = tts_now_s() - sandbox->last_reply_s < RUN_GAP_US * 1e-6;
+    sandbox->run_length = follows ? TTS_MIN(sandbox->run_length + 1, RUN_LEAST) : 0;
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
-        struct header header = {function, size};
+        struct header header = {function, size, sandbox->run_length == RUN_LEAST};
         if (sandbox->parent != getpid())
             TTS_TRY(start(sandbox, err));
         if (send_message(sandbox->fd, header, request) &&
-            receive_message(sandbox->fd, &header, reply))
+            receive_message(sandbox->fd, &header, reply, header.in_run)) {
+            sandbox->last_reply_s = tts_now_s();
             return TTS_OK;
+        }
         int status = stop(sandbox);
         tts_buffer_cut(reply, 0);
         if (reply->failed || (WIFEXITED(status) && WEXITSTATUS(status) == EXIT_NO_MEMORY))

@@ -19,6 +19,8 @@ struct tts_sandbox {
     unsigned extra_seconds; /* for a call that is known to be long */
     pid_t child, parent;
     int fd;
+    unsigned run_length; /* of calls in quick succession */
+    double last_reply_s;
 };
 
 /* Replaces what `reply` holds. If the function crashes or hangs, and does so again in a new copy,

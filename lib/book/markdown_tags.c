@@ -9,7 +9,7 @@
 #include "book/readers.h"
 
 /* What these hold is not shown. */
-#define UNSEEN                                                                                     \
+#define UNSEEN                                                                       \
     " datalist head iframe noembed noframes plaintext script select style template " \
     "textarea title xmp "
 #define NEVER_CLOSED " br hr img wbr "

@@ -50,7 +50,9 @@ static struct {
     struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
     uint8_t *verdicts;              /* two bits for each code point, under this accent */
 
-    struct tts_sandbox sandbox; /* always a copy of this process with this accent loaded */
+    /* For phonemes, and for speech. Each is a copy of this process with this accent loaded. */
+    struct tts_sandbox sandbox, speaker;
+    int parameters[3]; /* the rate, pitch and volume that the speaker has */
     unsigned sandbox_idle;
 
     /* These last for one call. */
@@ -66,6 +68,7 @@ static void stop_at_exit(void)
     if (pthread_mutex_trylock(&espeak.lock) != 0)
         return;
     tts_sandbox_stop(&espeak.sandbox);
+    tts_sandbox_stop(&espeak.speaker);
     pthread_mutex_unlock(&espeak.lock);
 }
 
@@ -111,11 +114,12 @@ static void write_phonemes(const void *text, size_t size, struct tts_buffer *rep
 }
 
 /* False if it crashed. */
-static bool call_in_sandbox(tts_sandbox_function *function, const void *request, size_t size)
+static bool call_in(struct tts_sandbox *sandbox, tts_sandbox_function *function,
+                    const void *request, size_t size)
 {
     bool crashed = false;
     if (!espeak.fault.message[0])
-        tts_sandbox_call(&espeak.sandbox, function, request, size, &espeak.written, &crashed,
+        tts_sandbox_call(sandbox, function, request, size, &espeak.written, &crashed,
                          &espeak.fault);
     return !crashed;
 }
@@ -140,7 +144,7 @@ static bool translate(struct tts_buffer *out, size_t begin, const char *text, si
         return true;
     tts_buffer_cut(&espeak.written, 0);
     if (espeak.in_sandbox)
-        call_in_sandbox(write_phonemes, text, size);
+        call_in(&espeak.sandbox, write_phonemes, text, size);
     else
         write_phonemes(text, size, &espeak.written);
     const char *ipa = tts_buffer_text(&espeak.written);
@@ -152,6 +156,12 @@ static void try_known_phrase(struct tts_buffer *out)
 {
     tts_buffer_cut(out, 0);
     translate(out, 0, "0 4 9", 5);
+}
+
+static bool is_confused(void)
+{
+    try_known_phrase(&espeak.trial);
+    return strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0;
 }
 
 /* Given a bare name, espeak-ng reads all of its 300 voice files to find it. */
@@ -216,6 +226,7 @@ static bool load_american_words(void)
 static bool load_accent(const char *accent)
 {
     tts_sandbox_stop(&espeak.sandbox);
+    tts_sandbox_stop(&espeak.speaker);
     if (++espeak.nloads % LOADS_QUEUED_MAX == 0 && espeak.known.size && open_output()) {
         struct tts_buffer unused[2] = {0};
         synthesize("", unused);
@@ -310,8 +321,7 @@ static enum verdict judge(int32_t c, const char *bytes, size_t size)
     /* It spells out a lone Georgian capital, but reads a word of them in Georgian. */
     bool georgian = c >= 0x1C90 && c <= 0x1CBF;
     verdict = switched || georgian ? FOREIGN : HARMLESS;
-    try_known_phrase(&espeak.trial);
-    if (crashed || strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0) {
+    if (crashed || is_confused()) {
         if (espeak.in_sandbox)
             tts_sandbox_stop(&espeak.sandbox);
         else
@@ -426,9 +436,11 @@ enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err)
  * matters most, and fuzzing finds none that crashes it. A long number can overrun a buffer. */
 static bool is_safe(const char *text, size_t size)
 {
+    bool in_phonemes = false; /* whose names have digits */
     for (const char *at = text; at < text + size;) {
         int32_t c = tts_utf8_next(&at);
-        if (tts_is_digit(c) || (c >= 0x180 && (c < 0x2010 || c > 0x2026)))
+        in_phonemes = c == TTS_PHONEMES_OPEN[1] || (in_phonemes && c != *TTS_PHONEMES_CLOSE);
+        if ((tts_is_digit(c) && !in_phonemes) || (c >= 0x180 && (c < 0x2010 || c > 0x2026)))
             return false;
     }
     return tts_language_same(espeak.accent, "en");
@@ -500,6 +512,9 @@ enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c
 static void write_sound(const void *text, size_t size, struct tts_buffer *reply)
 {
     (void)size;
+    espeak.in_sandbox = false; /* this is the sandbox */
+    if (is_confused())         /* by the last text */
+        load_accent(espeak.accent);
     struct tts_buffer outs[2] = {0};
     if (synthesize(text, outs)) {
         tts_buffer_add(reply, &outs[0].size, sizeof outs[0].size);
@@ -516,8 +531,7 @@ static void speak_whole(const char *whole, const char *text, size_t size,
                         struct tts_buffer *samples, struct tts_buffer *places)
 {
     tts_buffer_cut(&espeak.written, 0);
-    bool survived = call_in_sandbox(write_sound, text, size);
-    tts_sandbox_stop(&espeak.sandbox); /* the text may have left it in another language */
+    bool survived = call_in(&espeak.speaker, write_sound, text, size);
     size_t cut = survived ? 0 : halfway(text, size), nbytes, ncharacters = 0;
     if (cut) {
         speak_whole(whole, text, cut, samples, places);
@@ -552,15 +566,17 @@ static enum tts_status speak(const struct tts_options *options, const char *text
         TTS_TRY(choose("en", err));
     if (!open_output())
         return TTS_NO_MEMORY(err);
-    espeak_ng_SetParameter(espeakRATE, (int)(espeakRATE_NORMAL * options->speed), 0);
-    espeak_ng_SetParameter(espeakPITCH,
-                           (int)TTS_MIN(TTS_MAX(50 + 8 * options->pitch_semitones, 0), 99), 0);
-    espeak_ng_SetParameter(espeakVOLUME, (int)(100 * TTS_MIN(options->volume, 2)), 0);
-    tts_sandbox_stop(&espeak.sandbox); /* so that the next has those settings */
+    static const espeak_PARAMETER names[] = {espeakRATE, espeakPITCH, espeakVOLUME};
+    int values[] = {(int)(espeakRATE_NORMAL * options->speed),
+                    (int)TTS_MIN(TTS_MAX(50 + 8 * options->pitch_semitones, 0), 99),
+                    (int)(100 * TTS_MIN(options->volume, 2))};
+    for (size_t i = 0; i < TTS_COUNT(names); i++)
+        espeak_ng_SetParameter(names[i], values[i], 0);
+    if (memcmp(values, espeak.parameters, sizeof values) != 0)
+        tts_sandbox_stop(&espeak.speaker);
+    memcpy(espeak.parameters, values, sizeof values);
     speak_whole(text, text, strlen(text), samples, places);
-    enum tts_status status = end_call(false, err);
-    tts_buffer_free(&espeak.written);
-    return status;
+    return end_call(false, err);
 }
 
 enum tts_status tts_espeak_speak(const struct tts_options *options, const char *text,
