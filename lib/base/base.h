@@ -12,6 +12,12 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
 #define TTS_MAX(a, b) ((a) > (b) ? (a) : (b))
 #define TTS_ROUND_UP(n, step) (((size_t)(n) + (step)-1) / (step) * (step))
 #define TTS_PRINTF(string, first) __attribute__((format(printf, string, first)))
+/* Marks an array of characters that has no NUL at its end. */
+#if __has_attribute(nonstring)
+#define TTS_NO_NUL __attribute__((nonstring))
+#else
+#define TTS_NO_NUL
+#endif
 #define TTS_PI 3.14159265358979323846
 
 /* Returns from the caller unless the call gives TTS_OK. */

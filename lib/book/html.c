@@ -4,10 +4,8 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "book/html_omit.h"
 #include "book/mathml.h"
-#include "book/readers.h"
-
-enum { MARKER_MAX = 16 }; /* bytes. What is longer is text, whatever its element is called */
 
 #define BLOCKS                                                                                     \
     " address article aside blockquote body caption center dd details dialog div dl dt fieldset "  \
@@ -19,8 +17,8 @@ struct walker {
     const struct tts_page_context *context;
     struct tts_stylesheet sheet; /* the page's own, which comes after those that it links to */
     const struct tts_stylesheet *sheets[TTS_STYLESHEETS_MAX + 1];
-    bool in_heading, in_pre, in_link;
-    long last_marker; /* the number of the last note that was referred to */
+    struct tts_reading_place place;
+    bool in_heading, in_pre;
     /* These two wait for the next text, which may lie in a block further in. */
     char item_label[32], initial[16];
 };
@@ -85,127 +83,6 @@ static void write_aside(struct walker *w, const char *text, enum tts_omission wh
     w->book->space_due = true;
 }
 
-static size_t count_words(const xmlNode *node)
-{
-    const char *text = node->type == XML_TEXT_NODE || node->type == XML_COMMENT_NODE
-                           ? (const char *)node->content
-                           : tts_xml_attribute(node, "alt");
-    size_t count = text ? tts_count_words(text, strlen(text)) : 0;
-    for (node = node->type == XML_ELEMENT_NODE ? node->children : NULL; node; node = node->next)
-        count += count_words(node);
-    return count;
-}
-
-/* Adds an element's text to a string, and is false if that would pass MARKER_MAX. */
-static bool add_short_text(char text[MARKER_MAX + 1], const xmlNode *element)
-{
-    for (const xmlNode *node = element->children; node; node = node->next) {
-        if (node->type == XML_ELEMENT_NODE && !add_short_text(text, node))
-            return false;
-        if (node->type != XML_TEXT_NODE)
-            continue;
-        const char *more = (const char *)node->content;
-        more += strspn(more, " \t\r\n");
-        size_t size = strlen(text), nmore = strnlen(more, MARKER_MAX + 1);
-        if (size + nmore > MARKER_MAX)
-            return false;
-        memcpy(text + size, more, nmore + 1);
-    }
-    return true;
-}
-
-static bool is_typed(const xmlNode *node, const char *types, const char *classes)
-{
-    return tts_has_name(tts_xml_attribute(node, "epub:type"), types) ||
-           tts_has_name(tts_xml_attribute(node, "role"), types) ||
-           tts_has_name(tts_xml_attribute(node, "class"), classes);
-}
-
-static bool is_link_within(const xmlNode *node)
-{
-    return tts_xml_is(node, " a ") && strchr(tts_xml_attribute(node, "href"), '#');
-}
-
-/* The last word of the open block, or the part of it that is letters; and where that ends. */
-static const char *word_before(const struct tts_book *book, const char **end)
-{
-    const char *block = tts_block_text(book, &book->open), *word;
-    word = *end = tts_buffer_text(&book->text) + book->text.size;
-    while (word > block && *end - word < 2 * MARKER_MAX &&
-           tts_is_letter(tts_first_char(tts_utf8_back(word))))
-        word = tts_utf8_back(word);
-    return word;
-}
-
-/* Raised figures are a note's marker in a link, after punctuation, or after a word. But a word can
- * be squared or cubed, so there 2 and 3 are markers only if the markers have counted up to them. */
-static bool is_raised_marker(const struct walker *w, xmlNode *sup, const char *text)
-{
-    const char *end, *word = word_before(w->book, &end);
-    if (w->in_link || is_link_within(xmlFirstElementChild(sup)) || *text == '*')
-        return true;
-    if (!tts_is_digit(*text) || text[strspn(text, "0123456789,- ")] ||
-        w->book->text.size == w->book->open.begin)
-        return false;
-    if (word == end)
-        return tts_ends_sentence_part(tts_first_char(tts_utf8_back(end)));
-    long number = strtol(text, NULL, 10);
-    return tts_utf8_back(end) - word >= 2 &&
-           !tts_word_in(word, " cos cosh cot coth csc exp log mol sec sin sinh tan tanh ") &&
-           ((number != 2 && number != 3) || number == w->last_marker + 1);
-}
-
-/* Why an element that is shown is no part of the text; or TTS_OMISSIONS. */
-static enum tts_omission apparatus_kind(struct walker *w, xmlNode *node)
-{
-    bool raised = tts_xml_is(node, " sup ");
-    if (!node->properties && !raised)
-        return tts_xml_is(node, " nav ") ? TTS_OMIT_CONTENTS : TTS_OMISSIONS;
-    if (w->book->skip_notes && is_typed(node,
-                                        " footnote footnotes endnote endnotes rearnote rearnotes "
-                                        "doc-footnote doc-endnote doc-endnotes ",
-                                        " footnote footnotes endnote endnotes "))
-        return TTS_OMIT_NOTE;
-    if (tts_xml_is(node, " nav ") || is_typed(node, " toc doc-toc landmarks page-list ", " "))
-        return TTS_OMIT_CONTENTS;
-    char text[MARKER_MAX + 1] = "";
-    if (!add_short_text(text, node) || !*text)
-        return TTS_OMISSIONS;
-    if (is_typed(node, " pagebreak doc-pagebreak ",
-                 " pagenum pageno page-number pagebreak x-ebookmaker-pageno "))
-        return TTS_OMIT_PAGE;
-    if (strpbrk(text, "0123456789") &&
-        is_typed(node, " ",
-                 " lnum linenum lineno line-num line-number linenumber vnum versenum verse-num "
-                 "verse-number versenumber "))
-        return TTS_OMIT_LINE_NUMBER;
-    if (!is_typed(node, " noteref backlink doc-noteref doc-backlink ",
-                  " fnanchor noteref footnote-ref footnote-back ") &&
-        !(raised && is_raised_marker(w, node, text)))
-        return TTS_OMISSIONS;
-    w->last_marker = strtol(text + strcspn(text, "0123456789"), NULL, 10);
-    return TTS_OMIT_MARKER;
-}
-
-/* Why a browser would not show it; or TTS_OMISSIONS. */
-static enum tts_omission unseen_kind(const xmlNode *node, struct tts_style style)
-{
-    if (tts_xml_is(node, " script style "))
-        return TTS_OMIT_CODE;
-    if (tts_xml_is(node, " desc title "))
-        return TTS_OMIT_DESCRIPTION;
-    if (tts_xml_is(node, " rp rt ") ||
-        (tts_xml_is(node, " case ") && tts_xml_is(node->parent, " switch ") &&
-         tts_xml_is(xmlLastElementChild(node->parent), " default ")))
-        return TTS_OMIT_ALTERNATIVE;
-    /* A page that hides all of itself has a script to show it. */
-    bool hidden = style.display == TTS_DISPLAY_NONE || tts_xml_has(node, "hidden");
-    return tts_xml_is(node, " datalist metadata template ") ||
-                   (hidden && !tts_xml_is(node, " html body "))
-               ? TTS_OMIT_HIDDEN
-               : TTS_OMISSIONS;
-}
-
 static void begin_any_chapter(struct walker *w, const xmlNode *node)
 {
     if (!w->context || !node->properties)
@@ -219,6 +96,17 @@ const char *tts_page_anchor(const xmlNode *element)
 {
     return tts_xml_attribute(
         element, tts_xml_has(element, "id") || !tts_xml_is(element, " a ") ? "id" : "name");
+}
+
+static size_t count_words(const xmlNode *node)
+{
+    const char *text = node->type == XML_TEXT_NODE || node->type == XML_COMMENT_NODE
+                           ? (const char *)node->content
+                           : tts_xml_attribute(node, "alt");
+    size_t count = text ? tts_count_words(text, strlen(text)) : 0;
+    for (node = node->type == XML_ELEMENT_NODE ? node->children : NULL; node; node = node->next)
+        count += count_words(node);
+    return count;
 }
 
 static void leave_out(struct walker *w, xmlNode *node, enum tts_omission why)
@@ -291,9 +179,10 @@ static void walk_heading(struct walker *w, const xmlNode *node, unsigned level)
 /* What is raised after a term is its power, but for the ending of 1st or Mme. */
 static void walk_raised(struct walker *w, const xmlNode *node)
 {
-    char text[MARKER_MAX + 1] = "";
-    const char *end, *word = word_before(w->book, &end), *rest = text;
-    bool is_short = add_short_text(text, node), opens = w->book->text.size == w->book->open.begin;
+    char text[TTS_MARKER_MAX + 1] = "";
+    const char *end, *word = tts_word_before(w->book, &end), *rest = text;
+    bool is_short = tts_short_text_add(text, node),
+         opens = w->book->text.size == w->book->open.begin;
     bool minus = tts_skip(&rest, "-") || tts_skip(&rest, "−");
     bool figures = is_short && *rest && !rest[strspn(rest, "0123456789")];
     bool after_term =
@@ -334,7 +223,7 @@ static void walk_formula(struct walker *w, xmlNode *math)
     tts_mathml_write(&text, math, !*language || tts_word_in(language, " en eng "));
     w->book->text.failed |= text.failed;
     const char *end;
-    w->book->space_due |= word_before(w->book, &end) < end;
+    w->book->space_due |= tts_word_before(w->book, &end) < end;
     write_text(w, tts_buffer_text(&text));
     tts_buffer_free(&text);
     TTS_XML_EACH (node, math, "annotation")
@@ -344,9 +233,9 @@ static void walk_formula(struct walker *w, xmlNode *math)
 
 static void walk_content(struct walker *w, xmlNode *node, struct tts_style style)
 {
-    bool in_pre = w->in_pre, in_link = w->in_link;
+    bool in_pre = w->in_pre, in_link = w->place.in_link;
     w->in_pre |= tts_xml_is(node, " pre ");
-    w->in_link |= is_link_within(node);
+    w->place.in_link |= tts_is_link_within(node);
     w->book->open.is_code |= tts_xml_is(node, " code ");
     if (tts_xml_is(node, " ol ") && !style.unnumbered)
         walk_ordered_list(w, node);
@@ -357,7 +246,7 @@ static void walk_content(struct walker *w, xmlNode *node, struct tts_style style
     else
         walk_children(w, node);
     w->in_pre = in_pre;
-    w->in_link = in_link;
+    w->place.in_link = in_link;
 }
 
 /* Breaks before or after an element that stands on lines of its own. */
@@ -382,9 +271,9 @@ static void walk_element(struct walker *w, xmlNode *node)
 {
     struct tts_book *book = w->book;
     struct tts_style style = tts_style_of(w->sheets, node);
-    enum tts_omission why = unseen_kind(node, style);
+    enum tts_omission why = tts_unseen_kind(node, style);
     if (why == TTS_OMISSIONS && !book->exported)
-        why = apparatus_kind(w, node);
+        why = tts_apparatus_kind(&w->place, node);
     if (why != TTS_OMISSIONS && !book->keep_all) {
         leave_out(w, node, why);
         return;
@@ -481,7 +370,7 @@ enum tts_status tts_read_page(struct tts_book *book, xmlDoc *page,
         tts_title_set(book->language, language, strlen(language));
     if (!book->title[0] && !context)
         tts_title_from(book->title, tts_xml_next(head, head, "title"));
-    struct walker w = {book, .context = context};
+    struct walker w = {book, context, .place = {.book = book}};
     enum tts_status status = read_styles(&w, root, err);
     if (status == TTS_OK)
         walk(&w, root);

@@ -61,15 +61,27 @@ static xmlNode *innermost(xmlNode *node)
     return node;
 }
 
+static bool is_sign(const xmlNode *node, const char *sign)
+{
+    return node->children && xmlStrEqual(node->children->content, BAD_CAST sign);
+}
+
+/* Whether it opens with a bracket that only its last part closes. */
+static bool is_bracketed(xmlNode *row)
+{
+    xmlNode *part = xmlFirstElementChild(row);
+    if (!part || !is_sign(part, "("))
+        return false;
+    while (part && !is_sign(part, ")"))
+        part = xmlNextElementSibling(part);
+    return part && !xmlNextElementSibling(part);
+}
+
 /* In brackets, unless it is one symbol or has its own. */
 static void write_group(const struct writer *w, xmlNode *node)
 {
     node = innermost(node);
-    const xmlNode *first = node ? xmlFirstElementChild(node) : NULL,
-                  *last = node ? xmlLastElementChild(node) : NULL;
-    bool fenced = tts_xml_is(first, " mo ") && tts_xml_is(last, " mo ") && first->children &&
-                  xmlStrEqual(first->children->content, BAD_CAST "(");
-    bool bare = !node || fenced || tts_xml_is(node, " mi mn mo mtext mfenced msub ");
+    bool bare = !node || is_bracketed(node) || tts_xml_is(node, " mi mn mo mtext mfenced msub ");
     if (!bare)
         add(w, "(");
     write_node(w, node);

@@ -29,11 +29,9 @@
 #include "base/system.h"
 #include "base/utf8.h"
 #include "g2p/espeak_ipa.h"
+#include "g2p/espeak_limits.h"
 #include "stream/line.h"
 
-/* Bytes of text, and characters of IPA. A clause holds 725 bytes and 1,000 phonemes, and a word
- * 160 bytes and 200 phonemes, of which stresses and pauses take their share. */
-enum { CLAUSE_TEXT_MAX = 500, CLAUSE_IPA_MAX = 600, WORD_TEXT_MAX = 64, WORD_IPA_MAX = 100 };
 enum { FOREIGN_TEXT_MAX = 36 }; /* twelve letters */
 enum { LOADS_QUEUED_MAX = 32 };
 /* A sandbox holds on to every page that the program has rewritten since the fork, so it is ended
@@ -100,7 +98,7 @@ static enum tts_status start(struct tts_error *err)
 static void write_phonemes(const void *text, size_t size, struct tts_buffer *reply)
 {
     /* espeak-ng reads a little before and after some words. */
-    char copy[CLAUSE_TEXT_MAX + 8] = {0};
+    char copy[TTS_ESPEAK_TEXT_MAX + 8] = {0};
     memcpy(copy, text, size);
     for (const void *at = copy; at;) {
         const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, espeakPHONEMES_IPA);
@@ -124,19 +122,6 @@ static bool call_in(struct tts_sandbox *sandbox, tts_sandbox_function *function,
     return !crashed;
 }
 
-/* Whether it is well short of espeak-ng's limits. */
-static bool is_short(const char *ipa)
-{
-    size_t total = 0, word = 0;
-    for (; *ipa && word <= WORD_IPA_MAX; ipa++) {
-        if (!tts_utf8_continues(*ipa)) {
-            total++;
-            word = *ipa == ' ' ? 0 : word + 1;
-        }
-    }
-    return total <= CLAUSE_IPA_MAX + 1 && word <= WORD_IPA_MAX;
-}
-
 /* False if the result may not be whole. `begin` is where the clause's IPA began in out. */
 static bool translate(struct tts_buffer *out, size_t begin, const char *text, size_t size)
 {
@@ -149,7 +134,7 @@ static bool translate(struct tts_buffer *out, size_t begin, const char *text, si
         write_phonemes(text, size, &espeak.written);
     const char *ipa = tts_buffer_text(&espeak.written);
     tts_espeak_add_ipa(out, begin, ipa, espeak.accent, out == &espeak.trial ? NULL : espeak.marks);
-    return *ipa && is_short(ipa);
+    return *ipa && tts_espeak_ipa_fits(ipa);
 }
 
 static void try_known_phrase(struct tts_buffer *out)
@@ -364,60 +349,13 @@ static bool translate_safely(struct tts_buffer *out, size_t begin, const char *t
     return translate(out, begin, done, (size_t)(end - done)) && whole;
 }
 
-/* The space nearest the middle, or else the middle; 0 if the text is one character. */
-static size_t halfway(const char *text, size_t size)
-{
-    for (size_t away = 0; away < size / 2; away++) {
-        if (text[size / 2 + away] == ' ')
-            return size / 2 + away;
-        if (text[size / 2 - away] == ' ')
-            return size / 2 - away;
-    }
-    size_t middle = size / 2;
-    while (middle < size && tts_utf8_continues(text[middle]))
-        middle++;
-    if (middle == size)
-        for (middle--; middle && tts_utf8_continues(text[middle]);)
-            middle--;
-    return middle;
-}
-
-static bool fits(const char *text, size_t size)
-{
-    for (size_t i = 0, length = 0; i < size && size <= CLAUSE_TEXT_MAX; i++)
-        if ((length = text[i] == ' ' ? 0 : length + 1) > WORD_TEXT_MAX)
-            return false;
-    return size <= CLAUSE_TEXT_MAX;
-}
-
-/* Where a lone letter stands for the fourth time running; or 0. */
-static size_t fourth_repeat(const char *text, size_t size)
-{
-    int32_t repeated = 0;
-    size_t count = 0;
-    for (const char *at = text, *end = text + size, *first; (first = at) < end;) {
-        int32_t c = tts_utf8_next(&at);
-        count *= c != TTS_PHONEMES_OPEN[1];
-        if (!tts_is_letter(c))
-            continue;
-        c = utf8proc_tolower(c);
-        for (const char *next = at; at < end && tts_is_letter(tts_utf8_next(&next)); at = next)
-            c = 0;
-        count = c && c == repeated ? count + 1 : 1;
-        repeated = c;
-        if (count == 4)
-            return (size_t)(first - text);
-    }
-    return 0;
-}
-
 static void translate_whole(struct tts_buffer *out, size_t begin, const char *text, size_t size)
 {
-    bool small = fits(text, size);
-    size_t before = out->size, cut = small ? fourth_repeat(text, size) : 0;
+    bool small = tts_espeak_text_fits(text, size);
+    size_t before = out->size, cut = small ? tts_espeak_fourth_repeat(text, size) : 0;
     if (small && !cut && translate_safely(out, begin, text, size))
         return;
-    if (cut || (cut = halfway(text, size))) {
+    if (cut || (cut = tts_espeak_halfway(text, size))) {
         tts_buffer_cut(out, before);
         translate_whole(out, begin, text, cut);
         translate_whole(out, begin, text + cut, size - cut);
@@ -532,7 +470,7 @@ static void speak_whole(const char *whole, const char *text, size_t size,
 {
     tts_buffer_cut(&espeak.written, 0);
     bool survived = call_in(&espeak.speaker, write_sound, text, size);
-    size_t cut = survived ? 0 : halfway(text, size), nbytes, ncharacters = 0;
+    size_t cut = survived ? 0 : tts_espeak_halfway(text, size), nbytes, ncharacters = 0;
     if (cut) {
         speak_whole(whole, text, cut, samples, places);
         speak_whole(whole, text + cut, size - cut, samples, places);

@@ -10,7 +10,7 @@
 enum { VERSION = 1, RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192 };
 
 struct preamble {
-    char magic[12];
+    char magic[12] TTS_NO_NUL;
     uint32_t version;
 };
 static const struct preamble preamble = {"\x89tts-frames\n", VERSION};

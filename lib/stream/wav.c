@@ -13,7 +13,7 @@ enum { PCM = 1, FLOAT = 3, EXTENSIBLE = 0xFFFE, CHANNELS_MAX = 8, FORMAT_MAX = 1
 #define LEAST_UNKNOWN_SIZE 0x7FFF0000
 
 struct chunk {
-    char id[4];
+    char id[4] TTS_NO_NUL;
     uint32_t size;
 };
 
@@ -174,7 +174,7 @@ struct writer {
     bool raw;
     struct header {
         struct chunk riff;
-        char wave[4];
+        char wave[4] TTS_NO_NUL;
         struct chunk format_chunk;
         struct format format;
         struct chunk data;
