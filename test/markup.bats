@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # What tts-book makes of Markdown, HTML and XHTML.
-# shellcheck disable=SC2016 # backquotes are Markdown's
+# shellcheck disable=SC2016,SC1112 # backquotes are Markdown's, and curly quotes are text
 load helper
 
 # reads EXTENSION SOURCE WANTED, with printf's escapes in the source

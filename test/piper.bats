@@ -117,12 +117,12 @@ snr() {
 }
 
 @test "a cached import that has been damaged is made again" {
-    export XDG_CACHE_HOME=$PWD/cache
-    tts-say -v "$OLD" --raw Hello >first.raw
+    hello() { XDG_CACHE_HOME=$PWD/cache tts-say -v "$OLD" --raw Hello; }
+    hello >first.raw
     cached=$(echo cache/tts/*.voice)
     for eighths in 1 4 7; do
         dd if=/dev/zero of="$cached" bs=4096 seek=$(($(wc -c <"$cached") * eighths / 8 / 4096)) count=2 conv=notrunc status=none
-        tts-say -v "$OLD" --raw Hello | agree - first.raw
+        hello | agree - first.raw
     done
 }
 

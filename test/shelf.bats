@@ -14,6 +14,12 @@ teardown() {
     [ -z "${server:-}" ] || kill "$server"
 }
 
+stop_server() {
+    kill "$server"
+    wait "$server" || true
+    server=
+}
+
 answers() {
     kill -0 "$server" && busybox wget -qO /dev/null "$HF_ENDPOINT/rhasspy/piper-voices/resolve/main/voices.json"
 }
@@ -75,13 +81,13 @@ refused() {
     refused 'v.onnx.json: .*404' get "$NAME"
     echo '<html>' >www/rhasspy/piper-voices/resolve/main/voices.json
     refused 'not a catalogue' get "$NAME"
-    kill "$server" && wait "$server" || server=
+    stop_server
     refused 'cannot get .*voices.json' get "$NAME"
 }
 
 # misbehave STEP...: puts test/data/flaky-server in front of the files.
 misbehave() {
-    kill "$server" && wait "$server" || true
+    stop_server
     printf '%s\n' "$@" >steps
     socat "TCP-LISTEN:$port,bind=127.0.0.1,reuseaddr,fork" "EXEC:$DATA/flaky-server" 2>/dev/null 3>&- &
     server=$!

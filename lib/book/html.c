@@ -180,7 +180,7 @@ static void walk_heading(struct walker *w, const xmlNode *node, unsigned level)
 static void walk_raised(struct walker *w, const xmlNode *node)
 {
     char text[TTS_MARKER_MAX + 1] = "";
-    const char *end, *word = tts_word_before(w->book, &end), *rest = text;
+    const char *end, *word = tts_last_letters(w->book, &end), *rest = text;
     bool is_short = tts_short_text_add(text, node),
          opens = w->book->text.size == w->book->open.begin;
     bool minus = tts_skip(&rest, "-") || tts_skip(&rest, "−");
@@ -223,7 +223,7 @@ static void walk_formula(struct walker *w, xmlNode *math)
     tts_mathml_write(&text, math, !*language || tts_word_in(language, " en eng "));
     w->book->text.failed |= text.failed;
     const char *end;
-    w->book->space_due |= tts_word_before(w->book, &end) < end;
+    w->book->space_due |= tts_last_letters(w->book, &end) < end;
     write_text(w, tts_buffer_text(&text));
     tts_buffer_free(&text);
     TTS_XML_EACH (node, math, "annotation")

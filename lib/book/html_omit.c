@@ -33,7 +33,7 @@ bool tts_is_link_within(const xmlNode *node)
     return tts_xml_is(node, " a ") && strchr(tts_xml_attribute(node, "href"), '#');
 }
 
-const char *tts_word_before(const struct tts_book *book, const char **end)
+const char *tts_last_letters(const struct tts_book *book, const char **end)
 {
     const char *block = tts_block_text(book, &book->open), *word;
     word = *end = tts_buffer_text(&book->text) + book->text.size;
@@ -47,7 +47,7 @@ const char *tts_word_before(const struct tts_book *book, const char **end)
  * be squared or cubed, so there 2 and 3 are markers only if the markers have counted up to them. */
 static bool is_raised_marker(const struct tts_reading_place *place, xmlNode *sup, const char *text)
 {
-    const char *end, *word = tts_word_before(place->book, &end);
+    const char *end, *word = tts_last_letters(place->book, &end);
     if (place->in_link || tts_is_link_within(xmlFirstElementChild(sup)) || *text == '*')
         return true;
     if (!tts_is_digit(*text) || text[strspn(text, "0123456789,- ")] ||

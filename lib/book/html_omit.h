@@ -23,6 +23,6 @@ bool tts_is_link_within(const xmlNode *node);
 /* Adds an element's text to a string, and is false if that would pass TTS_MARKER_MAX. */
 bool tts_short_text_add(char text[TTS_MARKER_MAX + 1], const xmlNode *element);
 /* The letters that the book's open block ends with, which may be none. Sets *end to that end. */
-const char *tts_word_before(const struct tts_book *book, const char **end);
+const char *tts_last_letters(const struct tts_book *book, const char **end);
 
 #endif

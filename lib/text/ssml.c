@@ -4,6 +4,12 @@
 #include <iconv.h>
 #include <stdlib.h>
 
+#ifdef HAVE_EXPAT_64 /* which deprecates the others */
+#define XML_GetCurrentByteIndex XML_GetCurrentByteIndex64
+#define XML_GetCurrentByteCount XML_GetCurrentByteCount64
+#define XML_GetCurrentLineNumber XML_GetCurrentLineNumber64
+#endif
+
 enum { DEPTH_MAX = 64, TAG_MAX = 1 << 16, PIECE = 2048 };
 
 /* What an element passes on to those inside it. */
