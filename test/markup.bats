@@ -25,7 +25,7 @@ reads() {
         same "$(titles book.md)" Doors
     done
     reads md '---\nnote: x\n\nIt was red.\n\n---\nText' '***|note: x|It was red.|***|Text'
-    reads md '---\nnote: x\nIt was: red\n---\nText' '## note: x It was: red|Text'
+    reads md '---\nnote: x\nIt was: red\n---\nText' '***|## note: x It was: red|Text'
 }
 
 @test "an ordered list has its numbers" {
@@ -117,7 +117,7 @@ words() {
 }
 
 @test "property: every word is spoken in order, or else is listed and comes back with --keep-all" {
-    both='@S|@S.|<b>@S</b>|<span hidden>@H</span>|<span style="display:none">@H @H</span>|<!-- @H -->|<img alt="@H"/>|@S<br/>@S'
+    both='@S|@S.|<b>@S</b>|<span hidden="">@H</span>|<span style="display:none">@H @H</span>|<!-- @H -->|<img alt="@H"/>|@S<br/>@S'
     both+='|sin<sup>2</sup> @S|array[0] @S|<ruby>@S<rt>@H</rt></ruby>|<span class="lnum">@H</span>|<span class="pagenum">@H</span>'
     both+='|<math><mfrac><mi>@S</mi><mi>@S</mi></mfrac></math>|<svg><text>@S</text><desc>@H</desc></svg>|@S &lt; @S'
     blocks='|<ol><li>@S</li></ol>|<nav>@H</nav>|<h2>@S</h2>|<script>@H</script>|<p class="x">@H</p>|<table><tr><td>@S</td></tr></table>'

@@ -43,8 +43,9 @@ enum verdict { UNTRIED, HARMLESS, FOREIGN, CONFUSING };
 static struct {
     pthread_mutex_t lock;
     bool started, has_output;
-    unsigned nloads;
+    unsigned nloads; /* that are queued */
     char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
+    const char *known_phrase;
     struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
     uint8_t *verdicts;              /* two bits for each code point, under this accent */
 
@@ -140,7 +141,7 @@ static bool translate(struct tts_buffer *out, size_t begin, const char *text, si
 static void try_known_phrase(struct tts_buffer *out)
 {
     tts_buffer_cut(out, 0);
-    translate(out, 0, "0 4 9", 5);
+    translate(out, 0, espeak.known_phrase, strlen(espeak.known_phrase));
 }
 
 static bool is_confused(void)
@@ -196,6 +197,16 @@ static bool synthesize(const char *text, struct tts_buffer outs[2])
                                 outs) == ENS_OK;
 }
 
+static void free_queued_loads(void)
+{
+    struct tts_buffer unused[2] = {0};
+    if (open_output())
+        synthesize("", unused);
+    tts_buffer_free(&unused[0]);
+    tts_buffer_free(&unused[1]);
+    espeak.nloads = 0;
+}
+
 /* Only a voice file can pair one accent's sounds with another's words, which are those that its
  * dictionary marks with the number 3. */
 static bool load_american_words(void)
@@ -212,12 +223,7 @@ static bool load_accent(const char *accent)
 {
     tts_sandbox_stop(&espeak.sandbox);
     tts_sandbox_stop(&espeak.speaker);
-    if (++espeak.nloads % LOADS_QUEUED_MAX == 0 && espeak.known.size && open_output()) {
-        struct tts_buffer unused[2] = {0};
-        synthesize("", unused);
-        tts_buffer_free(&unused[0]);
-        tts_buffer_free(&unused[1]);
-    }
+    espeak.nloads++;
     if (strcmp(accent, TTS_AMERICAN_WORDS) == 0) {
         if (load_american_words())
             return true;
@@ -227,6 +233,19 @@ static bool load_accent(const char *accent)
     /* Some, such as en-gb and fr-fr, are not the name of any voice, but only a language of one. */
     return espeak_ng_SetVoiceByName(espeak.file) == ENS_OK ||
            espeak_ng_SetVoiceByProperties(&(espeak_VOICE){.languages = accent}) == ENS_OK;
+}
+
+/* After a fault a verdict may be wrong, so the next call starts afresh. */
+static enum tts_status end_call(bool starved, struct tts_error *err)
+{
+    espeak.marks = NULL;
+    if (starved || espeak.trial.failed || espeak.written.failed)
+        tts_error_set(&espeak.fault, "out of memory");
+    if (!espeak.fault.message[0])
+        return TTS_OK;
+    *err = espeak.fault;
+    espeak.fault.message[0] = espeak.accent[0] = '\0';
+    return TTS_FAILED;
 }
 
 static enum tts_status load_and_try(const char *accent, struct tts_error *err)
@@ -239,22 +258,23 @@ static enum tts_status load_and_try(const char *accent, struct tts_error *err)
     if (!load_accent(accent))
         return TTS_FAIL(err, "espeak-ng has no accent '%s'; espeak-ng --voices lists them", accent);
     /* An accent loads even if its dictionary was read in part; or not at all, and then it says
-     * nothing. Some have no numbers. */
+     * nothing. Some have no numbers, or crash on them. */
     const char *name = strcmp(accent, TTS_AMERICAN_WORDS) == 0 ? "en" : accent;
     if (errno == EIO)
         return TTS_FAIL(err, "espeak-ng cannot read its files for '%s': %s", name, strerror(EIO));
     tts_buffer_free(&espeak.known); /* which forgets any want of memory */
     tts_buffer_free(&espeak.trial);
     tts_buffer_free(&espeak.written);
-    espeak.in_sandbox = false;
+    espeak.in_sandbox = !tts_language_same(accent, "en");
+    espeak.known_phrase = "0 4 9";
     try_known_phrase(&espeak.known);
-    if (!espeak.known.size)
-        translate(&espeak.trial, 0, "a", 1);
-    if (espeak.known.failed || espeak.trial.failed || espeak.written.failed)
-        return TTS_NO_MEMORY(err);
-    if (!espeak.known.size && !espeak.trial.size)
-        return TTS_FAIL(err, "espeak-ng cannot read its dictionary for '%s'", name);
-    return TTS_OK;
+    if (!espeak.known.size) {
+        espeak.known_phrase = "a";
+        try_known_phrase(&espeak.known);
+    }
+    TTS_TRY(end_call(espeak.known.failed, err));
+    return espeak.known.size ? TTS_OK
+                             : TTS_FAIL(err, "espeak-ng cannot read its dictionary for '%s'", name);
 }
 
 static enum tts_status choose(const char *accent, struct tts_error *err)
@@ -263,6 +283,8 @@ static enum tts_status choose(const char *accent, struct tts_error *err)
         TTS_TRY(start(err));
     if (!accent || (espeak.accent[0] && strcmp(accent, espeak.accent) == 0))
         return TTS_OK;
+    if (espeak.accent[0] && espeak.nloads >= LOADS_QUEUED_MAX)
+        free_queued_loads();
     snprintf(espeak.accent, sizeof espeak.accent, "%s", accent);
     enum tts_status status = load_and_try(accent, err);
     if (status != TTS_OK)
@@ -382,19 +404,6 @@ static bool is_safe(const char *text, size_t size)
             return false;
     }
     return tts_language_same(espeak.accent, "en");
-}
-
-/* After a fault a verdict may be wrong, so the next call starts afresh. */
-static enum tts_status end_call(bool starved, struct tts_error *err)
-{
-    espeak.marks = NULL;
-    if (starved || espeak.trial.failed || espeak.written.failed)
-        tts_error_set(&espeak.fault, "out of memory");
-    if (!espeak.fault.message[0])
-        return TTS_OK;
-    *err = espeak.fault;
-    espeak.fault.message[0] = espeak.accent[0] = '\0';
-    return TTS_FAILED;
 }
 
 static enum tts_status run(const char *accent, const char *marks, const char *text, size_t size,
