@@ -14,9 +14,16 @@ reads() {
         reads md "<$tag> opens it.\n\nUse <$tag> or List<$tag>.\n\n# End" "<$tag> opens it.|Use <$tag> or List<$tag>.|# End"
     done
     reads md 'Write <title>Home</title> or `<b>`, <?php and <!-- this.' 'Write <title>Home</title> or <b>, <?php and <!-- this.'
+    reads md '<script> opens.\n\nSo does </script>' '<script> opens.|So does </script>'
     reads md '<!-- open\n\n# Still here' '<!-- open|# Still here'
     reads md '<div align="center">\n\nA <b>b</b><br>c <kbd>Del</kbd> <https://x.org>\n\n</div>' 'A b|c Del https://x.org'
     reads md '<style>\np { color: red }\n</style>\n\n<!-- a\n\nb -->\nText' Text
+}
+
+@test "Markdown keeps a cell past the last column, and prose that has the form of a link's definition" {
+    reads md '| a | b |\n|---|:-:|\n| c | d | e |\nf | `g`' 'a|b|c|d e|f|g'
+    reads md '[Alice]: Hello.\n\n[A link][x]\n\n[x]: https://x.org' '[Alice]: Hello.|A link'
+    reads md '```\n[^a]: b\n```' '[^a]: b'
 }
 
 @test "front matter is YAML, with any line ends, and prose between two rules is not" {
@@ -34,8 +41,8 @@ reads() {
 }
 
 @test "a power is read, and a note's marker is not" {
-    reads html 'sin<sup>2</sup> x, (a+b)<sup>2</sup>, radius<sup>3</sup>, 2<sup>n+1</sup>, s<sup>−1</sup>, 1<sup>st</sup>' \
-        'sin^2 x, (a+b)^2, radius^3, 2^(n+1), s^-1, 1st'
+    reads html 'sin<sup>2</sup> x, (a+b)<sup>2</sup>, radius<sup>3</sup>, 2<sup>n+1</sup>, s<sup>−1</sup>, 1<sup>st</sup>, 1<sup>1</sup>/<sub>2</sub>' \
+        'sin^2 x, (a+b)^2, radius^3, 2^(n+1), s^-1, 1st, 1 1/2'
     reads html 'A door<sup>1</sup> and key<sup>2</sup>, so.<sup>3</sup> x<sup><a href="#n">4</a></sup>' 'A door and key, so. x'
 }
 
@@ -44,6 +51,7 @@ reads() {
         same "$(text "$DATA/books/$name.html" --chapters 1)" '# One|It cost €4.50. She didn’t — “café” mind.'
     done
     reads html '<meta http-equiv=Content-Type content="text/html; charset=Shift_JIS">\x87\x40\x82\xa0' ①あ
+    reads html '<?xml version="1.0" encoding="KOI8-R"?><p>\xc4\xc1' да
     reads html '&#146;&colon;&nbsp &amp<textarea><b></textarea>' '’: &|<b>'
     for head in '' '<meta charset=utf-8>'; do
         printf '%s\n<p>café\nb\xe9d' "$head" >book.html

@@ -100,7 +100,7 @@ static enum tts_status read_format(struct tts_book *book, struct tts_buffer *byt
     bool markdown = tts_word_in(extension, " markdown md mkd "),
          html = tts_word_in(extension, " htm html ");
     if (tts_word_in(extension, " svg xht xhtml ") ||
-        (!html && !markdown && begins_with(bytes, 0, "<?xml ")))
+        (!html && !markdown && begins_with(bytes, 0, "<?xml version")))
         return read_markup(book, bytes, true, err);
     TTS_TRY(decode(book, bytes, html || opens_as_html(bytes), err));
     if (html || opens_as_html(bytes))

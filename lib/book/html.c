@@ -176,6 +176,12 @@ static void walk_heading(struct walker *w, const xmlNode *node, unsigned level)
     tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
 }
 
+static const char *text_after(const xmlNode *node)
+{
+    const xmlNode *next = node->next;
+    return next && next->type == XML_TEXT_NODE && next->content ? (const char *)next->content : "";
+}
+
 /* What is raised after a term is its power, but for the ending of 1st or Mme. */
 static void walk_raised(struct walker *w, const xmlNode *node)
 {
@@ -186,10 +192,16 @@ static void walk_raised(struct walker *w, const xmlNode *node)
     bool minus = tts_skip(&rest, "-") || tts_skip(&rest, "−");
     bool figures = is_short && *rest && !rest[strspn(rest, "0123456789")];
     bool after_term =
-        !opens && (word == end ? tts_is_any(end[-1], "0123456789)]") : tts_utf8_back(end) == word);
+        !opens && (word == end ? tts_is_any(end[-1], "0123456789)]|") : tts_utf8_back(end) == word);
     bool symbolic = is_short && (minus || strpbrk(text, "+/0123456789") ||
                                  (tts_is_any(*text, "abcijkmnpqtxyzN") && !text[1]));
-    if (figures && !opens && !w->book->space_due && (after_term || word < end)) {
+    const char *after = text_after(node);
+    bool numerator =
+        tts_skip(&after, "⁄") || (strcmp(after, "/") == 0 && tts_xml_is(node->next->next, " sub "));
+    if (numerator) {
+        w->book->space_due = true;
+        walk_children(w, node);
+    } else if (figures && !opens && !w->book->space_due && (after_term || word < end)) {
         write_string(w, minus ? "^-" : "^");
         write_string(w, rest);
     } else if (after_term && symbolic && !w->book->space_due) {
@@ -226,6 +238,7 @@ static void walk_formula(struct walker *w, xmlNode *math)
     w->book->space_due |= tts_last_letters(w->book, &end) < end;
     write_text(w, tts_buffer_text(&text));
     tts_buffer_free(&text);
+    w->book->space_due |= !tts_word_ends(text_after(math));
     TTS_XML_EACH (node, math, "annotation")
         if (node->children && xmlNodeIsText(node->children))
             write_aside(w, (const char *)node->children->content, TTS_OMIT_ALTERNATIVE);

@@ -252,7 +252,17 @@ static const struct {
     {" utf8 utf-8 utf-16 utf-16le utf-16be unicode ", "UTF-8"},
 };
 
-/* Sets `label` to the encoding that a <meta> names, in lower case, if one does. */
+/* `at` is the value, or the equals sign before it. */
+static void set_label(char label[32], const char *at)
+{
+    at += strspn(at, " =\"'");
+    snprintf(label, 32, "%.*s", (int)strcspn(at, " ;\"'/"), at);
+    for (char *c = label; *c; c++)
+        if (*c > 0)
+            *c = (char)utf8proc_tolower(*c);
+}
+
+/* Sets `label` to the encoding that a <meta> or an XML declaration names, in lower case. */
 static enum tts_status find_label(char label[32], const struct tts_buffer *bytes,
                                   struct tts_error *err)
 {
@@ -260,21 +270,20 @@ static enum tts_status find_label(char label[32], const struct tts_buffer *bytes
     xmlDoc *head;
     TTS_TRY(tts_html_parse(
         &head, &(struct tts_buffer){bytes->data, .size = TTS_MIN(bytes->size, HEAD_BYTES)}, err));
-    TTS_XML_EACH (meta, xmlDocGetRootElement(head), "meta") {
-        const char *at = tts_xml_attribute(meta, "charset");
+    xmlNode *root = xmlDocGetRootElement(head);
+    for (xmlNode *meta = root; !*label && (meta = tts_xml_next(root, meta, "meta"));) {
         const xmlChar *in_type =
             xmlStrcasestr(BAD_CAST tts_xml_attribute(meta, "content"), BAD_CAST "charset");
-        if (!*at && in_type &&
-            strcasecmp(tts_xml_attribute(meta, "http-equiv"), "content-type") == 0)
-            at = (const char *)in_type + strlen("charset");
-        at += strspn(at, " =\"'");
-        snprintf(label, 32, "%.*s", (int)strcspn(at, " ;\"'/"), at);
-        for (char *c = label; *c; c++)
-            *c = (char)(*c >= 'A' && *c <= 'Z' ? *c - 'A' + 'a' : *c);
-        if (*label)
-            break;
+        if (in_type && strcasecmp(tts_xml_attribute(meta, "http-equiv"), "content-type") == 0)
+            set_label(label, (const char *)in_type + strlen("charset"));
+        else
+            set_label(label, tts_xml_attribute(meta, "charset"));
     }
     xmlFreeDoc(head);
+    const char *text = bytes->data, *declared = strstr(text, "encoding");
+    if (!*label && strncmp(text, "<?xml", 5) == 0 && declared &&
+        declared < text + strcspn(text, ">"))
+        set_label(label, declared + strlen("encoding"));
     return TTS_OK;
 }
 

@@ -76,27 +76,12 @@ static const char *read_front_matter(struct tts_book *book, const char *text)
     return tts_next_line(end);
 }
 
-/* md4c has no notes, and would take a short one for the definition of a link. */
-static void copy_with_notes(const struct tts_book *book, struct tts_buffer *out, const char *text)
-{
-    for (size_t size; *text; text += size) {
-        size = strcspn(text, "\n");
-        size += text[size] != '\0';
-        const char *label_end = text[0] == '[' && text[1] == '^' ? memchr(text, ']', size) : NULL;
-        const char *note =
-            label_end && label_end[1] == ':' && !book->exported ? label_end + 2 : text;
-        tts_buffer_string(out, note > text ? "\n<div class=footnote>\n\n" : "");
-        tts_buffer_add(out, note, size - (size_t)(note - text));
-        tts_buffer_string(out, note > text ? "\n\n</div>\n\n" : "");
-    }
-}
-
 enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err)
 {
     struct tts_buffer shielded = {0}, source = {0}, html = {0};
     book->exported = tts_skip(&(const char *){text}, "<!-- title:");
     tts_markdown_shield_text(&shielded, read_front_matter(book, text));
-    copy_with_notes(book, &source, tts_buffer_text(&shielded));
+    tts_markdown_keep_lines(&source, tts_buffer_text(&shielded));
     tts_buffer_string(&html, "<!doctype html><body>");
     bool done = md_html(tts_buffer_text(&source), (MD_SIZE)source.size, add_html, &html,
                         MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH, 0) == 0 &&

@@ -53,7 +53,8 @@ static bool are_pair(const struct tag *opening, const struct tag *closing)
     if (tts_word_in(opening->name, " title ")) /* which is of use only inside a picture */
         return !opening->opens_line && opening->begin[-1] == '>';
     if (tts_word_in(opening->name, UNSEEN))
-        return opening->opens_line && closing->ends_line;
+        return opening->opens_line && closing->ends_line &&
+               (closing->opens_line || opening->paragraph == closing->paragraph);
     return opening->is_markup || opening->opens_line || opening->begin[-1] == '>' ||
            opening->paragraph == closing->paragraph;
 }

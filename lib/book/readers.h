@@ -68,6 +68,8 @@ void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element);
 #define TTS_SHIELDED_BRACKET "\uFDD0"
 /* Adds Markdown to out, with that in place of each "<" that would wrongly begin HTML. */
 void tts_markdown_shield_text(struct tts_buffer *out, const char *text);
+/* Adds Markdown to out, with notes as HTML, and with no words that its rules would drop. */
+void tts_markdown_keep_lines(struct tts_buffer *out, const char *text);
 
 /* Whether c ends a sentence or a part of one, so that a note's marker may follow it. */
 bool tts_ends_sentence_part(int32_t c);

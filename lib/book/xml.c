@@ -68,10 +68,14 @@ enum tts_status tts_xml_parse(xmlDoc **out, const struct tts_buffer *bytes, cons
         return TTS_NO_MEMORY(err);
     parser->sax->entityDecl = declare_entity;
     parser->sax->getEntity = find_entity;
+    /* Many books have a blank line before the declaration, which XML forbids. */
+    const char *text = tts_buffer_text(bytes);
+    size_t blank = strspn(text, " \t\r\n");
+    blank = strncmp(text + blank, "<?xml", 5) == 0 ? blank : 0;
     struct tts_error fault = {0};
     xmlSetStructuredErrorFunc(&fault, on_error);
     xmlDoc *doc =
-        xmlCtxtReadMemory(parser, tts_buffer_text(bytes), (int)bytes->size, NULL, encoding,
+        xmlCtxtReadMemory(parser, text + blank, (int)(bytes->size - blank), NULL, encoding,
                           XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_NONET |
                               (encoding ? XML_PARSE_IGNORE_ENC : 0));
     xmlSetStructuredErrorFunc(NULL, NULL);
