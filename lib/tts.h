@@ -41,7 +41,7 @@ enum tts_g2p_engine { TTS_G2P_ESPEAK, TTS_G2P_CNN };
 struct tts_options {
     const char *voice;    /* a name or a path; by default $TTS_VOICE, or "lj" */
     const char *language; /* such as "en-GB"; by default the voice's */
-    const char *encoding; /* of the text, by iconv's name; by default UTF-8 */
+    const char *encoding; /* of the text, by iconv's name; by default UTF-8, or as its BOM says */
     const char *model, *vocoder, *speaker;
     bool lines;              /* each line of the text is one utterance */
     double speed;            /* 0.25 to 6 */

@@ -31,7 +31,7 @@ def time_stages(sentence, book, folder):
     words.write_text(run("tts-normalize", book), encoding="utf-8")
     print("\nOn one core")
     row("", ["a sentence, ms", "the book, MB/s"])
-    for command in "true", "tts-normalize", "tts-g2p", "tts-g2p --engine cnn":
+    for command in "true", "tts-normalize", "tts-g2p", "tts-g2p --language de", "tts-g2p --engine cnn":
         engine, source = Engine(command, command), words if "g2p" in command else book
         start = sorted(seconds(engine, sentence, 1) for _ in range(31))[15]
         speed = book.stat().st_size / min(seconds(engine, source, 1) for _ in range(3)) / 1e6
