@@ -76,8 +76,7 @@ enum tts_status tts_claim_records(struct tts_edition *e, struct tts_identity *id
     return TTS_OK;
 }
 
-/* `numbers` is the list that the file's record has. Without one, the parts beside it are counted.
- */
+/* `numbers` is the list in the file's record. Without one, the parts beside it are counted. */
 static bool has_unchosen(const struct tts_edition *e, const struct tts_buffer *numbers,
                          size_t nchosen)
 {

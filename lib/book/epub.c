@@ -55,8 +55,7 @@ static void add_entry(struct epub *e, const char *base, const char *link, const 
                            xmlHashDefaultDeallocator);
 }
 
-/* Does nothing if the item is NULL, or its file is missing. Headings will then give the chapters.
- */
+/* Does nothing if the item is NULL, or its file is missing. Headings then give the chapters. */
 static enum tts_status read_contents(struct epub *e, const xmlNode *item, bool is_nav)
 {
     char path[TTS_PATH_MAX];

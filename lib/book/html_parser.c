@@ -11,8 +11,7 @@
 #include "base/utf8.h"
 #include "book/xml.h"
 
-/* The standard's rules take time in proportion to the depth for each tag. Browsers stop here too.
- */
+/* By the standard's rules, each tag takes time in proportion to its depth. */
 enum { DEPTH_MAX = 512 };
 enum { MEMORY_MAX_GIB = 2, SECONDS_A_MIB = 2, ALLOCATIONS_A_CHECK = 4096 };
 

@@ -13,8 +13,7 @@ static bool is_latin(int32_t c)
     return c < 0x370 || (c >= 0x1E00 && c < 0x1F00);
 }
 
-/* Counts the letters of the chosen chapters. With no ICU, all that are not Latin are of one script.
- */
+/* Counts the letters of the chosen chapters. With no ICU, all but Latin are of one script. */
 static void count_scripts(const struct tts_book *book, const struct tts_icu *icu, size_t *counts,
                           size_t nscripts)
 {

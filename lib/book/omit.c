@@ -96,8 +96,7 @@ bool tts_ends_sentence_part(int32_t c)
 
 enum { NOTES_MAX = 1000 };
 
-/* Finds the numbers of the notes that the book has: blocks that open with "[12]" or "[Footnote 12".
- */
+/* Finds the numbers of the book's notes: blocks that open with "[12]" or "[Footnote 12". */
 static void find_notes(const struct tts_book *book, bool has_note[NOTES_MAX])
 {
     struct tts_block_of_text *end;

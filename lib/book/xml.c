@@ -40,8 +40,7 @@ static void declare_entity(void *parser, const xmlChar *name, int type, const xm
                       NULL, content ? content : (xmlChar[]){0});
 }
 
-/* XHTML has HTML's entities from a DTD, which is not loaded. Each is declared when it is first met.
- */
+/* XHTML has HTML's entities from a DTD, which is not loaded. Each is declared when first met. */
 static xmlEntity *find_entity(void *parser, const xmlChar *name)
 {
     xmlDoc *doc = ((xmlParserCtxt *)parser)->myDoc;

@@ -1,8 +1,8 @@
 /* Versions 1.51 and 1.52 have faults that we must keep from users:
  *
- * - Some characters, and some pairs of them, crash it, and which they are differs by accent. So
- * only English in Latin letters is translated in this process. All else, and all synthesis, is done
- * in a sandbox. A text that crashes it there is done again in halves, until the one character at
+ * - Some characters, and some pairs of them, crash it, and which they are differs by accent. So it
+ *   translates only English in Latin letters in this process. All else, and all synthesis, is done
+ *   in a sandbox. A text that crashes it there is done again in halves, until the one character at
  *   fault is left out.
  * - Its buffers for a clause and for a word are fixed, and what overflows them is dropped. A result
  *   that comes near those sizes is thrown away, and that text too is done again in halves.

@@ -1,5 +1,4 @@
-/* What espeak-ng can take in one piece without dropping any of it, and where to cut what it cannot.
- */
+/* What espeak-ng can take in one piece without loss, and where to cut what it cannot. */
 #ifndef TTS_G2P_ESPEAK_LIMITS_H
 #define TTS_G2P_ESPEAK_LIMITS_H
 

@@ -178,8 +178,7 @@ static void speak(struct module *m, enum tts_message_kind kind)
     tts_announcer_say(&m->announcer, &a);
 }
 
-/* `filter` may have a language, which covers its regions, and then a variant. Ours are all "none".
- */
+/* `filter` may have a language, which covers its regions, and then a variant. */
 static void list_voices(struct module *m, const char *filter)
 {
     static const struct tts_member espeak = {"espeak-ng", .language = "en"};

@@ -11,9 +11,8 @@
 #include "config.h"
 
 enum { UNKNOWN_SIZE_MAX = 16 << 20, SIZE_MOST = 1 << 30, STALL_S = 60 };
-/* Waits of 1, 2, 4 and 8 seconds, unless the server names one; and as many again after any
- * progress.
- */
+/* The waits are of 1, 2, 4 and 8 seconds, unless the server names one. Any progress begins the
+ * count again. */
 enum { RETRIES_MAX = 4, WAIT_MAX_S = 600, QUIET_WAIT_MAX_S = 8 };
 
 struct transfer {
