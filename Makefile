@@ -16,7 +16,7 @@ ZSHDIR = $(PREFIX)/share/zsh/site-functions
 
 # Only Linux needs to be asked for POSIX. The others, if asked, hide what their own headers use.
 POSIX = $(if $(filter Linux,$(SYSTEM)),-D_XOPEN_SOURCE=700)
-LANGUAGE = -std=c11 $(POSIX) -Ilib -I$(BUILD) $(INCLUDES) $(FEATURES) $(CPPFLAGS)
+LANGUAGE = -std=c11 $(POSIX) -Ilib -Icmd -I$(BUILD) $(INCLUDES) $(FEATURES) $(CPPFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 # Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
 FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
@@ -35,7 +35,7 @@ OPUSENC_LIBRARY = $(call soname,opusenc,0)
 ICU_LIBRARY = $(call soname,icui18n,$(ICU_VERSION))
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-LIB_SOURCES = $(wildcard lib/*/*.c lib/kernel/$(FAMILY)/*.c)
+LIB_SOURCES = $(wildcard lib/*/*.c lib/*/en/*.c lib/voice/import/*.c lib/kernel/$(FAMILY)/*.c)
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
 VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
 CATALOGUE = $(BUILD)/share/tts/voices/piper.tsv
@@ -71,12 +71,12 @@ $(BUILD)/obj/lib/kernel/arm/neon.o: ISA_FLAGS = -Wno-psabi
 $(BUILD)/obj/lib/kernel/arm/dotprod.o: ISA_FLAGS = -Wno-psabi -march=armv8.2-a+dotprod
 
 ONNX = $(BUILD)/onnx.pb-c
-$(ONNX).h: lib/voice/onnx.proto
+$(ONNX).h: lib/voice/import/onnx.proto
 	@mkdir -p $(@D)
 	protoc-c --c_out=$(@D) --proto_path=$(<D) $<
 $(ONNX).o: $(ONNX).h
 	$(CC) $(LANGUAGE) $(FLAGS) -c -o $@ $(ONNX).c
-$(call objects,$(wildcard lib/voice/*.c)): | $(ONNX).h
+$(call objects,$(wildcard lib/voice/import/*.c)): | $(ONNX).h
 
 $(BUILD)/%-net.o: voices/english/%.net
 	@mkdir -p $(@D)
@@ -85,7 +85,7 @@ $(BUILD)/%-net.o: voices/english/%.net
 	$(CC) -std=c11 -fPIC -c -o $@ $(@:.o=.c)
 
 $(LIBTTS): $(call objects,$(LIB_SOURCES)) $(ONNX).o $(NETWORKS)
-$(LIBCMD): $(call objects,$(wildcard cmd/common/*.c))
+$(LIBCMD): $(call objects,$(wildcard cmd/*/*.c cmd/*/*/*.c))
 $(LIBTTS) $(LIBCMD):
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
@@ -130,8 +130,8 @@ COMPLETED = $(filter tts-%,$(notdir $(PROGRAMS)))
 install: all
 	install -d '$(DESTDIR)$(BINDIR)' '$(DESTDIR)$(LIBDIR)/pkgconfig' '$(DESTDIR)$(INCLUDEDIR)' \
 	    '$(DESTDIR)$(VOICEDIR)' '$(DESTDIR)$(BASHDIR)' '$(DESTDIR)$(ZSHDIR)'
-	install -m 644 completions/_tts '$(DESTDIR)$(ZSHDIR)'
-	for name in $(COMPLETED); do install -m 644 completions/tts.bash '$(DESTDIR)$(BASHDIR)'/$$name || exit; done
+	install -m 644 cmd/completions/_tts '$(DESTDIR)$(ZSHDIR)'
+	for name in $(COMPLETED); do install -m 644 cmd/completions/tts.bash '$(DESTDIR)$(BASHDIR)'/$$name || exit; done
 	install -m 755 $(PROGRAMS) '$(DESTDIR)$(BINDIR)'
 	install -m 644 $(LIBTTS) '$(DESTDIR)$(LIBDIR)'
 	install -m 644 $(BUILD)/lib/pkgconfig/tts.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'
@@ -160,7 +160,7 @@ uninstall:
 	rmdir '$(DESTDIR)$(VOICEDIR)' '$(DESTDIR)$(dir $(VOICEDIR))' 2>/dev/null || true
 
 DIST = tts-$(VERSION)
-DIST_FILES = .ci .clang-format .clang-tidy CHANGELOG LICENSE Makefile README.md cmd completions configure \
+DIST_FILES = .ci .clang-format .clang-tidy CHANGELOG LICENSE Makefile README.md cmd configure \
              lib man pyproject.toml test voices
 dist:
 	rm -rf $(BUILD)/$(DIST) && mkdir -p $(BUILD)/$(DIST)

@@ -1,5 +1,5 @@
 #include "common/command.h"
-#include "serve/speechd.h"
+#include "speechd/speechd.h"
 
 int main(int argc, char **argv)
 {

@@ -4,11 +4,14 @@
 #include <sys/stat.h>
 
 #include "base/utf8.h"
-#include "book/edition.h"
+#include "book/layout.h"
+#include "book/meter.h"
 #include "book/readers.h"
 #include "common/command.h"
-#include "common/meter.h"
 #include "voice/voice.h"
+
+/* For the lengths of a book whose language has no voice yet. */
+enum { USUAL_WORDS_PER_MINUTE = 175 };
 
 static void list(const struct command *command, const struct tts_book *book,
                  double words_per_minute)
@@ -117,24 +120,23 @@ static enum tts_status render(struct command *command, const struct tts_book *bo
 
 static enum tts_status run(struct command *command, struct tts_book *book)
 {
-    static struct tts_voice voice;
-    struct tts_options *options = &command->setup.options;
+    const struct tts_options *options = &command->setup.options;
     bool chosen = options->voice || options->language;
-    options->voice = tts_voice_or_default(options->voice);
     TTS_TRY(read_book(command, book));
     if (command->book.export)
         return write_export(book, command->book.export, &command->error);
-    TTS_TRY(tts_voice_open(&voice, options->voice, &command->error));
-    tts_voice_close(&voice);
+    command->needs = command->book.list ? TTS_NEEDS_VOICE : TTS_NEEDS_ALL;
+    TTS_TRY(tts_setup_open(&command->setup, command->needs, &command->error));
+    const struct tts_voice *voice = command->setup.voice;
     if (command->book.list) {
-        list(command, book, voice.words_per_minute);
+        list(command, book, voice ? voice->words_per_minute : USUAL_WORDS_PER_MINUTE);
         return TTS_OK;
     }
     /* A book may declare the wrong language, so naming a voice overrules that. */
     if (!chosen)
-        TTS_TRY(tts_book_check_language(book, options->voice, voice.language, &command->error));
+        TTS_TRY(tts_book_check_language(book, voice->asked, voice->language, &command->error));
     if (!options->language)
-        TTS_TRY(tts_book_check_script(book, options->voice, voice.language, &command->error));
+        TTS_TRY(tts_book_check_script(book, voice->asked, voice->language, &command->error));
     return render(command, book);
 }
 
@@ -152,8 +154,6 @@ int main(int argc, char **argv)
     xmlMemSetup(free, command_malloc, command_realloc, copy_string);
     if (!command.input)
         command_misused(&command, "name a book, or - for standard input");
-    if (command.book.loudness_lufs < -40 || command.book.loudness_lufs > -10)
-        command_misused(&command, "the loudness must be from -40 to -10");
     if (command.book.list && command.book.export)
         command_misused(&command, "give --list or --export, not both");
     struct tts_book book = {0};

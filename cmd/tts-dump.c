@@ -1,6 +1,6 @@
 #include "common/command.h"
+#include "dump/view.h"
 #include "stream/frames.h"
-#include "view/view.h"
 
 static enum tts_status open_stages(struct command *c)
 {

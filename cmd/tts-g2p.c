@@ -1,13 +1,14 @@
 #include "common/command.h"
 #include "g2p/g2p.h"
+#include "g2p/respell.h"
 #include "stream/line.h"
 
 int main(int argc, char **argv)
 {
+    static const struct tts_route route = {
+        .on_caller = {tts_line_reader_new, tts_respeller_new, tts_g2p_new}};
     struct command command = {"tts-g2p", "[FILE]", "Turn lines of words into lines of IPA.",
-                              .user = FOR_G2P};
+                              .user = FOR_G2P, TTS_NEEDS_LEXICON};
     command_parse(&command, argc, argv);
-    return command_filter(
-        &command, (tts_stage_maker *[]){tts_line_reader_new, tts_respeller_new, tts_g2p_new, NULL},
-        tts_line_writer_new);
+    return command_filter(&command, &route, tts_line_writer_new);
 }

@@ -1,5 +1,5 @@
-#include "audio/audio.h"
 #include "common/command.h"
+#include "mel/recording.h"
 #include "stream/frames.h"
 
 int main(int argc, char **argv)

@@ -1,7 +1,6 @@
 #include "audio/audio.h"
 #include "common/command.h"
-#include "synth/speech.h"
-#include "voice/voice.h"
+#include "engine/speech.h"
 
 static enum tts_status open_stages(struct command *command, struct tts_buffer *text)
 {
@@ -12,21 +11,20 @@ static enum tts_status open_stages(struct command *command, struct tts_buffer *t
     if (text->failed)
         return TTS_NO_MEMORY(&command->error);
     command->text = text->data;
-    command->setup.options.voice = tts_voice_or_default(command->setup.options.voice);
     command->setup.no_words = !command->timings;
 
     TTS_TRY(command_open_files(command, command->output));
     if (command->plays)
         TTS_TRY(
             tts_player_new(&command->sinks[0], &command->setup, command->device, &command->error));
-    return tts_speech_new(&command->stage, &command->setup, &command->error);
+    return command_open(command, &tts_speech_route);
 }
 
 int main(int argc, char **argv)
 {
     struct command command = {"tts-say", "[TEXT]...",
                               "Speak TEXT, or a file, or standard input: aloud, or into a file.",
-                              .user = FOR_SAY};
+                              .user = FOR_SAY, TTS_NEEDS_ALL};
     command_parse(&command, argc, argv);
     if (command.list_devices)
         return command_end(&command, tts_devices_list(stdout, &command.error));

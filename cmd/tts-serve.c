@@ -6,7 +6,7 @@
 #include "common/command.h"
 #include "serve/server.h"
 
-enum { HTTP_PORT = 8880, WYOMING_PORT = 10200, CLIENTS_MAX = 1024, IDLE_MAX_S = 86400 };
+enum { HTTP_PORT = 8880, WYOMING_PORT = 10200 };
 #define NO_PORT UINT32_MAX
 
 /* Speaks once, so that a fault in the voice shows now, and the first client does not wait for it.
@@ -62,12 +62,6 @@ int main(int argc, char **argv)
     const struct serve_options *o = &command.serve;
     if (command.narguments)
         command_misused(&command, "it takes options only");
-    if ((o->port != NO_PORT && o->port > 65535) ||
-        (o->wyoming_port != NO_PORT && o->wyoming_port > 65535))
-        command_misused(&command, "a port is from 0 to 65535");
-    if (o->max_clients > CLIENTS_MAX || o->idle_s > IDLE_MAX_S)
-        command_misused(&command, "it takes up to %d clients, and an idle time of up to %d",
-                        CLIENTS_MAX, IDLE_MAX_S);
     if (o->origins.failed)
         return command_end(&command, TTS_NO_MEMORY(&command.error));
     if (tts_origins_check(tts_buffer_text(&o->origins), &command.error) != TTS_OK)

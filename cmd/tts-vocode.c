@@ -4,14 +4,15 @@
 
 int main(int argc, char **argv)
 {
+    static const struct tts_route route = {{tts_frames_reader_new, tts_vocoder_loader_new},
+                                           {tts_vocoder_runner_new},
+                                           {tts_joiner_new}};
     struct command command = {"tts-vocode", "[FILE]",
                               "Turn mel frames into audio: WAV on standard output, or a file.",
-                              .user = FOR_VOCODE};
+                              .user = FOR_VOCODE, TTS_NEEDS_SPEECH | TTS_NEEDS_THREADS};
     command_parse(&command, argc, argv);
     enum tts_status status = command_open_files(&command, command.output ? command.output : "-");
     if (status == TTS_OK)
-        status = tts_chain_new(&command.stage, &command.setup,
-                               (tts_stage_maker *[]){tts_frames_reader_new, tts_vocoder_new, NULL},
-                               &command.error);
+        status = command_open(&command, &route);
     return command_run(&command, status);
 }

@@ -2,8 +2,8 @@
 #include <string.h>
 
 #include "common/command.h"
-#include "shelf/shelf.h"
 #include "voice/about.h"
+#include "voice/installer.h"
 
 static bool asks(const struct command *command, const char *verb, int least, int most)
 {
@@ -16,15 +16,15 @@ static enum tts_status act(struct command *command)
     char **operands = command->arguments + 1;
     struct tts_error *err = &command->error;
     if (asks(command, "list", 0, 1))
-        return tts_shelf_list(stdout, operands[0], command->installed, err);
+        return tts_installer_list(stdout, operands[0], command->installed, err);
     if (asks(command, "info", 0, 1))
         return tts_voice_print(stdout, operands[0], err);
     if (asks(command, "get", 0, 1))
-        return tts_shelf_get(stdout, operands[0], stderr, err);
+        return tts_installer_get(stdout, operands[0], stderr, err);
     if (asks(command, "import", 1, 2))
-        return tts_shelf_import(stdout, operands[0], operands[1], err);
+        return tts_installer_import(stdout, operands[0], operands[1], err);
     if (asks(command, "remove", 1, 1))
-        return tts_shelf_remove(operands[0], err);
+        return tts_installer_remove(operands[0], err);
     command_misused(command, "give one of: %s", command->operands);
 }
 

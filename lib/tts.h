@@ -37,10 +37,17 @@ enum tts_punctuation {
 
 enum tts_g2p_engine { TTS_G2P_ESPEAK, TTS_G2P_CNN };
 
+/* The silence that a voice leaves at the two ends of a text. */
+enum tts_edges {
+    TTS_EDGES_USUAL, /* a synthesiser keeps it, and a scheduler cuts it */
+    TTS_EDGES_KEPT,
+    TTS_EDGES_CUT
+};
+
 /* Start from tts_options_default(). The strings are borrowed, and NULL means the default. */
 struct tts_options {
-    const char *voice;    /* a name or a path; by default $TTS_VOICE, or "lj" */
-    const char *language; /* such as "en-GB"; by default the voice's */
+    const char *voice;    /* a name, a path or a language; by default $TTS_VOICE, or "lj" */
+    const char *language; /* such as "en-GB"; by default the voice's. It can choose the voice */
     const char *encoding; /* of the text, by iconv's name; by default UTF-8, or as its BOM says */
     const char *model, *vocoder, *speaker;
     bool lines;              /* each line of the text is one utterance */
@@ -62,6 +69,15 @@ struct tts_options {
     bool capitals;       /* in English, "capital" is said before a capital that begins a word */
     enum tts_punctuation punctuation;
     enum tts_g2p_engine engine;
+
+    enum tts_edges edges;
+    bool skip_missing_voices; /* where SSML asks for a voice that is not installed, go on */
+    bool no_disk_cache;       /* neither read nor write the user's cache */
+    bool no_user_lexicon;     /* use no lexicon, unless one is named above */
+    bool no_power_policy;     /* a scheduler does not slow down on battery, or when hot */
+
+    /* Later versions take their new fields from here, so that built programs go on working. */
+    uint64_t reserved[12];
 };
 
 enum tts_event_kind { TTS_EVENT_SAMPLES, TTS_EVENT_WORD, TTS_EVENT_SENTENCE_END, TTS_EVENT_MARK };
@@ -74,11 +90,29 @@ struct tts_event {
     const int16_t *samples; /* mono */
     size_t nsamples;
 
-    /* A word comes before the end of its sentence. So does a mark of SSML, with its name. */
+    /* A word comes just before its first sample. So does a mark of SSML, with its name. */
     const char *word;
     uint64_t begin_byte, end_byte;     /* in the text */
     uint64_t begin_sample, end_sample; /* in the audio */
+
+    uint64_t reserved[4];
 };
+
+struct tts_voice_info {
+    char name[256], language[40], description[256];
+    char gender[16]; /* "male" or "female"; or empty, if it is not known */
+    unsigned rate_hz;
+};
+
+/* The voices that are installed: the default first, and then by name. */
+struct tts_voice_list;
+
+/* A voice that cannot be opened is left out. On failure *out is NULL. */
+enum tts_status tts_voice_list_new(struct tts_voice_list **out, struct tts_error *err);
+/* NULL past the last. It lasts as long as the list. */
+const struct tts_voice_info *tts_voice_list_at(const struct tts_voice_list *list, size_t index);
+/* Accepts NULL. */
+void tts_voice_list_free(struct tts_voice_list *list);
 
 /* Belongs to one thread at a time, apart from tts_synth_cancel. Any number may run at once. */
 struct tts_synth;
@@ -86,7 +120,7 @@ struct tts_synth;
 const char *tts_version(void);
 struct tts_options tts_options_default(void);
 
-/* The strings in options must outlive *out. On failure *out is NULL. */
+/* Copies the options. On failure *out is NULL. */
 enum tts_status tts_synth_new(struct tts_synth **out, const struct tts_options *options,
                               struct tts_error *err);
 
@@ -133,8 +167,7 @@ void tts_scheduler_hint(struct tts_scheduler *scheduler, const struct tts_option
 /* No bytes say that the text has paused, so that a sentence that is complete need not wait. */
 void tts_utterance_push(struct tts_utterance *utterance, const char *text, size_t nbytes);
 void tts_utterance_finish(struct tts_utterance *utterance);
-/* Waits for an event. A word or a mark comes just before its first sample. TTS_AGAIN means paused.
- */
+/* Waits for an event. TTS_AGAIN means that it is paused. */
 enum tts_status tts_utterance_pull(struct tts_utterance *utterance, struct tts_event *event,
                                    struct tts_error *err);
 /* A pause begins after the next mark, or the end of the sentence. */

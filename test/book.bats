@@ -129,7 +129,7 @@ load helper
     [ ! -e chinese ] && [ ! -e german ]
     echo '<html lang=und><p>The Greek word κῆτος means a whale.' >mixed.html
     tts-book mixed.html
-    tts-book --language ru "$DATA/books/cp1251.epub"
+    tts-book -v lj --language ru "$DATA/books/cp1251.epub"
 }
 
 @test "UTF-16 with a byte-order mark is read, and other formats are refused by name" {

@@ -61,7 +61,7 @@ load helper
 
 @test "bash completes options, voices and subcommands" {
     offers() {
-        bash -c '. "$ROOT/completions/tts.bash"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
+        bash -c '. "$ROOT/cmd/completions/tts.bash"; COMP_WORDS=("$@"); COMP_CWORD=$(($# - 1))
             _tts "$1" "${@: -1}" "${@: -2:1}"; echo "${COMPREPLY[*]}"' - "$@"
     }
     same "$(offers tts-say --spe)" '--speaker --speed --spell'
@@ -75,7 +75,7 @@ load helper
     cat >typist <<'END'
 zmodload zsh/zpty
 zpty shell zsh -fi
-zpty -w shell 'fpath+=($ROOT/completions); autoload compinit; compinit -Du; echo RE""ADY'
+zpty -w shell 'fpath+=($ROOT/cmd/completions); autoload compinit; compinit -Du; echo RE""ADY'
 zpty -r shell seen '*READY*'
 zpty -w shell $'tts-say -v co\t --sample-r\t 8000 -o said.wav a; exit'
 zpty -r shell

@@ -68,10 +68,11 @@ teardown() {
     is_empty "$(nm -g --defined-only "$BUILD/lib/libtts.a" | awk 'NF == 3 && $3 !~ /^_?tts_/')"
 }
 
-@test "includes point only down the layers, and no stage includes another" {
-    rank=' base:0 stream:1 kernel:2 dsp:3 voice:4 lexicon:4 nn:5 text:6 g2p:6 acoustic:6 vocoder:6 audio:6 view:6 synth:7 shelf:7 book:8 serve:8 '
+@test "includes point only to earlier layers, and no stage includes another" {
+    rank=' base:0 kernel:1 dsp:2 nn:3 stream:4 voice:5 text:6 g2p:6 acoustic:6 vocoder:6 audio:6 engine:7 '
     cd "$ROOT/lib"
     is_empty "$(grep -r '^#include ".*/' . | awk -F'[/"]' -v rank="$rank" '
         function of(name) { return substr(rank, index(rank, " " name ":") + length(name) + 2, 1) }
-        $2 != $(NF - 2) && of($(NF - 2)) >= of($2)')"
+        { split($0, quoted, "\""); split(quoted[2], to, "/") }
+        $2 != to[1] && (!index(rank, " " to[1] ":") || of(to[1]) >= of($2))')"
 }

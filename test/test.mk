@@ -90,7 +90,7 @@ $(BUILD)/tidy/lib/kernel/arm/%: ISA_FLAGS = --target=aarch64-linux-gnu -march=ar
 
 lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
-	shellcheck configure completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/characters \
+	shellcheck configure cmd/completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/characters \
 	    test/data/flaky-server test/*.bash test/*.bats test/*/*.bats
 	cd man && mandoc -Tlint $(notdir $(PAGES))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .

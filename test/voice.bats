@@ -37,7 +37,6 @@ variant() {
     echo Hello | tts-normalize | tts-g2p | tts-acoustic -v 'a b.voice' | tts-vocode >third.wav
     agree said.wav first.wav
     agree said.wav third.wav
-    fails 1 'line 2 is for the voice' tts-acoustic <(printf 'a\nb\tvoice=a b.voice\n')
 }
 
 @test "a later voice of another language is an error that says where to put -v" {

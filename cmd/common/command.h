@@ -3,25 +3,10 @@
 #define TTS_CMD_COMMAND_H
 
 #include "base/buffer.h"
-#include "stream/stage.h"
+#include "engine/open.h"
+#include "engine/pipeline.h"
 
 enum { EXIT_USAGE = 2 };
-
-/* Who takes an option. */
-enum user {
-    FOR_NORMALIZE = 1 << 0,
-    FOR_G2P = 1 << 1,
-    FOR_ACOUSTIC = 1 << 2,
-    FOR_VOCODE = 1 << 3,
-    FOR_PLAY = 1 << 4,
-    FOR_SAY = 1 << 5,
-    FOR_DUMP = 1 << 6,
-    FOR_VOICE = 1 << 7,
-    FOR_MEL = 1 << 8,
-    FOR_BOOK = 1 << 9,
-    FOR_SERVE = 1 << 10,
-    FOR_MODULE = 1 << 11
-};
 
 struct book_options {
     const char *chapters, *shard, *export, *title, *author, *cover;
@@ -37,13 +22,13 @@ struct serve_options {
 
 struct command {
     const char *name, *operands, *summary;
-    enum user user;
+    enum tts_program user;
+    unsigned needs; /* enum tts_needs, for command_open */
 
     /* Set by command_parse. */
     struct tts_setup setup;
     const char *input, *output, *format, *timings, *device, *png, *npy;
-    bool stats, list_devices, raw, from_npy, installed;
-    unsigned words_per_minute;
+    bool help, version, stats, list_devices, raw, from_npy, installed;
     struct book_options book;
     struct serve_options serve;
     char **arguments;
@@ -72,13 +57,17 @@ void command_guard_memory(const char *name);
 void *command_malloc(size_t size);
 void *command_realloc(void *old, size_t size);
 
-/* Makes the stage from `makers` in a row, and a sink, and then does as command_run. */
-int command_filter(struct command *command, tts_stage_maker *const *makers, tts_stage_maker *sink);
+/* Opens the setup, and makes the stage from a route. With no threads among the needs, the route has
+ * only stages `on_caller`. */
+enum tts_status command_open(struct command *command, const struct tts_route *route);
+/* Makes a sink, and then does as command_open and command_run. */
+int command_filter(struct command *command, const struct tts_route *route, tts_stage_maker *sink);
 /* `opened` says how making the stage and sinks went. Frees them, and returns the exit status. */
 int command_run(struct command *command, enum tts_status opened);
 void command_print_stats(const struct command *command, double first_output_s, double blocked_s,
                          double audio_s);
-/* Reports a failure, or one in writing standard output, and returns the exit status. */
+/* Closes the setup. Reports a failure, or one in writing standard output, and returns the exit
+ * status. */
 int command_end(struct command *command, enum tts_status status);
 
 /* Makes the sinks that -o, --format, --raw and --timings ask for. May settle the sample rate, so

@@ -10,12 +10,7 @@
 #include "command.h"
 #include "kernel/kernel.h"
 
-enum {
-    LULL_MS = 200,
-    /* A stage does all that it can with one read, so text comes in small ones. */
-    TEXT_READ = 2048,
-    BINARY_READ = 1 << 17
-};
+enum { LULL_MS = 200, BINARY_READ = 1 << 17 };
 
 struct run {
     struct command *command;
@@ -77,20 +72,20 @@ static bool readable(struct run *run, int timeout_ms)
 static enum tts_status drain(struct run *run)
 {
     struct command *command = run->command;
-    for (enum tts_patience patience = TTS_IMPATIENT;;) {
+    for (enum tts_wait wait = TTS_UNTIL_ROOM;;) {
         const struct tts_packet *packet;
-        enum tts_status status = tts_stage_pull(command->stage, &packet, patience);
+        enum tts_status status = tts_stage_pull(command->stage, &packet, wait);
         if (status == TTS_OK) {
             TTS_TRY(deliver(run, packet));
-            patience = TTS_IMPATIENT;
+            wait = TTS_UNTIL_ROOM;
         } else if (status == TTS_FAILED) {
             command->error = command->stage->error;
             return status;
-        } else if (status != TTS_AGAIN || patience == TTS_PATIENT || command->text ||
+        } else if (status != TTS_AGAIN || wait == TTS_UNTIL_IDLE || command->text ||
                    readable(run, 0)) {
             return status == TTS_AGAIN ? TTS_OK : status;
         } else {
-            patience = TTS_PATIENT;
+            wait = TTS_UNTIL_IDLE;
         }
     }
 }
@@ -125,7 +120,7 @@ static enum tts_status pump(struct run *run)
     static char bytes[BINARY_READ];
     struct command *command = run->command;
     bool binary = command->user & (FOR_VOCODE | FOR_PLAY | FOR_DUMP);
-    run->read_size = binary ? BINARY_READ : TEXT_READ;
+    run->read_size = binary ? BINARY_READ : TTS_TEXT_PIECE;
     const char *path = command->input && strcmp(command->input, "-") != 0 ? command->input : NULL;
     run->name = path ? path : "standard input";
     if (!command->text && (run->fd = tts_input_open(path, 0)) < 0)
@@ -169,6 +164,7 @@ void command_print_stats(const struct command *command, double first_output_s, d
 
 int command_end(struct command *command, enum tts_status status)
 {
+    tts_setup_close(&command->setup, command->needs);
     if (status == TTS_OK && (fflush(stdout) != 0 || ferror(stdout)))
         status = TTS_FAIL(&command->error, "cannot write standard output: %s", strerror(errno));
     if (status != TTS_OK)
@@ -195,10 +191,19 @@ int command_run(struct command *command, enum tts_status opened)
     return command_end(command, status);
 }
 
-int command_filter(struct command *command, tts_stage_maker *const *makers, tts_stage_maker *sink)
+enum tts_status command_open(struct command *command, const struct tts_route *route)
+{
+    struct tts_setup *setup = &command->setup;
+    TTS_TRY(tts_setup_open(setup, command->needs, &command->error));
+    if (setup->executor)
+        return tts_pipeline_new(&command->stage, NULL, setup, route, &command->error);
+    return tts_chain_new(&command->stage, setup, route->on_caller, &command->error);
+}
+
+int command_filter(struct command *command, const struct tts_route *route, tts_stage_maker *sink)
 {
     enum tts_status status = sink(&command->sinks[0], &command->setup, &command->error);
     if (status == TTS_OK)
-        status = tts_chain_new(&command->stage, &command->setup, makers, &command->error);
+        status = command_open(command, route);
     return command_run(command, status);
 }

@@ -1,4 +1,4 @@
-/* Opens the voice and its model, and hands sentences of symbols to a pool that runs it. */
+/* Finds and loads the model for each voice of a stream, and cuts lines into its sentences. */
 #include "acoustic/acoustic.h"
 
 #include <math.h>
@@ -8,157 +8,138 @@
 
 #include "acoustic/model.h"
 #include "acoustic/symbols.h"
+#include "voice/choose.h"
 
-struct front {
+struct loader {
     struct tts_stage stage;
-    const struct tts_model *model;
-    void *net;
-    bool loaded, announced;
-    float speed;
-    size_t speaker;
-    uint32_t rate_hz;
-    struct tts_weights weights;
-    struct tts_alphabet alphabet;
-    struct tts_node *line; /* which the script borrows from */
-    struct tts_script script;
-    struct tts_voice voice;
+    struct tts_line_voice current;
+    struct tts_network_set networks;
+    struct tts_model_choice choice;
+    struct tts_frames_header header; /* the last that was sent; all zero before the first */
+    char first_voice[TTS_NAME_MAX];
+    struct tts_node *line; /* which `symbols` borrows from */
+    struct tts_symbols symbols;
 };
 
 const struct tts_model *tts_model_find(const char *name)
 {
     static const struct tts_model *const models[] = {&tts_fastspeech, &tts_transformer, &tts_vits};
     for (size_t i = 0; i < TTS_COUNT(models); i++)
-        if (strcmp(models[i]->name, name) == 0)
+        if (strcmp(models[i]->architecture.name, name) == 0)
             return models[i];
     return NULL;
 }
 
-static void bind(void *self, struct tts_weights *weights)
+static enum tts_status choose_speed(float *out, const struct tts_voice *voice,
+                                    const struct tts_options *options, struct tts_error *err)
 {
-    struct front *front = self;
-    size_t count = tts_weights_size(weights, "symbols", "", 0);
-    const float *points = tts_weights_table(weights, "symbols", "", count, 1, 1);
-    if (points)
-        tts_weights_require(weights, tts_alphabet_init(&front->alphabet, points, count), "symbols");
-    front->model->bind(front->net, weights);
-}
-
-static enum tts_status choose_speed(struct front *front, struct tts_error *err)
-{
-    const struct tts_options *options = &front->stage.setup->options;
-    double usual = front->voice.words_per_minute;
+    double usual = voice->words_per_minute;
     double speed =
         options->words_per_minute != 0 ? options->words_per_minute / usual : options->speed;
-    front->speed = (float)speed;
+    *out = (float)speed;
     if (speed >= TTS_MIN_SPEED && speed <= TTS_MAX_SPEED)
         return TTS_OK;
-    return TTS_FAIL(err, "the voice %s speaks from %g to %g words a minute", front->voice.asked,
+    return TTS_FAIL(err, "the voice %s speaks from %g to %g words a minute", voice->asked,
                     TTS_MIN_SPEED * usual, TTS_MAX_SPEED * usual);
 }
 
-static enum tts_status load(struct front *front, struct tts_error *err)
+/* The model and the speaker that were asked for are those of the stream's first voice. Another
+ * voice takes that model if it has it, and its own default speaker. */
+static enum tts_status load(struct loader *l, const struct tts_voice *voice, struct tts_error *err)
 {
-    const struct tts_options *options = &front->stage.setup->options;
-    const struct tts_voice *voice = &front->voice;
-    double began_s = tts_now_s();
+    const struct tts_setup *setup = l->stage.setup;
+    const struct tts_options *options = &setup->options;
+    struct tts_model_choice *choice = &l->choice;
+    if (!l->first_voice[0])
+        memcpy(l->first_voice, voice->asked, sizeof l->first_voice);
+    bool first_voice = strcmp(voice->asked, l->first_voice) == 0;
     const struct tts_net *net;
-    TTS_TRY(choose_speed(front, err));
-    TTS_TRY(tts_voice_choose(voice, voice->models, options->model, &net, err));
-    TTS_TRY(tts_voice_speaker(voice, options->speaker, &front->speaker, err));
-    if (!(front->model = tts_model_find(net->name)))
+    TTS_TRY(choose_speed(&choice->speed, voice, options, err));
+    enum tts_status status = tts_voice_net(voice, voice->models, options->model, &net, err);
+    if (status != TTS_OK && !first_voice)
+        status = tts_voice_net(voice, voice->models, NULL, &net, err);
+    TTS_TRY(status);
+    TTS_TRY(tts_voice_speaker(voice, first_voice ? options->speaker : NULL, &choice->speaker, err));
+    if (!(choice->model = tts_model_find(net->name)))
         return TTS_FAIL(err, "this program cannot run the model %s", net->name);
-    double faster = front->model->pitch_by_rate ? exp2(options->pitch_semitones / 12) : 1;
-    front->rate_hz = (uint32_t)lrint(voice->rate_hz * faster);
-    if (!front->net && !(front->net = malloc(front->model->size)))
-        return TTS_NO_MEMORY(err);
-    TTS_TRY(tts_weights_load(&front->weights, voice, net, options->precision, bind, front, err));
-    front->loaded = true;
-    tts_profile_load(front->stage.setup->profile, began_s);
+    TTS_TRY(tts_voice_load(&choice->network, &l->networks, voice, net, &choice->model->architecture,
+                           setup, err));
+    choice->width = voice->width;
+    choice->carrier = tts_carrier_read(choice->network->layers,
+                                       choice->model->uses_carrier ? voice->carrier : "");
     return TTS_OK;
 }
 
-static enum tts_status announce(struct front *front)
+/* Loads the line's voice and sends its header, unless it is that of the line before. */
+static enum tts_status follow_voice(struct loader *l, const struct tts_line *line)
 {
-    if (front->announced)
+    const struct tts_setup *setup = l->stage.setup;
+    TTS_TRY(tts_line_voice_set(&l->current, setup, line, true, &l->stage.error));
+    const struct tts_voice *voice = l->current.voice;
+    if (strcmp(voice->asked, l->header.voice) == 0)
         return TTS_OK;
-    if (!front->loaded)
-        TTS_TRY(load(front, &front->stage.error));
-    const struct tts_voice *voice = &front->voice;
-    struct tts_frames_header header = {
-        .width = voice->width, .rate_hz = front->rate_hz, .hop = voice->hop};
-    tts_voice_space(voice, front->speaker, header.space);
-    snprintf(header.voice, sizeof header.voice, "%s", voice->asked);
-    front->announced = true;
-    return tts_stage_emit(&front->stage, TTS_PACKET_HEADER, &header, sizeof header);
+    TTS_TRY(load(l, voice, &l->stage.error));
+    double faster = l->choice.model->pitch_by_rate ? exp2(setup->options.pitch_semitones / 12) : 1;
+    l->header = (struct tts_frames_header){voice->width, (uint32_t)lrint(voice->rate_hz * faster),
+                                           .hop = voice->hop};
+    tts_voice_space(voice, l->choice.speaker, l->header.space);
+    snprintf(l->header.voice, sizeof l->header.voice, "%s", voice->asked);
+    return tts_stage_emit(&l->stage, TTS_PACKET_HEADER, &l->header, sizeof l->header);
+}
+
+/* The first header is the stream's voice's, even if no sentence is, as it sets the sample rate. */
+static enum tts_status begin_stream(struct loader *l, const char *voice)
+{
+    struct tts_line line = {0};
+    snprintf(line.voice, sizeof line.voice, "%s", voice);
+    return l->header.width ? TTS_OK : follow_voice(l, &line);
 }
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    struct front *front = (struct front *)stage;
-    free(front->line);
-    if (!(front->line = tts_node_new(packet)))
+    struct loader *l = (struct loader *)stage;
+    free(l->line);
+    if (!(l->line = tts_node_new(packet)))
         return TTS_NO_MEMORY(&stage->error);
     struct tts_line line;
-    TTS_TRY(tts_line_parse(&line, &front->line->packet, &stage->error));
-    TTS_TRY(tts_voice_inherit(&front->voice, stage->setup->options.voice, &line, &stage->error));
-    TTS_TRY(announce(front));
-    return tts_script_read(&front->script, &front->alphabet, &line, &stage->error);
+    TTS_TRY(tts_line_parse(&line, &l->line->packet, &stage->error));
+    if (line.own_voice[0])
+        TTS_TRY(begin_stream(l, line.voice));
+    TTS_TRY(follow_voice(l, &line));
+    return tts_symbols_read(&l->symbols, l->choice.network->layers, &line, &stage->error);
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
 {
-    (void)patience;
-    struct front *front = (struct front *)stage;
-    return tts_script_send(&front->script, &front->alphabet, front->model && front->model->bends,
-                           stage);
+    (void)wait;
+    struct loader *l = (struct loader *)stage;
+    if (!tts_symbols_have_sentence(&l->symbols))
+        return TTS_AGAIN;
+    TTS_TRY(tts_stage_emit(stage, TTS_PACKET_MODEL, &l->choice, sizeof l->choice));
+    return tts_symbols_send(&l->symbols, l->choice.network->layers, l->choice.model->varies_prosody,
+                            stage);
 }
 
 static enum tts_status finish(struct tts_stage *stage)
 {
-    struct front *front = (struct front *)stage;
-    if (!front->voice.file.data)
-        TTS_TRY(tts_voice_open(&front->voice, NULL, &stage->error));
-    return announce(front);
-}
-
-static void reset(struct tts_stage *stage)
-{
-    struct front *front = (struct front *)stage;
-    tts_script_free(&front->script);
-    front->announced = false;
+    return begin_stream((struct loader *)stage, "");
 }
 
 static void release(struct tts_stage *stage)
 {
-    struct front *front = (struct front *)stage;
-    reset(stage);
-    free(front->line);
-    free(front->net);
-    tts_weights_free(&front->weights);
-    tts_voice_close(&front->voice);
+    struct loader *l = (struct loader *)stage;
+    tts_symbols_free(&l->symbols);
+    free(l->line);
+    tts_network_set_free(&l->networks);
+    tts_cache_put(l->current.voice);
 }
 
-static enum tts_status new_worker(struct tts_stage **out, const struct tts_stage *source,
-                                  struct tts_error *err)
+enum tts_status tts_acoustic_loader_new(struct tts_stage **out, const struct tts_setup *setup,
+                                        struct tts_error *err)
 {
-    const struct front *front = (const struct front *)source;
-    return tts_model_stage_new(out, source->setup, front->model, front->net, front->alphabet.points,
-                               front->voice.width, front->speed, front->speaker, err);
-}
-
-enum tts_status tts_acoustic_new(struct tts_stage **out, const struct tts_setup *setup,
-                                 struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {
-        sizeof(struct front), push, work, finish, reset, release};
-    TTS_TRY(tts_chain_new(out, setup, NULL, err));
-    struct tts_stage **first = tts_chain_slot(*out);
-    TTS_TRY(tts_stage_new(first, &ops, setup, err));
-    reset(*first);
-    if (setup->options.voice) {
-        struct front *front = (struct front *)*first;
-        TTS_TRY(tts_voice_open(&front->voice, setup->options.voice, err));
-        TTS_TRY(load(front, err));
-    }
-    return tts_pool_new(tts_chain_slot(*out), *first, new_worker, TTS_PACKET_SYMBOLS, err);
+    static const struct tts_stage_ops ops = {sizeof(struct loader), push, work, finish, release};
+    TTS_TRY(tts_stage_new(out, &ops, setup, err));
+    struct loader *l = (struct loader *)*out;
+    l->symbols.pause = TTS_USUAL_PAUSE;
+    return setup->voice ? load(l, setup->voice, err) : TTS_OK;
 }

@@ -1,9 +1,14 @@
-/* The third stage: LINE of IPA in; HEADER, PAUSE, WORD, FRAMES and SENTENCE out. */
+/* The third stage: LINE of IPA in; HEADER, PAUSE, GAIN, WORD, FRAMES and SENTENCE out. It is in two
+ * parts, so that the second can take sentences side by side. */
 #ifndef TTS_ACOUSTIC_ACOUSTIC_H
 #define TTS_ACOUSTIC_ACOUSTIC_H
 
 #include "stream/stage.h"
 
-tts_stage_maker tts_acoustic_new;
+/* Gives a HEADER wherever the voice changes. Each sentence is a MODEL; any PAUSE, PROSODY, WORD and
+ * MARK, counted in symbols; and SYMBOLS. */
+tts_stage_maker tts_acoustic_loader_new;
+/* Turns one such sentence into frames. */
+tts_stage_maker tts_acoustic_runner_new;
 
 #endif

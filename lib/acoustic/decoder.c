@@ -4,7 +4,7 @@
 
 void tts_decoder_bind(struct tts_decoder *decoder, struct tts_weights *w, size_t width)
 {
-    size_t nbands = w->voice->width;
+    size_t nbands = w->source->width;
     tts_comb_bind(&decoder->comb, w, nbands);
     tts_linear_bind(&decoder->comb_in, w, "",
                     (struct tts_linear_spec){"comb_in", .nin = nbands + 1, .nout = width});

@@ -5,30 +5,23 @@
 
 #include "acoustic/decoder.h"
 #include "acoustic/encoder.h"
-#include "base/utf8.h"
 
 enum { SYMBOL_FRAMES_MAX = 200 }; /* over two seconds, at the usual speed */
 
-/* It has heard few words alone, and says one more clearly as the end of a sentence. So an English
- * word that is alone is read after this, which is given no time. */
-#define CARRIER "ɪt ɪz ðə wˈɜːd "
-enum { LONE_SYMBOLS_MAX = 16 };
-
 struct net {
+    struct tts_alphabet alphabet;
     struct tts_encoder encoder;
     struct tts_linear place, pitch_in, pitch_head;
     struct tts_stack pitch;
     struct tts_decoder decoder;
-    uint16_t carrier[sizeof CARRIER], stop; /* as ids */
-    size_t ncarrier;                        /* 0 if it has no such sounds */
 };
 
 struct state {
     const struct net *net;
     struct tts_nn *nn;
     const struct tts_sentence *sentence;
-    size_t symbol, nspread;    /* how far the frames have got */
-    size_t bent_symbol, nbent; /* and those whose pitch is known */
+    size_t symbol, nspread;          /* how far the frames have got */
+    size_t shifted_symbol, nshifted; /* and those whose pitch is known */
 
     struct tts_encoding encoding;
     struct tts_queue spread; /* frames' states, waiting for their pitch */
@@ -37,30 +30,10 @@ struct state {
     float *pitch_rows, *narrow;
 };
 
-static uint16_t id_of(const float *points, size_t count, int32_t c)
-{
-    while (count && points[count - 1] != (float)c)
-        count--;
-    return (uint16_t)(count ? count - 1 : 0);
-}
-
-static void bind_carrier(struct net *net, struct tts_weights *w)
-{
-    const struct tts_tensor *symbols = tts_net_find(w->net, "symbols");
-    float points[TTS_WIDTH_MAX];
-    size_t count = symbols ? TTS_MIN(tts_tensor_count(symbols), TTS_WIDTH_MAX) : 0;
-    bool whole = count && tts_tensor_read(w->net, symbols, 0, count, points) &&
-                 tts_language_same(w->voice->language, "en") &&
-                 (net->stop = id_of(points, count, '.'));
-    net->ncarrier = 0;
-    for (const char *at = CARRIER; whole && *at;)
-        whole = (net->carrier[net->ncarrier++] = id_of(points, count, tts_utf8_next(&at)));
-    net->ncarrier *= whole;
-}
-
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
+    tts_alphabet_bind(&net->alphabet, w);
     tts_encoder_bind(&net->encoder, w, "duration");
     size_t width = net->encoder.width;
     tts_linear_bind(&net->place, w, "",
@@ -70,7 +43,6 @@ static void bind(void *model, struct tts_weights *w)
                     (struct tts_linear_spec){"pitch_in", .nin = width, .nout = net->pitch.width});
     tts_head_bind(&net->pitch_head, w, "pitch_head.", net->pitch.width, 1, true);
     tts_decoder_bind(&net->decoder, w, width);
-    bind_carrier(net, w);
 }
 
 static void *new_state(const void *model, struct tts_nn *nn)
@@ -93,40 +65,23 @@ static void *new_state(const void *model, struct tts_nn *nn)
     return s;
 }
 
-/* Returns how many rows come before the sentence's. The carrier's space stands for the start mark,
- * and a stop, if the word had no punctuation, for the end mark. */
-static size_t encode(struct state *s, const struct tts_sentence *sentence)
-{
-    const struct net *net = s->net;
-    size_t count = sentence->nids, skipped = count <= LONE_SYMBOLS_MAX ? net->ncarrier : 0;
-    for (size_t i = 0; skipped && i < count; i++)
-        skipped *= sentence->ids[i] != net->carrier[net->ncarrier - 1];
-    uint16_t ids[sizeof CARRIER + LONE_SYMBOLS_MAX + 1] = {sentence->ids[0]};
-    if (skipped) {
-        memcpy(ids + 1, net->carrier, skipped * sizeof *ids);
-        memcpy(ids + 1 + skipped, sentence->ids + 1, (count - 1) * sizeof *ids);
-        if (sentence->bare_end) {
-            ids[skipped + count] = ids[skipped + count - 1];
-            ids[skipped + count++ - 1] = net->stop;
-        }
-    }
-    tts_encoding_run(s->nn, &s->encoding,
-                     skipped ? &(struct tts_sentence){ids, .nids = skipped + count} : sentence);
-    s->encoding.rows += skipped * net->encoder.width;
-    return skipped;
-}
-
 static void begin(void *state, struct tts_sentence *sentence)
 {
     struct state *s = state;
     s->sentence = sentence;
-    s->symbol = s->bent_symbol = s->nbent = s->nspread = s->spread.count = 0;
-    const float *figures = s->encoding.figures + encode(s, sentence) * TTS_PANEL;
+    s->symbol = s->shifted_symbol = s->nshifted = s->nspread = s->spread.count = 0;
+    const struct tts_carried *carried = sentence->carried;
+    size_t skipped = carried ? carried->nskipped : 0;
+    tts_encoding_run(s->nn, &s->encoding,
+                     carried ? &(struct tts_sentence){carried->ids, .nids = carried->nids}
+                             : sentence);
+    s->encoding.rows += skipped * s->net->encoder.width;
+    const float *figures = s->encoding.figures + skipped * TTS_PANEL;
     double end = 0;
     for (size_t i = 0; i < sentence->nids; i++) {
         float length = expf(figures[i * TTS_PANEL] + 1.5f);
         end += fminf(length, SYMBOL_FRAMES_MAX) / sentence->speed /
-               (sentence->bends ? sentence->bends[i].speed : 1);
+               (sentence->prosody ? sentence->prosody[i].speed : 1);
         sentence->ends[i] = (uint32_t)lrintf((float)end);
     }
     sentence->nended = sentence->nids;
@@ -166,10 +121,10 @@ static const float *predict_pitch(struct state *s, struct tts_rows *x)
                    TTS_STORE);
     for (size_t i = 0; i < x->count; i++)
         s->narrow[i] = TTS_USUAL_PITCH + TTS_PITCH_UNIT * s->narrow[i * TTS_PANEL];
-    for (size_t i = 0; s->sentence->bends && i < x->count; i++, s->nbent++) {
-        while (s->sentence->ends[s->bent_symbol] <= s->nbent)
-            s->bent_symbol++;
-        s->narrow[i] += s->sentence->bends[s->bent_symbol].semitones / 12;
+    for (size_t i = 0; s->sentence->prosody && i < x->count; i++, s->nshifted++) {
+        while (s->sentence->ends[s->shifted_symbol] <= s->nshifted)
+            s->shifted_symbol++;
+        s->narrow[i] += s->sentence->prosody[s->shifted_symbol].semitones / 12;
     }
     tts_nn_lap(s->nn, "pitch");
     return s->narrow;
@@ -188,5 +143,8 @@ static struct tts_rows next(void *state, size_t nsteps)
     return x;
 }
 
-const struct tts_model tts_fastspeech = {"fastspeech", sizeof(struct net), bind,         new_state,
-                                         begin,        .next = next,       .bends = true};
+const struct tts_model tts_fastspeech = {{"fastspeech", sizeof(struct net), bind, new_state},
+                                         begin,
+                                         next,
+                                         .varies_prosody = true,
+                                         .uses_carrier = true};

@@ -3,7 +3,10 @@
 #ifndef TTS_ACOUSTIC_MODEL_H
 #define TTS_ACOUSTIC_MODEL_H
 
-#include "nn/nn.h"
+#include "acoustic/alphabet.h"
+#include "acoustic/carrier.h"
+#include "nn/network.h"
+#include "stream/packet.h"
 
 /* Attention is quadratic, so longer sentences are cut to this many symbols. */
 enum { TTS_SENTENCE_MAX = 400 };
@@ -12,8 +15,8 @@ struct tts_sentence {
     const uint16_t *ids; /* rows of the network's "symbols", from the start mark to the end mark */
     size_t nids;
     float speed, pitch_octaves;
-    const struct tts_prosody *bends; /* each symbol's, on top of those; or NULL */
-    bool bare_end;                   /* its last symbol is a sound, and not punctuation */
+    const struct tts_prosody *prosody; /* each symbol's, on top of those; or NULL */
+    const struct tts_carried *carried; /* what to encode in place of the ids; or NULL */
     size_t speaker;
     const float *contour; /* a pitch for each frame, in place of the predicted one; or NULL */
     uint32_t ends[TTS_SENTENCE_MAX]; /* out: the frame at which each symbol ends, */
@@ -21,22 +24,21 @@ struct tts_sentence {
 };
 
 struct tts_model {
-    const char *name;
-    size_t size; /* of the weights' struct */
-    void (*bind)(void *net, struct tts_weights *weights);
-    /* One thread's state, which lives in nn. */
-    void *(*new_state)(const void *net, struct tts_nn *nn);
+    /* Its struct of layers begins with a struct tts_alphabet. */
+    struct tts_architecture architecture;
     /* The state borrows the sentence, but not its ids, until its last frames have been made. */
     void (*begin)(void *state, struct tts_sentence *sentence);
     /* The next frames, [count][the voice's width], after at most `nsteps` more steps of time. */
     struct tts_rows (*next)(void *state, size_t nsteps);
     /* It has no pitch to shift. So it speaks slower, and its frames are played faster. */
     bool pitch_by_rate;
-    /* It follows a sentence's bends. For any other, a sentence is cut where its prosody changes. */
-    bool bends;
+    /* It follows each symbol's prosody. For any other, a sentence is cut where that changes. */
+    bool varies_prosody;
     /* It knows its lengths only as it goes, and sees to its own speed. Any other is only ever asked
      * to be slower, and has all of `ends` ready after begin. */
     bool paces_itself;
+    /* It reads a word that is alone after the voice's carrier phrase. */
+    bool uses_carrier;
 };
 
 enum { TTS_STEPS_MAX = 128 };
@@ -46,11 +48,13 @@ extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits;
 /* NULL if there is none of that name. */
 const struct tts_model *tts_model_find(const char *name);
 
-/* Runs a model on sentences: PAUSE, BEND, WORD and MARK in symbols, and SYMBOLS in; frames out.
- * `points` has the code point of each id. */
-enum tts_status tts_model_stage_new(struct tts_stage **out, const struct tts_setup *setup,
-                                    const struct tts_model *model, const void *net,
-                                    const float *points, size_t width, float speed, size_t speaker,
-                                    struct tts_error *err);
+/* All that a sentence's symbols need to become frames. */
+struct tts_model_choice {
+    const struct tts_model *model;
+    const struct tts_network *network;
+    size_t width, speaker;
+    float speed; /* the listener's */
+    struct tts_carrier carrier;
+};
 
 #endif

@@ -5,11 +5,11 @@
 #include "stream/ipa.h"
 
 /* How good a place a symbol is to cut a sentence. The symbol itself, a space, is then left out. */
-enum seam { NO_SEAM, AT_SPACE, AT_SOURCE_WORD, AT_COMMA, AT_COLON, AT_STOP };
+enum boundary { NO_BOUNDARY, AT_SPACE, AT_SOURCE_WORD, AT_COMMA, AT_COLON, AT_STOP };
 
 struct symbol {
     uint16_t id;
-    uint16_t seam;
+    uint16_t boundary;
 };
 
 struct word {
@@ -17,57 +17,43 @@ struct word {
     size_t begin, end; /* in symbols */
 };
 
-static size_t nsymbols(const struct tts_script *script)
+static size_t nsymbols(const struct tts_symbols *s)
 {
-    return script->symbols.size / sizeof(struct symbol);
-}
-
-static bool find(const struct tts_alphabet *alphabet, int32_t c, uint16_t *id)
-{
-    for (*id = 0; *id < alphabet->count; ++*id)
-        if (alphabet->points[*id] == (float)c)
-            return true;
-    return false;
-}
-
-bool tts_alphabet_init(struct tts_alphabet *alphabet, const float *points, size_t count)
-{
-    *alphabet = (struct tts_alphabet){.points = points, .count = count};
-    return find(alphabet, '^', &alphabet->start) && find(alphabet, '$', &alphabet->end) &&
-           find(alphabet, ' ', &alphabet->space);
+    return s->all.size / sizeof(struct symbol);
 }
 
 /* A line on its way to symbols. */
 struct reading {
-    struct tts_script *script;
+    struct tts_symbols *s;
     const struct tts_alphabet *alphabet;
-    bool parted;        /* a space is due before the next sound */
-    enum seam seam;     /* of that space */
-    size_t sound_begin; /* where this source word begins, or SIZE_MAX */
-    size_t sound_end;   /* the count of symbols up to the last sound */
+    bool parted;            /* a space is due before the next sound */
+    enum boundary boundary; /* of that space */
+    size_t sound_begin;     /* where this source word begins, or SIZE_MAX */
+    size_t sound_end;       /* the count of symbols up to the last sound */
 };
 
 /* As in training, punctuation is a single mark straight after a sound, and spaces are single. */
 static void put(struct reading *reading, struct symbol symbol, int32_t c)
 {
-    struct tts_script *script = reading->script;
-    bool mark = tts_is_any(c, ",;:.!?"), after_sound = reading->sound_end == nsymbols(script);
+    struct tts_symbols *s = reading->s;
+    bool mark = tts_is_any(c, TTS_PUNCTUATION_SYMBOLS),
+         after_sound = reading->sound_end == nsymbols(s);
     if (mark && (!reading->sound_end || !after_sound))
         return;
     /* The model gives a word's first moments to the space before it. */
     if (!mark)
-        reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(script));
+        reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(s));
     if (!mark && reading->sound_end && (reading->parted || !after_sound))
-        tts_buffer_add(&script->symbols, &(struct symbol){reading->alphabet->space, reading->seam},
+        tts_buffer_add(&s->all, &(struct symbol){reading->alphabet->space, reading->boundary},
                        sizeof symbol);
-    tts_buffer_add(&script->symbols, &symbol, sizeof symbol);
-    reading->seam = !mark                 ? AT_SPACE
-                    : c == ','            ? AT_COMMA
-                    : tts_is_any(c, ";:") ? AT_COLON
-                                          : AT_STOP;
+    tts_buffer_add(&s->all, &symbol, sizeof symbol);
+    reading->boundary = !mark                 ? AT_SPACE
+                        : c == ','            ? AT_COMMA
+                        : tts_is_any(c, ";:") ? AT_COLON
+                                              : AT_STOP;
     reading->parted = false;
     if (!mark)
-        reading->sound_end = nsymbols(script);
+        reading->sound_end = nsymbols(s);
 }
 
 /* Returns how many parts it has, or 0 if it is whole. */
@@ -84,10 +70,10 @@ static bool add_symbol(struct reading *reading, int32_t c, int32_t next)
     int32_t parts[4];
     size_t count = decompose(c, parts), nfound = 0;
     /* Voices are trained on decomposed IPA, even those that have a symbol for the whole. */
-    while (nfound < count && find(reading->alphabet, parts[nfound], &symbol.id))
+    while (nfound < count && tts_alphabet_find(reading->alphabet, parts[nfound], &symbol.id))
         nfound++;
     bool in_parts = count && nfound == count;
-    if (!in_parts && c != '^' && c != '$' && find(reading->alphabet, c, &symbol.id)) {
+    if (!in_parts && c != '^' && c != '$' && tts_alphabet_find(reading->alphabet, c, &symbol.id)) {
         put(reading, symbol, c);
         return true;
     }
@@ -111,7 +97,9 @@ static enum tts_status add_word(struct reading *reading, const struct tts_line *
     const char *before = *at, *word = tts_line_next_word(at, line->text_end);
     if (!word)
         return TTS_END;
-    reading->parted |= word - before != sizeof TTS_TIE - 1 || *before != TTS_TIE[0];
+    bool tied = word - before == sizeof TTS_TIE - 1 && *before == TTS_TIE[0];
+    if (!tied)
+        reading->parted = true;
     while (word < *at) {
         const char *first = word;
         int32_t c = tts_utf8_next(&word);
@@ -126,73 +114,72 @@ static enum tts_status add_word(struct reading *reading, const struct tts_line *
 }
 
 /* It replaces one that no symbol has followed. */
-static void add_bend(struct tts_script *script, struct tts_prosody prosody)
+static void add_change(struct tts_symbols *s, struct tts_prosody prosody)
 {
-    struct tts_bend bend = {(uint32_t)nsymbols(script), prosody},
-                    *bends = (struct tts_bend *)script->bends.data;
-    size_t count = script->bends.size / sizeof bend;
-    if (count && bends[count - 1].symbol == bend.symbol)
-        bends[count - 1] = bend;
+    struct tts_prosody_change change = {(uint32_t)nsymbols(s), prosody},
+                              *changes = (struct tts_prosody_change *)s->changes.data;
+    size_t count = s->changes.size / sizeof change;
+    if (count && changes[count - 1].symbol == change.symbol)
+        changes[count - 1] = change;
     else
-        tts_buffer_add(&script->bends, &bend, sizeof bend);
+        tts_buffer_add(&s->changes, &change, sizeof change);
 }
 
-enum tts_status tts_script_read(struct tts_script *script, const struct tts_alphabet *alphabet,
-                                struct tts_line *line, struct tts_error *err)
+enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabet *alphabet,
+                                 struct tts_line *line, struct tts_error *err)
 {
     /* A line with nothing to do leaves its pause to the next that has none of its own. */
     if (!tts_pause_is_usual(line->pause))
-        script->pause = line->pause;
-    tts_buffer_cut(&script->symbols, 0);
-    tts_buffer_cut(&script->words, 0);
-    tts_buffer_cut(&script->bends, 0);
-    script->nsymbols_sent = script->nwords_sent = script->nbends_sent = 0;
-    script->prosody = TTS_USUAL_PROSODY;
+        s->pause = line->pause;
+    tts_buffer_cut(&s->all, 0);
+    tts_buffer_cut(&s->words, 0);
+    tts_buffer_cut(&s->changes, 0);
+    s->nsymbols_sent = s->nwords_sent = s->nchanges_sent = 0;
+    s->prosody = TTS_USUAL_PROSODY;
 
-    struct reading reading = {script, alphabet, .seam = AT_SPACE};
+    struct reading reading = {s, alphabet, .boundary = AT_SPACE};
     const char *at = line->text;
     enum tts_status status = TTS_OK;
     bool has_marks = false;
     for (struct word word; status == TTS_OK && tts_line_next_source(line, &word.source);) {
         if (word.source.kind == TTS_SOURCE_PROSODY) {
-            add_bend(script, word.source.prosody);
+            add_change(s, word.source.prosody);
             continue;
         }
-        has_marks |= word.source.kind == TTS_SOURCE_MARK;
+        if (word.source.kind == TTS_SOURCE_MARK)
+            has_marks = true;
         reading.sound_begin = SIZE_MAX;
         for (uint64_t i = 0; status == TTS_OK && i < word.source.nwords; i++)
             status = add_word(&reading, line, &at, err);
-        word.begin = TTS_MIN(reading.sound_begin, nsymbols(script));
+        word.begin = TTS_MIN(reading.sound_begin, nsymbols(s));
         word.end = TTS_MAX(word.begin, reading.sound_end);
-        reading.seam = TTS_MAX(reading.seam, AT_SOURCE_WORD);
-        tts_buffer_add(&script->words, &word, sizeof word);
+        reading.boundary = TTS_MAX(reading.boundary, AT_SOURCE_WORD);
+        tts_buffer_add(&s->words, &word, sizeof word);
     }
     /* Text that was edited may have more words than its notes. */
     while (status == TTS_OK)
         status = add_word(&reading, line, &at, err);
-    if (status != TTS_FAILED &&
-        (script->symbols.failed || script->words.failed || script->bends.failed))
+    if (status != TTS_FAILED && (s->all.failed || s->words.failed || s->changes.failed))
         status = TTS_NO_MEMORY(err);
     if (status == TTS_FAILED)
-        tts_buffer_cut(&script->symbols, 0);
-    script->silence_due =
-        status != TTS_FAILED && !nsymbols(script) && (has_marks || script->pause.seconds > 0);
+        tts_buffer_cut(&s->all, 0);
+    s->silence_due = status != TTS_FAILED && !nsymbols(s) && (has_marks || s->pause.seconds > 0);
     return status == TTS_FAILED ? status : TTS_OK;
 }
 
 /* How many of count symbols to take. A model has only ever met a stop at the end of a sentence.
- * Failing that, the last of the best seams that leaves neither side short. */
+ * Failing that, the last of the best boundaries that leaves neither side short. */
 static size_t choose_cut(const struct symbol *symbols, size_t count)
 {
     enum { MOST = TTS_SENTENCE_MAX - 2, LEAST = MOST / 5 };
     for (size_t i = 1; i < TTS_MIN(count, MOST + 1); i++)
-        if (symbols[i].seam == AT_STOP)
+        if (symbols[i].boundary == AT_STOP)
             return i;
     if (count <= MOST)
         return count;
     size_t best = LEAST;
     for (size_t i = LEAST; i <= TTS_MIN(MOST, count - LEAST); i++)
-        if (symbols[i].seam >= symbols[best].seam)
+        if (symbols[i].boundary >= symbols[best].boundary)
             best = i;
     return best;
 }
@@ -204,14 +191,14 @@ static size_t place(size_t symbol, size_t first, size_t count)
 }
 
 /* Of the count symbols from `first`; and all that are left, if those are the last. */
-static enum tts_status send_words(struct tts_script *script, size_t first, size_t count,
+static enum tts_status send_words(struct tts_symbols *s, size_t first, size_t count,
                                   struct tts_stage *stage)
 {
-    const struct word *words = (const struct word *)script->words.data;
-    for (; script->nwords_sent < script->words.size / sizeof *words; script->nwords_sent++) {
-        const struct word *word = &words[script->nwords_sent];
+    const struct word *words = (const struct word *)s->words.data;
+    for (; s->nwords_sent < s->words.size / sizeof *words; s->nwords_sent++) {
+        const struct word *word = &words[s->nwords_sent];
         const struct tts_source *source = &word->source;
-        if (first + count < nsymbols(script) && word->begin >= first + count)
+        if (first + count < nsymbols(s) && word->begin >= first + count)
             break;
         struct tts_word span = {source->begin_byte, source->end_byte,
                                 place(word->begin, first, count), place(word->end, first, count)};
@@ -221,69 +208,76 @@ static enum tts_status send_words(struct tts_script *script, size_t first, size_
 }
 
 /* The next that has not been sent, if it comes before that symbol. */
-static const struct tts_bend *bend_before(const struct tts_script *script, size_t symbol)
+static const struct tts_prosody_change *change_before(const struct tts_symbols *s, size_t symbol)
 {
-    const struct tts_bend *bends = (const struct tts_bend *)script->bends.data;
-    size_t next = script->nbends_sent;
-    return next < script->bends.size / sizeof *bends && bends[next].symbol < symbol ? &bends[next]
-                                                                                    : NULL;
+    const struct tts_prosody_change *changes = (const struct tts_prosody_change *)s->changes.data;
+    size_t next = s->nchanges_sent;
+    return next < s->changes.size / sizeof *changes && changes[next].symbol < symbol
+               ? &changes[next]
+               : NULL;
 }
 
-static enum tts_status send_bends(struct tts_script *script, size_t first, size_t count,
-                                  struct tts_stage *stage)
+static enum tts_status send_changes(struct tts_symbols *s, size_t first, size_t count,
+                                    struct tts_stage *stage)
 {
-    struct tts_bend bend = {0, script->prosody};
-    if (!tts_prosody_same(bend.prosody, TTS_USUAL_PROSODY))
-        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_BEND, &bend, sizeof bend));
-    for (const struct tts_bend *next; (next = bend_before(script, first + count));
-         script->nbends_sent++) {
-        bend = (struct tts_bend){(uint32_t)place(next->symbol, first, count), next->prosody};
-        script->prosody = next->prosody;
-        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_BEND, &bend, sizeof bend));
+    struct tts_prosody_change change = {0, s->prosody};
+    if (!tts_prosody_same(change.prosody, TTS_USUAL_PROSODY))
+        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_PROSODY, &change, sizeof change));
+    for (const struct tts_prosody_change *next; (next = change_before(s, first + count));
+         s->nchanges_sent++) {
+        change =
+            (struct tts_prosody_change){(uint32_t)place(next->symbol, first, count), next->prosody};
+        s->prosody = next->prosody;
+        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_PROSODY, &change, sizeof change));
     }
     return TTS_OK;
 }
 
-static enum tts_status send_pause(struct tts_script *script, struct tts_pause next,
+static enum tts_status send_pause(struct tts_symbols *s, struct tts_pause next,
                                   struct tts_stage *stage)
 {
-    struct tts_pause pause = script->pause;
-    script->pause = next;
+    struct tts_pause pause = s->pause;
+    s->pause = next;
     return tts_pause_is_usual(pause)
                ? TTS_OK
                : tts_stage_emit(stage, TTS_PACKET_PAUSE, &pause, sizeof pause);
 }
 
-enum tts_status tts_script_send(struct tts_script *script, const struct tts_alphabet *alphabet,
-                                bool bends, struct tts_stage *stage)
+bool tts_symbols_have_sentence(const struct tts_symbols *s)
 {
-    if (script->silence_due) {
-        script->silence_due = false;
-        TTS_TRY(send_pause(script, TTS_NO_PAUSE, stage));
-        TTS_TRY(send_words(script, 0, 0, stage));
+    return s->silence_due || s->nsymbols_sent < nsymbols(s);
+}
+
+enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabet *alphabet,
+                                 bool varies_prosody, struct tts_stage *stage)
+{
+    if (s->silence_due) {
+        s->silence_due = false;
+        TTS_TRY(send_pause(s, TTS_NO_PAUSE, stage));
+        TTS_TRY(send_words(s, 0, 0, stage));
         return tts_stage_emit(stage, TTS_PACKET_SYMBOLS, NULL, 0);
     }
-    size_t first = script->nsymbols_sent, left = nsymbols(script) - first;
-    if (!left)
-        return TTS_AGAIN;
-    const struct symbol *symbols = (const struct symbol *)script->symbols.data + first;
+    size_t first = s->nsymbols_sent, left = nsymbols(s) - first;
+    const struct symbol *symbols = (const struct symbol *)s->all.data + first;
     size_t count = choose_cut(symbols, left);
-    const struct tts_bend *bend;
-    for (; (bend = bend_before(script, first + 1)); script->nbends_sent++)
-        script->prosody = bend->prosody;
-    if (!bends && (bend = bend_before(script, first + count)))
-        count = bend->symbol - first;
+    const struct tts_prosody_change *change;
+    for (; (change = change_before(s, first + 1)); s->nchanges_sent++)
+        s->prosody = change->prosody;
+    if (!varies_prosody && (change = change_before(s, first + count)))
+        count = change->symbol - first;
 
     /* The model would have paused at punctuation, but not at the end of what it is given. */
-    enum seam seam = count < left ? symbols[count].seam : AT_STOP;
-    TTS_TRY(send_pause(script,
-                       seam == AT_STOP    ? TTS_USUAL_PAUSE
-                       : seam >= AT_COMMA ? TTS_CLAUSE_PAUSE
-                                          : TTS_NO_PAUSE,
+    enum boundary boundary = count < left ? symbols[count].boundary : AT_STOP;
+    TTS_TRY(send_pause(s,
+                       boundary == AT_STOP    ? TTS_USUAL_PAUSE
+                       : boundary >= AT_COMMA ? TTS_CLAUSE_PAUSE
+                                              : TTS_NO_PAUSE,
                        stage));
-    script->nsymbols_sent += count + (count < left && symbols[count].id == alphabet->space);
-    TTS_TRY(send_bends(script, first, count, stage));
-    TTS_TRY(send_words(script, first, count, stage));
+    s->nsymbols_sent += count;
+    if (count < left && symbols[count].id == alphabet->space)
+        s->nsymbols_sent++;
+    TTS_TRY(send_changes(s, first, count, stage));
+    TTS_TRY(send_words(s, first, count, stage));
     uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);
     if (!ids)
         return TTS_FAILED;
@@ -294,10 +288,9 @@ enum tts_status tts_script_send(struct tts_script *script, const struct tts_alph
     return TTS_OK;
 }
 
-void tts_script_free(struct tts_script *script)
+void tts_symbols_free(struct tts_symbols *s)
 {
-    tts_buffer_free(&script->symbols);
-    tts_buffer_free(&script->words);
-    tts_buffer_free(&script->bends);
-    *script = (struct tts_script){.pause = TTS_USUAL_PAUSE};
+    tts_buffer_free(&s->all);
+    tts_buffer_free(&s->words);
+    tts_buffer_free(&s->changes);
 }

@@ -28,6 +28,7 @@ struct layer {
 };
 
 struct net {
+    struct tts_alphabet alphabet;
     struct tts_encoder encoder;
     struct tts_linear tone_in, prenet[PRENET], step_head, frames_head;
     const float *dwell;    /* [DWELL][width] */
@@ -73,6 +74,7 @@ static void bind_layer(struct layer *layer, struct tts_weights *w, size_t i, siz
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
+    tts_alphabet_bind(&net->alphabet, w);
     tts_encoder_bind(&net->encoder, w, "tone");
     size_t width = net->encoder.width;
     tts_linear_bind(&net->tone_in, w, "",
@@ -215,5 +217,7 @@ static struct tts_rows next(void *state, size_t nsteps)
     return x;
 }
 
-const struct tts_model tts_transformer = {
-    "transformer", sizeof(struct net), bind, new_state, begin, .next = next, .paces_itself = true};
+const struct tts_model tts_transformer = {{"transformer", sizeof(struct net), bind, new_state},
+                                          begin,
+                                          .next = next,
+                                          .paces_itself = true};

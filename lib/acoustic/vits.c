@@ -8,6 +8,7 @@
 enum { ID_FRAMES_MAX = 400 }; /* over four seconds */
 
 struct net {
+    struct tts_alphabet alphabet;
     /* Piper's id for each of the symbols and then for its pad; and rows of two symbols and the one
      * id that they take when they come together. */
     const float *ids, *clusters;
@@ -37,6 +38,7 @@ struct state {
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
+    tts_alphabet_bind(&net->alphabet, w);
     net->nsymbols = tts_weights_size(w, "symbols", "", 0);
     net->ids = tts_weights_table(w, "ids", "", net->nsymbols + 1, 1, 1);
     net->nclusters = tts_weights_size(w, "clusters", "", 0);
@@ -160,5 +162,5 @@ static struct tts_rows next(void *state, size_t nsteps)
     return x;
 }
 
-const struct tts_model tts_vits = {"vits", sizeof(struct net),   bind, new_state, begin,
-                                   next,   .pitch_by_rate = true};
+const struct tts_model tts_vits = {
+    {"vits", sizeof(struct net), bind, new_state}, begin, next, .pitch_by_rate = true};

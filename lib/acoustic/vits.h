@@ -4,7 +4,7 @@
 #define TTS_ACOUSTIC_VITS_H
 
 #include "acoustic/model.h"
-#include "nn/sieve.h"
+#include "nn/sparse_ffn.h"
 #include "nn/speakers.h"
 
 /* Piper follows each symbol but the last with a pad. */
@@ -27,7 +27,7 @@ struct tts_vits_text {
     const float *embedding;
     struct tts_vits_layer {
         struct tts_linear q, k, v, out, up, down;
-        struct tts_sieve sieve; /* at int8, in place of up and down */
+        struct tts_sparse_ffn sieve; /* at int8, in place of up and down */
         struct tts_matrix near_keys, near_values;
         struct tts_norm norms[2];
     } layers[TTS_DEPTH_MAX];

@@ -33,7 +33,7 @@ static void bind_coupling(struct tts_vits_flow *flow, struct tts_weights *w,
 void tts_vits_flow_bind(struct tts_vits_flow *flow, struct tts_weights *w,
                         const struct tts_speakers *speakers)
 {
-    flow->latent = w->voice->width;
+    flow->latent = w->source->width;
     flow->width = tts_weights_size(w, "flow.flows.0.pre.bias", "", 0);
     flow->count = flow->reach = 0;
     tts_weights_require(w, flow->width && flow->width <= TTS_WIDTH_MAX / 4 && flow->latent % 2 == 0,

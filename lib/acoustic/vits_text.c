@@ -38,7 +38,7 @@ static void bind_layer(struct tts_vits_text *text, struct tts_weights *w, size_t
     text->nunits = TTS_PADDED(hidden);
     text->sieved = w->precision == TTS_PRECISION_INT8;
     if (text->sieved) {
-        tts_sieve_bind(&layer->sieve, w, name, width, hidden);
+        tts_sparse_ffn_bind(&layer->sieve, w, name, width, hidden);
     } else {
         tts_linear_bind(
             &layer->up, w, name,
@@ -67,7 +67,7 @@ void tts_vits_text_bind(struct tts_vits_text *text, struct tts_weights *w)
         bind_layer(text, w, i);
     tts_linear_bind(&text->prior, w, "",
                     (struct tts_linear_spec){"enc_p.proj", .nin = width,
-                                             .nout = 2 * (size_t)w->voice->width, .exact = true});
+                                             .nout = 2 * (size_t)w->source->width, .exact = true});
 }
 
 struct tts_vits_text_state tts_vits_text_new(struct tts_nn *nn, const struct tts_vits_text *text)
@@ -158,7 +158,7 @@ static void feed_forward(struct tts_nn *nn, const struct tts_vits_text *text,
     float *x = s->hidden, *y = s->scratch + MARGIN * TTS_MAX(width, nunits);
     clear_margins(x, nrows, width);
     if (text->sieved) {
-        tts_sieve_run(nn, &layer->sieve, y, x, nrows);
+        tts_sparse_ffn_run(nn, &layer->sieve, y, x, nrows);
         tts_add_rows(x, width, y, width, nrows, width);
         return;
     }

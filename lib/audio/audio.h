@@ -5,14 +5,9 @@
 
 #include <stdio.h>
 
+#include "audio/format.h"
 #include "stream/stage.h"
 
-struct tts_file_format;
-
-/* By name, or if that is NULL by the extension of path; WAV if it has none. *rate_hz is the rate
- * asked for, or 0, and is set if the format cannot take just any. */
-enum tts_status tts_file_format_choose(const struct tts_file_format **format, const char *name,
-                                       const char *path, unsigned *rate_hz, struct tts_error *err);
 /* Any may be empty. */
 enum { TTS_TAG_TITLE, TTS_TAG_ARTIST, TTS_TAG_ALBUM, TTS_TAG_TRACK, TTS_TAG_GENRE, TTS_TAGS };
 struct tts_tags {
@@ -29,11 +24,6 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
 enum tts_status tts_opus_file_new(struct tts_stage **out, const struct tts_setup *setup,
                                   const char *path, const struct tts_tags *tags,
                                   struct tts_error *err);
-
-/* The way back: takes nothing, and gives the HEADER and frames of a recording, as one sentence.
- * Borrows path; NULL or "-" is standard input. */
-enum tts_status tts_recording_new(struct tts_stage **out, const struct tts_setup *setup,
-                                  const char *path, struct tts_error *err);
 
 /* Writes each word's times as a line of JSON. */
 enum tts_status tts_timings_new(struct tts_stage **out, const struct tts_setup *setup,

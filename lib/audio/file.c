@@ -3,7 +3,6 @@
 #include <errno.h>
 #include <sndfile.h>
 #include <string.h>
-#include <strings.h>
 
 #include "audio/audio.h"
 #include "config.h"
@@ -13,49 +12,7 @@
 #define FUNCTIONS(X) \
     X(sf_open_virtual) X(sf_write_short) X(sf_command) X(sf_strerror) X(sf_close) X(sf_set_string)
 
-struct tts_file_format {
-    const char *name;
-    int code;
-    unsigned rates_hz[10]; /* the only ones it takes, its default first; or none, if it takes any */
-};
-
 enum { WAV = SF_FORMAT_WAV | SF_FORMAT_PCM_16, RF64 = SF_FORMAT_RF64 | SF_FORMAT_PCM_16 };
-
-static const struct tts_file_format formats[] = {
-    {"wav", WAV, {0}},
-    {"rf64", RF64, {0}},
-    {"raw", SF_FORMAT_RAW, {0}},
-    {"flac", SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {0}},
-    {"ogg", SF_FORMAT_OGG | SF_FORMAT_VORBIS, {0}},
-    {"opus", SF_FORMAT_OGG | SF_FORMAT_OPUS, {24000, 8000, 12000, 16000, 48000}},
-    {"mp3",
-     SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III,
-     {22050, 8000, 11025, 12000, 16000, 24000, 32000, 44100, 48000}},
-};
-
-enum tts_status tts_file_format_choose(const struct tts_file_format **format, const char *name,
-                                       const char *path, unsigned *rate_hz, struct tts_error *err)
-{
-    const char *dot = strrchr(path, '.');
-    if (!name)
-        name = dot && !strchr(dot, '/') ? dot + 1 : "wav";
-    *format = NULL;
-    for (size_t i = 0; i < TTS_COUNT(formats); i++)
-        if (strcasecmp(name, formats[i].name) == 0)
-            *format = &formats[i];
-    if (!*format)
-        return TTS_FAIL(
-            err, "there is no format '%s': give --format wav, rf64, raw, flac, ogg, opus or mp3",
-            name);
-    const unsigned *rates_hz = (*format)->rates_hz;
-    if (!*rate_hz)
-        *rate_hz = rates_hz[0];
-    for (size_t i = 0; rates_hz[0] && rates_hz[i] != *rate_hz; i++)
-        if (!rates_hz[i])
-            return TTS_FAIL(err, "%s cannot be at %u Hz; it can be at %u or 48000, among others",
-                            (*format)->name, *rate_hz, rates_hz[0]);
-    return TTS_OK;
-}
 
 struct encoder {
     struct tts_writer base;

@@ -1,15 +1,12 @@
-/* What the stages of one run share: its options, its cancel flag and its profile. */
+/* What the stages of one run share. engine/open.h fills in the parts that have to be loaded. */
 #ifndef TTS_BASE_SETUP_H
 #define TTS_BASE_SETUP_H
 
 #include <pthread.h>
 #include <stdatomic.h>
 
-#include "base/base.h"
-
-enum { TTS_MAX_THREADS = 256, TTS_MAX_PAUSE_S = 60 };
-#define TTS_MIN_SPEED 0.25
-#define TTS_MAX_SPEED 6.0
+#include "base/language.h"
+#include "base/options.h"
 
 /* Figures for --stats. Times are summed over threads. */
 struct tts_profile {
@@ -29,9 +26,12 @@ struct tts_setup {
     struct tts_buffer *memory; /* takes what is written to a file whose path is NULL */
     atomic_bool cancel;
     struct tts_profile *profile; /* or NULL */
-};
 
-enum tts_status tts_options_check(const struct tts_options *options, struct tts_error *err);
+    const struct tts_voice *voice; /* or NULL, if the input decides or none is installed */
+    const struct tts_lexicon *lexicon;
+    struct tts_executor *executor;
+    char language[TTS_LANGUAGE_MAX]; /* room for options.language, if a voice's name gave it */
+};
 
 /* Both accept a NULL profile. `name` is a literal. */
 void tts_profile_layer(struct tts_profile *profile, const char *name, double time_s, double macs);

@@ -8,11 +8,6 @@
 
 enum { INVERSION_ROUNDS = 8 };
 
-const struct tts_frames_header tts_mel_header = {
-    TTS_MEL_BANDS, TTS_MEL_RATE_HZ, TTS_MEL_HOP,
-    "log-mel fft=1024 window=hann pad=reflect magnitude bands=slaney low=0 high=8000 floor=1e-5",
-    ""};
-
 double tts_mel_centre_hz(double band)
 {
     double steps = (band + 1) * (15 + log(TOP_HZ / 1000) / LOG_STEP) / (TTS_MEL_BANDS + 1);

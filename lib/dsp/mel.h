@@ -3,7 +3,6 @@
 #define TTS_DSP_MEL_H
 
 #include "kernel/kernel.h"
-#include "stream/packet.h"
 
 enum {
     TTS_MEL_RATE_HZ = 22050,
@@ -14,8 +13,9 @@ enum {
     TTS_MEL_OVERHANG = (TTS_MEL_FFT - TTS_MEL_HOP) / 2 /* of a frame's window, on each side */
 };
 
-/* It names no voice. */
-extern const struct tts_frames_header tts_mel_header;
+/* What a frame stream or a voice's card calls these frames. */
+#define TTS_MEL_SPACE \
+    "log-mel fft=1024 window=hann pad=reflect magnitude bands=slaney low=0 high=8000 floor=1e-5"
 
 struct tts_mel_spectrum {
     float re[TTS_MEL_BINS], im[TTS_MEL_BINS];

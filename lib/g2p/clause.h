@@ -2,14 +2,14 @@
 #ifndef TTS_G2P_CLAUSE_H
 #define TTS_G2P_CLAUSE_H
 
-#include "g2p/cnn.h"
+#include "g2p/en/cnn.h"
 
 enum { TTS_CLAUSE_WORDS_MAX = 64 };
 
 /* All zero is an empty one. */
 struct tts_clause {
     const char *accent, *marks; /* as for tts_espeak_phonemes */
-    struct tts_cnn *cnn;        /* borrowed; or NULL, for espeak-ng */
+    struct tts_instance *cnn;   /* borrowed; or NULL, for espeak-ng */
 
     size_t nwords;
     struct tts_buffer text;  /* what the engine reads: each word, followed by a space */

@@ -25,12 +25,12 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/language.h"
 #include "base/sandbox.h"
 #include "base/system.h"
 #include "base/utf8.h"
 #include "g2p/espeak_ipa.h"
 #include "g2p/espeak_limits.h"
-#include "stream/line.h"
 
 enum { FOREIGN_TEXT_MAX = 36 }; /* twelve letters */
 enum { LOADS_QUEUED_MAX = 32 };
@@ -502,14 +502,13 @@ static void speak_whole(const char *whole, const char *text, size_t size,
     tts_buffer_add(samples, reply, nbytes);
 }
 
-static enum tts_status speak(const struct tts_options *options, const char *text,
-                             struct tts_buffer *samples, struct tts_buffer *places,
-                             struct tts_error *err)
+static enum tts_status speak(const struct tts_options *options, const char *language,
+                             const char *text, struct tts_buffer *samples,
+                             struct tts_buffer *places, struct tts_error *err)
 {
-    char language[TTS_LANGUAGE_MAX];
-    snprintf(language, sizeof language, "%.*s", (int)strcspn(options->language, "-"),
-             options->language);
-    if (choose(options->language, err) != TTS_OK && choose(language, err) != TTS_OK)
+    char without_region[TTS_LANGUAGE_MAX];
+    snprintf(without_region, sizeof without_region, "%.*s", (int)strcspn(language, "-"), language);
+    if (choose(language, err) != TTS_OK && choose(without_region, err) != TTS_OK)
         TTS_TRY(choose("en", err));
     if (!open_output())
         return TTS_NO_MEMORY(err);
@@ -526,12 +525,12 @@ static enum tts_status speak(const struct tts_options *options, const char *text
     return end_call(false, err);
 }
 
-enum tts_status tts_espeak_speak(const struct tts_options *options, const char *text,
-                                 struct tts_buffer *samples, struct tts_buffer *places,
-                                 struct tts_error *err)
+enum tts_status tts_espeak_speak(const struct tts_options *options, const char *language,
+                                 const char *text, struct tts_buffer *samples,
+                                 struct tts_buffer *places, struct tts_error *err)
 {
     pthread_mutex_lock(&espeak.lock);
-    enum tts_status status = speak(options, text, samples, places, err);
+    enum tts_status status = speak(options, language, text, samples, places, err);
     pthread_mutex_unlock(&espeak.lock);
     return status;
 }

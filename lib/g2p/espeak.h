@@ -33,9 +33,9 @@ struct tts_espeak_place {
 
 /* Adds what makes it say the name of a character. */
 void tts_espeak_add_name(struct tts_buffer *text, int32_t c);
-/* With the options' language, or the nearest that it has, and their speed, pitch and volume. */
-enum tts_status tts_espeak_speak(const struct tts_options *options, const char *text,
-                                 struct tts_buffer *samples, struct tts_buffer *places,
-                                 struct tts_error *err);
+/* In the language, or the nearest that it has, with the options' speed, pitch and volume. */
+enum tts_status tts_espeak_speak(const struct tts_options *options, const char *language,
+                                 const char *text, struct tts_buffer *samples,
+                                 struct tts_buffer *places, struct tts_error *err);
 
 #endif

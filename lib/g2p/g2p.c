@@ -8,9 +8,10 @@
 #include "base/icu.h"
 #include "base/utf8.h"
 #include "g2p/clause.h"
+#include "g2p/en/homographs.h"
 #include "g2p/espeak.h"
-#include "g2p/homographs.h"
 #include "g2p/syllables.h"
+#include "voice/choose.h"
 
 /* A longer word goes to espeak-ng in parts, which would cut its notation for phonemes. */
 enum { HOMOGRAPH_WORD_MAX = 28 };
@@ -22,9 +23,8 @@ struct g2p {
     struct tts_buffer counts; /* uint32_t: for each word of the input, its words of IPA */
     struct tts_buffer word, trial;
     struct tts_clause clause;
-    struct tts_cnn *cnn;
-    struct tts_homographs *homographs;
-    struct tts_voice voice;
+    struct tts_instance *cnn, *homographs; /* each is NULL unless it is needed */
+    struct tts_line_voice current;
 };
 
 /* Takes the punctuation off the end of a word, and returns the symbol for it, or 0. */
@@ -215,20 +215,11 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
     return TTS_OK;
 }
 
-const char *tts_g2p_language(const struct tts_options *options, const struct tts_line *line,
-                             const struct tts_voice *voice)
-{
-    return options->language   ? options->language
-           : line->language[0] ? line->language
-                               : voice->language;
-}
-
 /* The built-in American voices learnt from a teacher that read the British accent's symbols. A
  * voice from Piper, which its marks show, is given just what Piper gives it. */
-static const char *choose_accent(const struct g2p *g, const char *language)
+static const char *choose_accent(const struct tts_voice *voice, const char *language, bool asked)
 {
-    const struct tts_voice *voice = &g->voice;
-    if (g->stage.setup->options.language || !tts_language_same(language, voice->language))
+    if (asked || !voice || !tts_language_same(language, voice->language))
         return language;
     bool american = strcasecmp(voice->language, "en-US") == 0 && strcmp(voice->accent, "en") == 0;
     return american && !voice->marks ? TTS_AMERICAN_WORDS : voice->accent;
@@ -246,19 +237,32 @@ static void add_sources(struct g2p *g, struct tts_line *line)
     }
 }
 
+/* The voice to name to the next stage, if any. */
+static const char *stream_voice(const struct g2p *g, const struct tts_line *line)
+{
+    const struct tts_options *options = &g->stage.setup->options;
+    const struct tts_voice *voice = g->current.voice;
+    if (options->voice)
+        return options->voice;
+    bool chosen_here = options->language && voice && !line->voice[0] && !line->own_voice[0];
+    return chosen_here && strcmp(voice->asked, tts_voice_or_default(NULL)) != 0 ? voice->asked
+                                                                                : line->voice;
+}
+
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
     struct g2p *g = (struct g2p *)stage;
     const struct tts_options *options = &stage->setup->options;
     struct tts_line line;
     TTS_TRY(tts_line_parse(&line, packet, &stage->error));
-    TTS_TRY(tts_voice_inherit(&g->voice, options->voice, &line, &stage->error));
-    const char *language = tts_g2p_language(options, &line, &g->voice);
-    const char *accent = choose_accent(g, language);
+    TTS_TRY(tts_line_voice_set(&g->current, stage->setup, &line, false, &stage->error));
+    const struct tts_voice *voice = g->current.voice;
+    const char *language = tts_line_language(&line, options, voice);
+    const char *accent = choose_accent(voice, language, options->language && !line.own_voice[0]);
     g->english = tts_language_same(accent, "en");
     g->american = strncasecmp(accent, "en-us", 5) == 0 || strcmp(accent, TTS_AMERICAN_WORDS) == 0;
     g->clause.accent = accent;
-    g->clause.marks = g->voice.marks;
+    g->clause.marks = voice ? voice->marks : NULL;
     g->clause.cnn = g->cnn;
 
     tts_buffer_cut(&g->line, 0);
@@ -266,8 +270,8 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     bool with_words = !stage->setup->plain && (!stage->setup->no_words || line.has_cues);
     TTS_TRY(read_clauses(g, &line, with_words));
     if (!stage->setup->plain)
-        tts_line_add_notes(&g->line, language, options->voice ? options->voice : line.voice,
-                           line.pause, false);
+        tts_line_add_notes(&g->line, &(struct tts_notes){language, stream_voice(g, &line),
+                                                         line.own_voice, .pause = line.pause});
     if (with_words)
         add_sources(g, &line);
     if (g->line.failed)
@@ -276,41 +280,32 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
                                                          g->line.size, .line = packet->line});
 }
 
-static void reset(struct tts_stage *stage)
+static void release(struct tts_stage *stage)
 {
     struct g2p *g = (struct g2p *)stage;
     struct tts_buffer *buffers[] = {&g->line, &g->counts, &g->word, &g->trial};
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
     tts_clause_free(&g->clause);
-    g->in_ipa = false;
-}
-
-static void release(struct tts_stage *stage)
-{
-    struct g2p *g = (struct g2p *)stage;
-    reset(stage);
-    tts_cnn_free(g->cnn);
-    tts_homographs_free(g->homographs);
-    tts_voice_close(&g->voice);
+    tts_cache_put(g->cnn);
+    tts_cache_put(g->homographs);
+    tts_cache_put(g->current.voice);
 }
 
 enum tts_status tts_g2p_new(struct tts_stage **out, const struct tts_setup *setup,
                             struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct g2p), push, .reset = reset,
-                                             .release = release};
+    static const struct tts_stage_ops ops = {sizeof(struct g2p), push, .release = release};
     double began_s = tts_now_s();
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
     struct g2p *g = (struct g2p *)*out;
-    if (setup->options.voice)
-        TTS_TRY(tts_voice_open(&g->voice, setup->options.voice, err));
     /* With neither a language nor a voice, the accent is not known until the first line comes. */
-    const char *language = setup->options.language ? setup->options.language : g->voice.language;
+    const char *language = tts_line_language(&(struct tts_line){0}, &setup->options, setup->voice);
     if (setup->options.engine == TTS_G2P_CNN)
-        TTS_TRY(tts_cnn_new(&g->cnn, setup, err));
+        TTS_TRY(tts_cnn_get(&g->cnn, setup, err));
     else
-        TTS_TRY(tts_espeak_prepare(language ? choose_accent(g, language) : NULL, err));
+        TTS_TRY(tts_espeak_prepare(
+            language ? choose_accent(setup->voice, language, setup->options.language) : NULL, err));
     tts_profile_load(setup->profile, began_s);
     return TTS_OK;
 }

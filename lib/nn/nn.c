@@ -15,9 +15,9 @@ const char *tts_name_format(char *name, const char *format, ...)
     return name;
 }
 
-enum tts_status tts_nn_init(struct tts_nn *nn, const struct tts_setup *setup, struct tts_error *err)
+enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err)
 {
-    *nn = (struct tts_nn){.setup = setup};
+    *nn = (struct tts_nn){0};
     /* Sized for the widest layer allowed. Pages that a narrower model never touches cost nothing.
      */
     nn->prepared = tts_nn_rows(nn, TTS_NN_ROWS, TTS_WIDTH_MAX, 0);
@@ -36,6 +36,7 @@ void tts_nn_release(struct tts_nn *nn)
 
 void *tts_nn_alloc(struct tts_nn *nn, size_t size)
 {
+    nn->nbytes += size;
     void **block = tts_buffer_grow(&nn->blocks, sizeof *block);
     if (block && (*block = aligned_alloc(64, TTS_ROUND_UP(size + 1, 64))))
         return *block;

@@ -4,8 +4,8 @@
 #ifndef TTS_NN_NN_H
 #define TTS_NN_NN_H
 
-#include "kernel/kernel.h"
-#include "voice/weights.h"
+#include "base/setup.h"
+#include "nn/weights.h"
 
 enum {
     TTS_NN_ROWS = 16, /* a layer takes this many rows at a time, so they stay in the cache */
@@ -32,12 +32,13 @@ struct tts_nn {
     const struct tts_setup *setup;
     float *prepared, *mixed, *hidden; /* scratch, each [TTS_NN_ROWS][TTS_WIDTH_MAX] */
     struct tts_buffer blocks;         /* of memory, to be freed */
+    size_t nbytes;                    /* in those */
     bool failed;                      /* memory ran out: check once, after taking it all */
     double lap_s, macs;
 };
 
-enum tts_status tts_nn_init(struct tts_nn *nn, const struct tts_setup *setup,
-                            struct tts_error *err);
+/* Its user sets nn->setup before running any layer. */
+enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err);
 void tts_nn_release(struct tts_nn *nn);
 /* Memory that lasts as long as nn, and is not initialised. */
 void *tts_nn_alloc(struct tts_nn *nn, size_t size);

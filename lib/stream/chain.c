@@ -12,24 +12,24 @@ struct chain {
 
 /* Pulls from member i, feeding it from those before. */
 static enum tts_status draw(struct chain *chain, size_t i, const struct tts_packet **packet,
-                            enum tts_patience patience)
+                            enum tts_wait wait)
 {
     struct tts_stage *member = chain->members[i];
-    enum tts_status status = tts_stage_pull(member, packet, i ? TTS_IMPATIENT : patience);
+    enum tts_status status = tts_stage_pull(member, packet, i ? TTS_UNTIL_ROOM : wait);
     while (i && status == TTS_AGAIN) {
-        enum tts_status before = draw(chain, i - 1, packet, patience);
+        enum tts_status before = draw(chain, i - 1, packet, wait);
         if (before == TTS_OK) {
             tts_stage_push(member, *packet);
         } else if (before == TTS_END) {
             tts_stage_finish(member);
         } else {
             /* A fault upstream waits until what came before it has passed through. */
-            status = tts_stage_pull(member, packet, before == TTS_AGAIN ? patience : TTS_PATIENT);
+            status = tts_stage_pull(member, packet, before == TTS_AGAIN ? wait : TTS_UNTIL_IDLE);
             if (status == TTS_AGAIN)
                 return before;
             break;
         }
-        status = tts_stage_pull(member, packet, TTS_IMPATIENT);
+        status = tts_stage_pull(member, packet, TTS_UNTIL_ROOM);
     }
     if (status == TTS_FAILED)
         chain->stage.error = member->error;
@@ -38,31 +38,31 @@ static enum tts_status draw(struct chain *chain, size_t i, const struct tts_pack
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    tts_stage_push(((struct chain *)stage)->members[0], packet);
+    struct chain *chain = (struct chain *)stage;
+    if (!chain->count)
+        return tts_stage_forward(stage, packet);
+    tts_stage_push(chain->members[0], packet);
     return TTS_OK;
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
 {
     struct chain *chain = (struct chain *)stage;
+    if (!chain->count)
+        return TTS_AGAIN;
     const struct tts_packet *packet;
-    enum tts_status status = draw(chain, chain->count - 1, &packet, patience);
+    enum tts_status status = draw(chain, chain->count - 1, &packet, wait);
     if (status == TTS_OK)
         tts_stage_adopt(&stage->made, chain->members[chain->count - 1]);
-    return status == TTS_END ? TTS_AGAIN : status;
+    return status;
 }
 
 static enum tts_status finish(struct tts_stage *stage)
 {
-    tts_stage_finish(((struct chain *)stage)->members[0]);
-    return TTS_OK;
-}
-
-static void reset(struct tts_stage *stage)
-{
     struct chain *chain = (struct chain *)stage;
-    for (size_t i = chain->count; i--;)
-        tts_stage_reset(chain->members[i]);
+    if (chain->count)
+        tts_stage_finish(chain->members[0]);
+    return TTS_OK;
 }
 
 static void release(struct tts_stage *stage)
@@ -82,8 +82,7 @@ struct tts_stage **tts_chain_slot(struct tts_stage *stage)
 enum tts_status tts_chain_new(struct tts_stage **out, const struct tts_setup *setup,
                               tts_stage_maker *const *makers, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {
-        sizeof(struct chain), push, work, finish, reset, release};
+    static const struct tts_stage_ops ops = {sizeof(struct chain), push, work, finish, release};
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
     for (; makers && *makers; makers++)
         TTS_TRY((*makers)(tts_chain_slot(*out), setup, err));

@@ -4,16 +4,23 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "dsp/mel.h"
 #include "stream/parser.h"
 #include "stream/writer.h"
 
-enum { VERSION = 1, RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192 };
+/* A stream is of the first version until it needs the second, so that every reader takes a stream
+ * of one voice. */
+enum { ONE_VOICE = 1, MANY_VOICES = 2 };
+enum { RECORD_MAX = 1 << 20, WIDTH_MAX = 1024, HOP_MAX = 8192 };
+
+const struct tts_frames_header tts_mel_header = {TTS_MEL_BANDS, TTS_MEL_RATE_HZ, TTS_MEL_HOP,
+                                                 TTS_MEL_SPACE, ""};
 
 struct preamble {
     char magic[12] TTS_NO_NUL;
     uint32_t version;
 };
-static const struct preamble preamble = {"\x89tts-frames\n", VERSION};
+#define MAGIC "\x89tts-frames\n"
 
 struct record {
     uint32_t kind, size;
@@ -21,9 +28,11 @@ struct record {
 
 struct reader {
     struct tts_parser base;
-    uint32_t width; /* 0 until the header has come */
-    size_t ntones;  /* in this sentence */
-    bool in_sentence, ended;
+    uint32_t version; /* 0 until the preamble has come */
+    uint32_t width;   /* 0 until the header has come */
+    size_t ngain_changes;
+    bool in_sentence, in_frames; /* a record of this sentence has come; and one of its frames */
+    bool ended;
 };
 
 static bool is_text(const char *text, size_t capacity)
@@ -42,6 +51,10 @@ static const char *check_header(struct reader *reader, const struct tts_packet *
     if (!header->width || header->width > WIDTH_MAX || !header->hop || header->hop > HOP_MAX ||
         !header->rate_hz)
         return "a header with an impossible width, rate or hop";
+    if (reader->width && reader->version == ONE_VOICE)
+        return "a second header";
+    if (reader->in_sentence)
+        return "a header inside a sentence";
     reader->width = header->width;
     return NULL;
 }
@@ -54,8 +67,8 @@ static const char *check_frames(struct reader *reader, const struct tts_packet *
     int wild = 0;
     for (size_t i = 0; i < packet->size / sizeof(float); i++)
         wild |= !(fabsf(values[i]) <= TTS_VALUE_MAX);
-    reader->in_sentence = packet->kind == TTS_PACKET_FRAMES;
-    reader->ntones = 0;
+    reader->in_frames = packet->kind == TTS_PACKET_FRAMES;
+    reader->ngain_changes = 0;
     return wild ? "a value that is NaN, infinite or beyond 1000" : NULL;
 }
 
@@ -78,28 +91,31 @@ static const char *check_pause(const struct tts_packet *packet)
     return good ? NULL : "a malformed pause";
 }
 
-static const char *check_tone(struct reader *reader, const struct tts_packet *packet)
+static const char *check_gain_change(struct reader *reader, const struct tts_packet *packet)
 {
-    const struct tts_tone *tone = packet->data;
-    bool good = packet->size == sizeof *tone && tone->volume >= 0 &&
-                tone->volume <= TTS_MAX_VOLUME && tone->rate >= 0.25f && tone->rate <= 4;
-    return !good ? "a malformed tone" : ++reader->ntones > TTS_TONES_MAX ? "too many tones" : NULL;
+    const struct tts_gain_change *change = packet->data;
+    bool good = packet->size == sizeof *change && change->volume >= 0 &&
+                change->volume <= TTS_MAX_VOLUME && change->rate >= 0.25f && change->rate <= 4;
+    if (!good)
+        return "a malformed tone";
+    return ++reader->ngain_changes > TTS_GAIN_CHANGES_MAX ? "too many tones" : NULL;
 }
 
 static const char *check(struct reader *reader, const struct tts_packet *packet)
 {
-    if ((packet->kind == TTS_PACKET_HEADER) != !reader->width)
-        return reader->width ? "a second header" : "a record before the header";
-    switch (packet->kind) {
-    case TTS_PACKET_HEADER:
+    if (packet->kind == TTS_PACKET_HEADER)
         return check_header(reader, packet);
-    case TTS_PACKET_TONE:
-        return reader->in_sentence ? "a tone after frames" : check_tone(reader, packet);
+    if (!reader->width)
+        return "a record before the header";
+    reader->in_sentence = packet->kind != TTS_PACKET_SENTENCE;
+    switch (packet->kind) {
+    case TTS_PACKET_GAIN:
+        return reader->in_frames ? "a tone after frames" : check_gain_change(reader, packet);
     case TTS_PACKET_WORD:
     case TTS_PACKET_MARK:
         return check_word(packet);
     case TTS_PACKET_PAUSE:
-        return reader->in_sentence ? "a pause inside a sentence" : check_pause(packet);
+        return reader->in_frames ? "a pause inside a sentence" : check_pause(packet);
     default:
         return check_frames(reader, packet);
     }
@@ -117,14 +133,15 @@ static enum tts_status read_preamble(struct reader *reader, const char *at, size
 {
     struct tts_error *err = &reader->base.stage.error;
     struct preamble found;
-    if (memcmp(at, preamble.magic, TTS_MIN(size, sizeof preamble.magic)) != 0)
+    if (memcmp(at, MAGIC, TTS_MIN(size, sizeof found.magic)) != 0)
         return TTS_FAIL(err, "the input is not a frame stream, such as tts-acoustic writes");
     if (size < sizeof found)
         return TTS_OK;
     memcpy(&found, at, sizeof found);
-    if (found.version != VERSION)
-        return TTS_FAIL(err, "the frame stream is of version %u, and this program reads version %d",
-                        found.version, VERSION);
+    if (found.version != ONE_VOICE && found.version != MANY_VOICES)
+        return TTS_FAIL(err, "the frame stream is of version %u, and this program reads up to %d",
+                        found.version, MANY_VOICES);
+    reader->version = found.version;
     *used = sizeof found;
     return TTS_OK;
 }
@@ -137,7 +154,9 @@ static enum tts_status read_record(struct reader *reader, const char *at, size_t
     if (size < sizeof record)
         return TTS_OK;
     memcpy(&record, at, sizeof record);
-    if (record.kind < TTS_PACKET_HEADER || record.kind > TTS_PACKET_TONE)
+    if (memcmp(at, MAGIC, sizeof record) == 0)
+        return read_preamble(reader, at, size, used);
+    if (record.kind < TTS_PACKET_HEADER || record.kind > TTS_PACKET_GAIN)
         return damaged(reader, "a record of an unknown type");
     if (record.size > RECORD_MAX)
         return damaged(reader, "a record of over 1 MiB");
@@ -146,7 +165,7 @@ static enum tts_status read_record(struct reader *reader, const char *at, size_t
     *used = sizeof record + record.size;
     if (record.kind == TTS_PACKET_END) {
         reader->ended = true;
-        bool early = !reader->width || reader->in_sentence || record.size;
+        bool early = !reader->width || reader->in_frames || record.size;
         return early ? damaged(reader, "a misplaced end") : TTS_OK;
     }
     struct tts_node *node = tts_node_new(
@@ -165,7 +184,9 @@ static enum tts_status read_record(struct reader *reader, const char *at, size_t
 static enum tts_status read_some(struct tts_parser *parser, const char *at, size_t size,
                                  size_t *used)
 {
-    return (parser->offset ? read_record : read_preamble)((struct reader *)parser, at, size, used);
+    struct reader *reader = (struct reader *)parser;
+    return reader->version ? read_record(reader, at, size, used)
+                           : read_preamble(reader, at, size, used);
 }
 
 static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
@@ -185,17 +206,34 @@ static enum tts_status finish_reader(struct tts_stage *stage)
 enum tts_status tts_frames_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                       struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {
-        sizeof(struct reader), read_bytes, NULL, finish_reader, tts_parser_reset, tts_parser_reset};
+    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, NULL, finish_reader,
+                                             tts_parser_release};
     return tts_stage_new(out, &ops, setup, err);
+}
+
+struct writer {
+    struct tts_writer base;
+    uint32_t version; /* 0 until the first header */
+};
+
+/* The second header raises the version: in a file at its start too, so that a reader of the first
+ * version can say why it must refuse. */
+static enum tts_status raise_version(struct writer *writer)
+{
+    struct preamble preamble = {MAGIC, ++writer->version};
+    tts_buffer_add(&writer->base.pending, &preamble, sizeof preamble);
+    if (writer->version == ONE_VOICE)
+        return TTS_OK;
+    return tts_outfile_patch(&writer->base.file, 0, &preamble, sizeof preamble,
+                             &writer->base.stage.error);
 }
 
 static enum tts_status write_record(struct tts_stage *stage, const struct tts_packet *packet)
 {
     struct tts_writer *writer = (struct tts_writer *)stage;
     struct record record = {packet->kind, (uint32_t)packet->size};
-    if (packet->kind == TTS_PACKET_HEADER)
-        tts_buffer_add(&writer->pending, &preamble, sizeof preamble);
+    if (packet->kind == TTS_PACKET_HEADER && ((struct writer *)stage)->version < MANY_VOICES)
+        TTS_TRY(raise_version((struct writer *)stage));
     tts_buffer_add(&writer->pending, &record, sizeof record);
     tts_buffer_add(&writer->pending, packet->data, packet->size);
     return tts_is_annotation(packet->kind) ? TTS_OK : tts_writer_flush(writer);
@@ -210,7 +248,7 @@ static enum tts_status finish_writer(struct tts_stage *stage)
 enum tts_status tts_frames_writer_new(struct tts_stage **out, const struct tts_setup *setup,
                                       struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct tts_writer), write_record,
+    static const struct tts_stage_ops ops = {sizeof(struct writer), write_record,
                                              .finish = finish_writer,
                                              .release = tts_writer_release};
     return tts_writer_new(out, &ops, setup, "-", true, err);

@@ -6,6 +6,9 @@
 
 enum { TTS_VALUE_MAX = 1000 }; /* in a frame, of either sign */
 
+/* Of the frames of dsp/mel.h. It names no voice. */
+extern const struct tts_frames_header tts_mel_header;
+
 /* BYTES to HEADER, PAUSE, WORD, FRAMES and SENTENCE, all checked. No bytes give no packets. */
 tts_stage_maker tts_frames_reader_new;
 /* Those packets to standard output. */

@@ -3,7 +3,6 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/utf8.h"
 
@@ -15,8 +14,9 @@ static struct tts_pause named_pause(size_t i)
                                 TTS_PARAGRAPH_PAUSE}[i];
 }
 
-enum note { LANGUAGE, VOICE, PAUSE, IPA, WORDS, NO_NOTE };
-static const char *const keys[] = {"\tlanguage=", "\tvoice=", "\tpause=", "\tipa=", "\twords="};
+enum note { LANGUAGE, VOICE, OWN_VOICE, PAUSE, IPA, WORDS, NO_NOTE };
+static const char *const keys[] = {
+    "\tlanguage=", "\tvoice=", "\town-voice=", "\tpause=", "\tipa=", "\twords="};
 
 static enum note note_at(const char *at)
 {
@@ -55,7 +55,7 @@ static bool read_source(const char **at, struct tts_source *source)
     source->kind = tts_skip(at, "mark:")      ? TTS_SOURCE_MARK
                    : tts_skip(at, "prosody:") ? TTS_SOURCE_PROSODY
                                               : TTS_SOURCE_WORD;
-    source->nwords = source->kind == TTS_SOURCE_WORD;
+    source->nwords = source->kind == TTS_SOURCE_WORD ? 1 : 0;
     if (source->kind == TTS_SOURCE_PROSODY)
         return read_prosody(at, &source->prosody);
     if (!read_number(at, &source->begin_byte) || !tts_skip(at, "-") ||
@@ -101,15 +101,22 @@ static bool read_note(struct tts_line *line, enum note note, const char *at, con
                tts_language_check(line->language, &ignored) == TTS_OK;
     case VOICE:
         return read_string(line->voice, sizeof line->voice, at, end);
+    case OWN_VOICE:
+        return read_string(line->own_voice, sizeof line->own_voice, at, end);
     case PAUSE:
         return read_pause(at, end, &line->pause);
     case IPA:
-        return line->inline_ipa = tts_skip(&at, "inline") && at == end;
+        line->inline_ipa = tts_skip(&at, "inline") && at == end;
+        return line->inline_ipa;
     default:
         line->sources = at;
-        for (struct tts_source source; at < end; line->has_cues |= source.kind != TTS_SOURCE_WORD)
+        while (at < end) {
+            struct tts_source source;
             if (!read_source(&at, &source))
                 return false;
+            if (source.kind != TTS_SOURCE_WORD)
+                line->has_cues = true;
+        }
         return true;
     }
 }
@@ -184,12 +191,14 @@ static void add_note(struct tts_buffer *out, enum note note, const char *value)
     tts_buffer_string(out, value);
 }
 
-void tts_line_add_notes(struct tts_buffer *out, const char *language, const char *voice,
-                        struct tts_pause pause, bool inline_ipa)
+void tts_line_add_notes(struct tts_buffer *out, const struct tts_notes *notes)
 {
-    add_note(out, LANGUAGE, language);
-    if (voice && *voice)
-        add_note(out, VOICE, voice);
+    struct tts_pause pause = notes->pause;
+    add_note(out, LANGUAGE, notes->language);
+    if (notes->voice && *notes->voice)
+        add_note(out, VOICE, notes->voice);
+    if (notes->own_voice && *notes->own_voice)
+        add_note(out, OWN_VOICE, notes->own_voice);
     if (pause.seconds > 0) {
         add_note(out, PAUSE, "");
         tts_buffer_number(out, (uint64_t)lrintf(pause.seconds * 1000));
@@ -200,7 +209,7 @@ void tts_line_add_notes(struct tts_buffer *out, const char *language, const char
             i--;
         add_note(out, PAUSE, pause_names[i]);
     }
-    if (inline_ipa)
+    if (notes->inline_ipa)
         add_note(out, IPA, "inline");
     add_note(out, WORDS, "");
 }
@@ -254,28 +263,4 @@ enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_
         at += is_escaped(byte) ? 3 : 1;
     }
     return tts_stage_emit_word(stage, TTS_PACKET_MARK, span, name, size);
-}
-
-bool tts_language_same(const char *a, const char *b)
-{
-    size_t size = strcspn(a, "-");
-    return size == strcspn(b, "-") && strncasecmp(a, b, size) == 0;
-}
-
-bool tts_language_covers(const char *asked, const char *language)
-{
-    for (; *asked; asked++, language++)
-        if (strncasecmp(*asked == '_' ? "-" : asked, language, 1) != 0)
-            return false;
-    return !*language || *language == '-';
-}
-
-enum tts_status tts_language_check(const char *tag, struct tts_error *err)
-{
-    size_t size = 0;
-    while (tts_is_lower(tag[size] | 0x20) || tts_is_any(tag[size], "-0123456789"))
-        size++;
-    if (size < 2 || size >= TTS_LANGUAGE_MAX || tag[size])
-        return TTS_FAIL(err, "'%s' is not a language tag, such as en-US", tag);
-    return TTS_OK;
 }

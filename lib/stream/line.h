@@ -3,9 +3,10 @@
 #define TTS_STREAM_LINE_H
 
 #include "base/buffer.h"
+#include "base/language.h"
 #include "stream/stage.h"
 
-enum { TTS_LINE_MAX = 16 << 20, TTS_LANGUAGE_MAX = 40 };
+enum { TTS_LINE_MAX = 16 << 20 };
 
 /* Stands between two words of IPA that are spoken as one. */
 #define TTS_TIE "\u203F"
@@ -21,7 +22,9 @@ enum { TTS_RETROFLEX = 0x323, TTS_STOD = 0x2C0 };
 struct tts_line {
     uint64_t number, offset;
     const char *text, *text_end;
-    char voice[TTS_NAME_MAX], language[TTS_LANGUAGE_MAX]; /* empty if not given */
+    /* Each is empty if it is not given. `voice` is the stream's, which a later stage may replace.
+     * `own_voice` is one that markup chose for this sentence. */
+    char language[TTS_LANGUAGE_MAX], voice[TTS_NAME_MAX], own_voice[TTS_NAME_MAX];
     struct tts_pause pause;
     bool inline_ipa;     /* the text may hold IPA between [[ and ]] */
     bool has_cues;       /* some of its sources are not words */
@@ -47,9 +50,15 @@ bool tts_line_next_source(struct tts_line *line, struct tts_source *source);
 /* Finds the next word from *at, and leaves *at after it. White space and ties part words. */
 const char *tts_line_next_word(const char **at, const char *end);
 
+/* What a line's notes are to say. The two voices may be NULL or empty. */
+struct tts_notes {
+    const char *language, *voice, *own_voice;
+    struct tts_pause pause;
+    bool inline_ipa;
+};
+
 /* Builds a line: its text first, then the notes, then each source in turn. */
-void tts_line_add_notes(struct tts_buffer *out, const char *language, const char *voice,
-                        struct tts_pause pause, bool inline_ipa);
+void tts_line_add_notes(struct tts_buffer *out, const struct tts_notes *notes);
 void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source);
 
 /* Adds a mark's name, as it is spelt in a line. */
@@ -57,12 +66,6 @@ void tts_mark_spell(struct tts_buffer *out, const char *name);
 /* Emits a WORD, or a MARK with its name. */
 enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_word *span,
                                       const struct tts_source *source);
-
-/* Whether two tags, such as "en" and "en-GB", are of one language. */
-bool tts_language_same(const char *a, const char *b);
-/* "en" covers en-GB, and so does Piper's spelling, en_GB. */
-bool tts_language_covers(const char *asked, const char *language);
-enum tts_status tts_language_check(const char *tag, struct tts_error *err);
 
 /* BYTES to LINE. */
 tts_stage_maker tts_line_reader_new;

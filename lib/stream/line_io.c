@@ -34,9 +34,10 @@ static enum tts_status split(struct reader *reader, const char *at, size_t size)
     for (const char *end = at + size; at < end; at++) {
         bool second_half = reader->after_return && *at == '\n';
         reader->after_return = false;
-        reader->base.offset += second_half;
-        if (second_half)
+        if (second_half) {
+            reader->base.offset++;
             continue;
+        }
         const char *first = at;
         while (at < end && *at != '\n' && *at != '\r')
             at++;
@@ -112,20 +113,20 @@ static enum tts_status finish_reader(struct tts_stage *stage)
     return reader->base.bytes.size ? end_line(reader) : TTS_OK;
 }
 
-static void reset_reader(struct tts_stage *stage)
+static void release_reader(struct tts_stage *stage)
 {
     struct reader *reader = (struct reader *)stage;
     if (reader->decoder)
         iconv_close(reader->decoder);
     tts_buffer_free(&reader->held);
-    tts_parser_reset(stage);
+    tts_parser_release(stage);
 }
 
 enum tts_status tts_line_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                     struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes,   NULL,
-                                             finish_reader,         reset_reader, reset_reader};
+    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, NULL, finish_reader,
+                                             release_reader};
     return tts_stage_new(out, &ops, setup, err);
 }
 

@@ -16,10 +16,15 @@ struct tts_node *tts_node_new(const struct tts_packet *packet)
     return node;
 }
 
+static struct tts_node **end_link(struct tts_fifo *fifo)
+{
+    return fifo->first ? &fifo->last->next : &fifo->first;
+}
+
 void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node)
 {
     node->next = NULL;
-    *(fifo->first ? &fifo->last->next : &fifo->first) = node;
+    *end_link(fifo) = node;
     fifo->last = node;
     fifo->nbytes += sizeof *node + node->packet.size;
 }
@@ -44,8 +49,12 @@ struct tts_node *tts_fifo_take(struct tts_fifo *fifo)
 
 void tts_fifo_move(struct tts_fifo *to, struct tts_fifo *from)
 {
-    for (struct tts_node *node; (node = tts_fifo_take(from));)
-        tts_fifo_put(to, node);
+    if (!from->first)
+        return;
+    *end_link(to) = from->first;
+    to->last = from->last;
+    to->nbytes += from->nbytes;
+    *from = (struct tts_fifo){0};
 }
 
 void tts_fifo_clear(struct tts_fifo *fifo)

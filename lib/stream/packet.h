@@ -2,7 +2,7 @@
 #ifndef TTS_STREAM_PACKET_H
 #define TTS_STREAM_PACKET_H
 
-#include "base/base.h"
+#include "base/options.h"
 
 enum tts_kind {
     /* These are also the records of tts-frames(5), so their numbers and payloads are fixed. */
@@ -13,15 +13,18 @@ enum tts_kind {
     TTS_PACKET_PAUSE = 5,    /* struct tts_pause, for the sentence that follows */
     TTS_PACKET_END = 6,
     TTS_PACKET_MARK = 7, /* a place between words: as a WORD of no length, with its name */
-    TTS_PACKET_TONE = 8, /* struct tts_tone */
+    TTS_PACKET_GAIN = 8, /* struct tts_gain_change */
 
     TTS_PACKET_BYTES,   /* input, cut anywhere */
     TTS_PACKET_LULL,    /* no input has come for a while */
     TTS_PACKET_LINE,    /* a line of tts-lines(5), without its newline */
-    TTS_PACKET_BEND,    /* struct tts_bend, for the SYMBOLS that follow */
+    TTS_PACKET_MODEL,   /* struct tts_model_choice, which opens each sentence of symbols */
+    TTS_PACKET_VOCODER, /* struct tts_vocoder_choice, which opens each sentence for a vocoder */
+    TTS_PACKET_PROSODY, /* struct tts_prosody_change, for the SYMBOLS that follow */
     TTS_PACKET_SYMBOLS, /* uint16_t ids: one sentence, as a model takes it; or none, for silence */
     TTS_PACKET_FORMAT,  /* struct tts_audio_format */
-    TTS_PACKET_SAMPLES  /* int16_t [nsamples][nchannels] */
+    TTS_PACKET_SAMPLES, /* int16_t [nsamples][nchannels] */
+    TTS_PACKET_TASK     /* a program's own description of work that stands alone */
 };
 
 /* In a packet that was pulled, data is aligned for any payload and is followed by a NUL. */
@@ -34,6 +37,7 @@ struct tts_packet {
 
 enum { TTS_NAME_MAX = 1024, TTS_SPACE_MAX = 256, TTS_SPELLING_MAX = 1024 };
 
+/* Describes the frames that follow, until the next header. */
 struct tts_frames_header {
     uint32_t width, rate_hz, hop;
     char space[TTS_SPACE_MAX]; /* what the values mean, in full */
@@ -67,7 +71,6 @@ struct tts_prosody {
     float speed, semitones, volume;
 };
 #define TTS_USUAL_PROSODY ((struct tts_prosody){1, 0, 1})
-enum { TTS_MAX_VOLUME = 10 };
 
 static inline bool tts_prosody_same(struct tts_prosody a, struct tts_prosody b)
 {
@@ -75,18 +78,18 @@ static inline bool tts_prosody_same(struct tts_prosody a, struct tts_prosody b)
 }
 
 /* The prosody from one symbol on. */
-struct tts_bend {
+struct tts_prosody_change {
     uint32_t symbol;
     struct tts_prosody prosody;
 };
 
-/* The vocoder's part of it, from one frame on. A sentence's tones come in order, before its frames.
- * The first one's rate multiplies the header's, for the whole sentence. */
-struct tts_tone {
+/* The vocoder's part of the prosody, from one frame on. A sentence's changes come in order, before
+ * its frames. The first one's rate multiplies the header's, for the whole sentence. */
+struct tts_gain_change {
     uint32_t frame;
     float volume, rate;
 };
-enum { TTS_TONES_MAX = 512 }; /* in a sentence */
+enum { TTS_GAIN_CHANGES_MAX = 512 }; /* in a sentence */
 
 struct tts_audio_format {
     uint32_t rate_hz, nchannels;
@@ -97,10 +100,16 @@ static inline bool tts_is_word_or_mark(enum tts_kind kind)
     return kind == TTS_PACKET_WORD || kind == TTS_PACKET_MARK;
 }
 
+/* Whether it is the last packet of a sentence, in either form that a sentence takes. */
+static inline bool tts_ends_sentence(enum tts_kind kind)
+{
+    return kind == TTS_PACKET_SYMBOLS || kind == TTS_PACKET_SENTENCE;
+}
+
 /* Whether it tells of frames or samples, which are soon to follow. */
 static inline bool tts_is_annotation(enum tts_kind kind)
 {
-    return tts_is_word_or_mark(kind) || kind == TTS_PACKET_PAUSE || kind == TTS_PACKET_TONE;
+    return tts_is_word_or_mark(kind) || kind == TTS_PACKET_PAUSE || kind == TTS_PACKET_GAIN;
 }
 
 static inline const char *tts_word_spelling(const struct tts_packet *packet)
@@ -129,6 +138,7 @@ void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node);
 bool tts_fifo_add(struct tts_fifo *fifo, const struct tts_packet *packet);
 /* NULL if it is empty. */
 struct tts_node *tts_fifo_take(struct tts_fifo *fifo);
+/* Moves all that `from` holds to the end of `to`. */
 void tts_fifo_move(struct tts_fifo *to, struct tts_fifo *from);
 void tts_fifo_clear(struct tts_fifo *fifo);
 

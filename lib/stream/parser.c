@@ -1,7 +1,5 @@
 #include "stream/parser.h"
 
-#include <string.h>
-
 enum tts_status tts_parser_push(struct tts_stage *stage, const struct tts_packet *packet,
                                 tts_parser_step *step)
 {
@@ -11,16 +9,19 @@ enum tts_status tts_parser_push(struct tts_stage *stage, const struct tts_packet
     if (bytes->failed)
         return TTS_NO_MEMORY(&stage->error);
     size_t done = 0;
-    for (size_t used = 1; used && done < bytes->size; done += used, parser->offset += used) {
-        used = 0;
+    while (done < bytes->size) {
+        size_t used = 0;
         TTS_TRY(step(parser, bytes->data + done, bytes->size - done, &used));
+        if (!used)
+            break;
+        done += used;
+        parser->offset += used;
     }
     tts_buffer_drop(bytes, done);
     return TTS_OK;
 }
 
-void tts_parser_reset(struct tts_stage *stage)
+void tts_parser_release(struct tts_stage *stage)
 {
     tts_buffer_free(&((struct tts_parser *)stage)->bytes);
-    memset(stage + 1, 0, stage->ops->size - sizeof *stage);
 }

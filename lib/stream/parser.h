@@ -18,7 +18,6 @@ typedef enum tts_status tts_parser_step(struct tts_parser *parser, const char *a
 /* Adds the packet, and takes steps until one needs more. */
 enum tts_status tts_parser_push(struct tts_stage *stage, const struct tts_packet *packet,
                                 tts_parser_step *step);
-/* Zeroes all of the stage's own struct, so it serves for release too. */
-void tts_parser_reset(struct tts_stage *stage);
+void tts_parser_release(struct tts_stage *stage);
 
 #endif

@@ -31,7 +31,7 @@ enum tts_status tts_stage_finish(struct tts_stage *stage)
 }
 
 enum tts_status tts_stage_pull(struct tts_stage *stage, const struct tts_packet **packet,
-                               enum tts_patience patience)
+                               enum tts_wait wait)
 {
     free(stage->lent);
     stage->lent = NULL;
@@ -43,7 +43,7 @@ enum tts_status tts_stage_pull(struct tts_stage *stage, const struct tts_packet 
         TTS_TRY(stage->fault);
         enum tts_status status = TTS_AGAIN;
         if (stage->ops->work)
-            status = stage->ops->work(stage, stage->finished ? TTS_PATIENT : patience);
+            status = stage->ops->work(stage, stage->finished ? TTS_UNTIL_IDLE : wait);
         if (status == TTS_AGAIN)
             return stage->finished ? TTS_END : TTS_AGAIN;
         stage->fault = status;
@@ -53,13 +53,28 @@ enum tts_status tts_stage_pull(struct tts_stage *stage, const struct tts_packet 
     return TTS_OK;
 }
 
-void tts_stage_reset(struct tts_stage *stage)
+enum tts_status tts_stage_run(struct tts_stage *stage, const char *text, size_t size,
+                              tts_packet_taker *take, void *self, struct tts_error *err)
 {
-    if (stage->ops->reset)
-        stage->ops->reset(stage);
-    tts_fifo_clear(&stage->made);
-    stage->fault = TTS_OK;
-    stage->finished = false;
+    for (size_t done = 0;;) {
+        const struct tts_packet *packet;
+        enum tts_status status = tts_stage_pull(stage, &packet, TTS_UNTIL_ROOM);
+        if (status == TTS_OK) {
+            if (take)
+                TTS_TRY(take(self, packet, err));
+        } else if (status == TTS_AGAIN && done < size) {
+            size_t count = TTS_MIN(size - done, TTS_TEXT_PIECE);
+            tts_stage_push(stage,
+                           &(struct tts_packet){TTS_PACKET_BYTES, text + done, .size = count});
+            done += count;
+        } else if (status == TTS_AGAIN) {
+            tts_stage_finish(stage);
+        } else {
+            if (status == TTS_FAILED)
+                *err = stage->error;
+            return status == TTS_END ? TTS_OK : status;
+        }
+    }
 }
 
 void tts_stage_free(struct tts_stage *stage)
@@ -108,16 +123,4 @@ void tts_stage_adopt(struct tts_fifo *to, struct tts_stage *from)
 {
     tts_fifo_put(to, from->lent);
     from->lent = NULL;
-}
-
-enum tts_status tts_stage_relay(struct tts_stage *stage, struct tts_stage *inner,
-                                enum tts_patience patience)
-{
-    const struct tts_packet *packet;
-    enum tts_status status = tts_stage_pull(inner, &packet, patience);
-    if (status == TTS_OK)
-        tts_stage_adopt(&stage->made, inner);
-    else if (status == TTS_FAILED)
-        stage->error = inner->error;
-    return status == TTS_END ? TTS_AGAIN : status;
 }

@@ -2,17 +2,20 @@
  *
  *     push; pull until TTS_AGAIN; push; ...; finish; pull until TTS_END
  *
- * A stage that fails keeps failing until it is reset, but first gives up what it had made. */
+ * A stage that fails keeps failing, but first gives up what it had made. A stage serves one text:
+ * what is costly to load is shared through base/cache.h, so making a new stage takes microseconds.
+ */
 #ifndef TTS_STREAM_STAGE_H
 #define TTS_STREAM_STAGE_H
 
 #include "base/setup.h"
 #include "stream/packet.h"
 
-/* What pull does when a stage's own threads are still at work. */
-enum tts_patience {
-    TTS_IMPATIENT, /* the caller has more to push: give TTS_AGAIN if there is room for it */
-    TTS_PATIENT    /* give TTS_AGAIN only when all that was pushed has been worked off */
+/* When pull gives TTS_AGAIN, if other threads do a stage's work. */
+enum tts_wait {
+    TTS_UNTIL_ROOM,  /* as soon as there is room for more input, which the caller has */
+    TTS_UNTIL_IDLE,  /* once all that was pushed has been worked off */
+    TTS_UNTIL_OUTPUT /* never, since another thread does the pushing */
 };
 
 struct tts_stage;
@@ -21,10 +24,10 @@ struct tts_stage;
 struct tts_stage_ops {
     size_t size; /* of the stage's own struct, which begins with a struct tts_stage */
     enum tts_status (*push)(struct tts_stage *, const struct tts_packet *);
-    /* Takes one bounded step, or gives TTS_AGAIN if there is none to take. */
-    enum tts_status (*work)(struct tts_stage *, enum tts_patience);
+    /* Takes one bounded step, or gives TTS_AGAIN if there is none to take. It gives TTS_END if it
+     * knows that there never will be. */
+    enum tts_status (*work)(struct tts_stage *, enum tts_wait);
     enum tts_status (*finish)(struct tts_stage *);
-    void (*reset)(struct tts_stage *);
     void (*release)(struct tts_stage *); /* frees what the struct points to */
 };
 
@@ -48,10 +51,20 @@ enum tts_status tts_stage_push(struct tts_stage *stage, const struct tts_packet 
 enum tts_status tts_stage_finish(struct tts_stage *stage);
 /* *packet lasts until the next pull. */
 enum tts_status tts_stage_pull(struct tts_stage *stage, const struct tts_packet **packet,
-                               enum tts_patience patience);
-void tts_stage_reset(struct tts_stage *stage);
+                               enum tts_wait wait);
 /* Accepts NULL. */
 void tts_stage_free(struct tts_stage *stage);
+
+typedef enum tts_status tts_packet_taker(void *self, const struct tts_packet *packet,
+                                         struct tts_error *err);
+/* Pushes all of a text, finishes the stage, and hands each packet to `take`, unless that is NULL.
+ */
+enum tts_status tts_stage_run(struct tts_stage *stage, const char *text, size_t size,
+                              tts_packet_taker *take, void *self, struct tts_error *err);
+
+/* A stage does all that it can with one packet. So text goes in pieces of this size, and its first
+ * words do not wait for the rest. */
+enum { TTS_TEXT_PIECE = 1024 };
 
 /* For those who implement a stage. */
 
@@ -67,23 +80,12 @@ enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
                                     const struct tts_word *word, const char *spelling, size_t size);
 /* Takes over the packet that `from` last gave, without copying it. */
 void tts_stage_adopt(struct tts_fifo *to, struct tts_stage *from);
-/* As a step of work, pulls from a stage within, and passes on its packet or its fault. */
-enum tts_status tts_stage_relay(struct tts_stage *stage, struct tts_stage *inner,
-                                enum tts_patience patience);
 
-/* Stages in a row, as one stage. Each member is made in turn; `makers` ends with NULL. */
+/* Stages in a row, as one stage. Each member is made in turn; `makers` ends with NULL, or is NULL.
+ * A chain with no members passes packets through. */
 enum tts_status tts_chain_new(struct tts_stage **out, const struct tts_setup *setup,
                               tts_stage_maker *const *makers, struct tts_error *err);
-/* The place for one more member of a chain, to be given to its constructor. Members are freed last
- * first, so one may borrow from those before it. */
+/* The place for one more member of a chain, to be given to its constructor. */
 struct tts_stage **tts_chain_slot(struct tts_stage *stage);
-
-/* A stage that runs whole sentences through workers, side by side, and gives their packets in
- * order. A worker must keep no state from one sentence to the next. A sentence's last packet is
- * of kind `closing`. Workers are made when they are needed, on the thread that uses them. */
-typedef enum tts_status tts_worker_maker(struct tts_stage **out, const struct tts_stage *source,
-                                         struct tts_error *err);
-enum tts_status tts_pool_new(struct tts_stage **out, const struct tts_stage *source,
-                             tts_worker_maker *make, enum tts_kind closing, struct tts_error *err);
 
 #endif

@@ -164,8 +164,8 @@ static enum tts_status finish_reader(struct tts_stage *stage)
 enum tts_status tts_wav_reader_new(struct tts_stage **out, const struct tts_setup *setup,
                                    struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {
-        sizeof(struct reader), read_bytes, NULL, finish_reader, tts_parser_reset, tts_parser_reset};
+    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, NULL, finish_reader,
+                                             tts_parser_release};
     return tts_stage_new(out, &ops, setup, err);
 }
 

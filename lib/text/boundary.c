@@ -1,6 +1,6 @@
 #include "text/boundary.h"
 
-#include "text/english.h"
+#include "text/en/english.h"
 #include "text/foreign.h"
 
 /* Lines are seldom wrapped narrower than this, and headings are seldom wider. */

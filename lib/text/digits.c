@@ -1,5 +1,5 @@
 /* Numbers as they are written, for the rules that read them. */
-#include "text/english.h"
+#include "text/en/english.h"
 
 size_t tts_count_digits(const char *at)
 {

@@ -4,7 +4,7 @@
 
 #include "base/icu.h"
 #include "stream/line.h"
-#include "text/english.h"
+#include "text/en/english.h"
 
 enum { SPELT_MAX = 512, DIGITS_MAX = 15 /* which a double holds */ };
 

@@ -1,5 +1,6 @@
 #include "text/gather.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* A sentence that runs on is cut at its next comma after so many tokens, or anywhere after more. */
@@ -59,9 +60,10 @@ static enum tts_status send_line(struct tts_gatherer *g)
     const struct tts_setup *setup = g->stage->setup;
     struct tts_buffer *line = &g->reading.said;
     if (!setup->plain) {
-        tts_line_add_notes(line, g->reading.language, setup->options.voice,
-                           g->nlines_made || g->pause_given ? g->pause : TTS_USUAL_PAUSE,
-                           g->reading.has_ipa);
+        struct tts_notes notes = {g->language, setup->options.voice, g->own_voice,
+                                  g->nlines_made || g->pause_given ? g->pause : TTS_USUAL_PAUSE,
+                                  g->reading.has_ipa};
+        tts_line_add_notes(line, &notes);
         tts_buffer_add(line, g->sources.data, g->sources.size);
     }
     if (line->failed || g->sources.failed)
@@ -171,13 +173,12 @@ static enum tts_status take_line_end(void *self, size_t width)
     return TTS_OK;
 }
 
-void tts_gatherer_reset(struct tts_gatherer *g)
+void tts_gatherer_init(struct tts_gatherer *g, struct tts_stage *stage, const char *language)
 {
-    const struct tts_options *options = &g->stage->setup->options;
-    tts_buffer_free(&g->sources);
-    tts_fifo_clear(&g->marks);
-    tts_reading_reset(&g->reading);
-    g->nlines_read = g->nlines_made = g->passage.count = 0;
+    const struct tts_options *options = &stage->setup->options;
+    g->stage = stage;
+    snprintf(g->language, sizeof g->language, "%s", language);
+    tts_reading_init(&g->reading, stage, g->language);
     g->tokenizer = (struct tts_tokenizer){g,
                                           take_token,
                                           take_line_end,
@@ -185,10 +186,34 @@ void tts_gatherer_reset(struct tts_gatherer *g)
                                           TTS_USUAL_PROSODY,
                                           options->spell,
                                           .inline_ipa = options->inline_ipa};
-    g->wrapping = (struct tts_wrapping){0};
     g->pause = TTS_USUAL_PAUSE;
-    g->pause_given = false;
     g->prosody = TTS_USUAL_PROSODY;
+}
+
+void tts_gatherer_release(struct tts_gatherer *g)
+{
+    tts_buffer_free(&g->sources);
+    tts_fifo_clear(&g->marks);
+    tts_reading_release(&g->reading);
+}
+
+enum tts_status tts_gatherer_switch(struct tts_gatherer *g, const char *language,
+                                    const char *own_voice)
+{
+    if (strcmp(language, g->language) == 0 && strcmp(own_voice, g->own_voice) == 0)
+        return TTS_OK;
+    TTS_TRY(tts_tokenizer_flush(&g->tokenizer));
+    const struct tts_passage *p = &g->passage;
+    struct tts_pause pause = TTS_NO_PAUSE;
+    if (p->count && tts_sentence_ends(p, p->count, &g->reading))
+        pause = TTS_USUAL_PAUSE;
+    else if (p->count && tts_ends_clause(&p->tokens[p->count - 1]))
+        pause = TTS_CLAUSE_PAUSE;
+    TTS_TRY(line_for_line(g) ? read_passage(g) : end_sentence(g, pause, true));
+    snprintf(g->language, sizeof g->language, "%s", language);
+    snprintf(g->own_voice, sizeof g->own_voice, "%s", own_voice);
+    tts_reading_set_language(&g->reading, g->language);
+    return TTS_OK;
 }
 
 enum tts_status tts_gatherer_break(struct tts_gatherer *g, struct tts_pause pause, bool given)

@@ -12,6 +12,7 @@ struct tts_gatherer {
     uint64_t nlines_read, nlines_made;
     struct tts_wrapping wrapping;
     struct tts_reading reading;
+    char language[TTS_LANGUAGE_MAX], own_voice[TTS_NAME_MAX]; /* of the sentence being gathered */
     struct tts_pause pause;     /* before the sentence being gathered */
     bool pause_given;           /* by markup, so that the layout does not change it */
     struct tts_prosody prosody; /* where the line has got to */
@@ -20,8 +21,14 @@ struct tts_gatherer {
     struct tts_passage passage;
 };
 
-/* Drops all text, and frees all memory. It borrows what the reading borrows. */
-void tts_gatherer_reset(struct tts_gatherer *gatherer);
+/* It is all zero at first. */
+void tts_gatherer_init(struct tts_gatherer *gatherer, struct tts_stage *stage,
+                       const char *language);
+void tts_gatherer_release(struct tts_gatherer *gatherer);
+/* Goes on in that language and voice, which is "" for the stream's. A line has one of each, so a
+ * change ends the line, with only such a pause as its punctuation asks for. */
+enum tts_status tts_gatherer_switch(struct tts_gatherer *gatherer, const char *language,
+                                    const char *own_voice);
 /* Ends the sentence, and puts at least that pause before the next; or exactly that, if `given`. */
 enum tts_status tts_gatherer_break(struct tts_gatherer *gatherer, struct tts_pause pause,
                                    bool given);

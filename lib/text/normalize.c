@@ -1,8 +1,7 @@
-/* Settles the language, and decodes the text for the gatherer. */
+/* Decodes the text, and hands its characters to the gatherer. */
 #include "text/normalize.h"
 
 #include <errno.h>
-#include <stdio.h>
 
 #include "base/encoding.h"
 #include "stream/parser.h"
@@ -11,11 +10,9 @@
 
 struct normalizer {
     struct tts_parser base;
-    char language[TTS_LANGUAGE_MAX];
     const char *encoding; /* as named, or as a byte-order mark says; or NULL, for UTF-8 */
     iconv_t decoder;
     bool finishing;
-    struct tts_lexicon lexicon;
     struct tts_ssml *ssml; /* or NULL */
     struct tts_gatherer gatherer;
 };
@@ -114,68 +111,29 @@ static enum tts_status finish(struct tts_stage *stage)
     return tts_gatherer_finish(&n->gatherer, tokenizer->column);
 }
 
-static void reset(struct tts_stage *stage)
-{
-    struct normalizer *n = (struct normalizer *)stage;
-    tts_buffer_free(&n->base.bytes);
-    n->base.offset = 0;
-    n->finishing = false;
-    if (n->decoder && stage->setup->options.encoding) {
-        iconv(n->decoder, NULL, NULL, NULL, NULL);
-    } else if (n->decoder) { /* the next text has its own mark, or none */
-        iconv_close(n->decoder);
-        n->decoder = NULL;
-        n->encoding = NULL;
-    }
-    if (n->ssml)
-        tts_ssml_reset(n->ssml);
-    n->gatherer.stage = stage;
-    tts_gatherer_reset(&n->gatherer);
-}
-
 static void release(struct tts_stage *stage)
 {
     struct normalizer *n = (struct normalizer *)stage;
-    reset(stage);
+    tts_parser_release(stage);
     if (n->decoder)
         iconv_close(n->decoder);
     tts_ssml_free(n->ssml);
-    tts_reading_release(&n->gatherer.reading);
-    tts_lexicon_close(&n->lexicon);
-}
-
-/* With a voice, it also checks that the lexicon has no sound that the voice cannot make. */
-static enum tts_status choose_language(struct normalizer *n, struct tts_error *err)
-{
-    const struct tts_options *options = &n->base.stage.setup->options;
-    struct tts_voice voice = {0};
-    if (options->language)
-        TTS_TRY(tts_language_check(options->language, err));
-    if (options->voice || !options->language)
-        TTS_TRY(tts_voice_open(&voice, options->voice, err));
-    snprintf(n->language, sizeof n->language, "%s",
-             options->language ? options->language : voice.language);
-    enum tts_status status =
-        voice.file.data ? tts_lexicon_check(&n->lexicon, n->language, voice.marks, err) : TTS_OK;
-    tts_voice_close(&voice);
-    return status;
+    tts_gatherer_release(&n->gatherer);
 }
 
 enum tts_status tts_normalize_new(struct tts_stage **out, const struct tts_setup *setup,
                                   struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {
-        sizeof(struct normalizer), push, NULL, finish, reset, release};
-    double began_s = tts_now_s();
+    static const struct tts_stage_ops ops = {sizeof(struct normalizer), push, NULL, finish,
+                                             release};
+    const struct tts_options *options = &setup->options;
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
     struct normalizer *n = (struct normalizer *)*out;
-    TTS_TRY(tts_lexicon_open(&n->lexicon, setup->options.lexicon, err));
-    TTS_TRY(choose_language(n, err));
-    TTS_TRY(set_encoding(n, setup->options.encoding, err));
-    if (setup->options.ssml)
-        TTS_TRY(tts_ssml_new(&n->ssml, &n->gatherer, err));
-    tts_reading_init(&n->gatherer.reading, *out, n->language, &n->lexicon);
-    reset(*out);
-    tts_profile_load(setup->profile, began_s);
-    return TTS_OK;
+    const char *language = options->language ? options->language : setup->voice->language;
+    TTS_TRY(tts_language_check(language, err));
+    if (setup->voice)
+        TTS_TRY(tts_lexicon_check(setup->lexicon, language, setup->voice->marks, err));
+    tts_gatherer_init(&n->gatherer, *out, language);
+    TTS_TRY(set_encoding(n, options->encoding, err));
+    return options->ssml ? tts_ssml_new(&n->ssml, &n->gatherer, err) : TTS_OK;
 }

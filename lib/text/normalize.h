@@ -4,6 +4,7 @@
 
 #include "stream/stage.h"
 
+/* The setup has a lexicon, and a voice or a language. */
 tts_stage_maker tts_normalize_new;
 
 #endif

@@ -7,7 +7,7 @@
 #include "base/icu.h"
 #include "stream/ipa.h"
 #include "stream/line.h"
-#include "text/english.h"
+#include "text/en/english.h"
 #include "text/foreign.h"
 
 static void say_ipa(struct tts_reading *r, const char *sounds, size_t size)
@@ -192,13 +192,20 @@ enum tts_status tts_read_passage(struct tts_reading *r, struct tts_passage *pass
     return r->failed ? TTS_FAILED : TTS_OK;
 }
 
-void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char *language,
-                      const struct tts_lexicon *lexicon)
+void tts_reading_set_language(struct tts_reading *r, const char *language)
 {
-    bool english = tts_language_same(language, "en");
-    bool british = english && language[2] && strncasecmp(language, "en-US", 5) != 0;
-    *r = (struct tts_reading){stage,   language, english,
-                              british, lexicon,  .punctuation = stage->setup->options.punctuation};
+    r->language = language;
+    r->english = tts_language_same(language, "en");
+    r->british = r->english && language[2] && strncasecmp(language, "en-US", 5) != 0;
+    tts_foreign_free(r->foreign);
+    r->foreign = NULL;
+}
+
+void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char *language)
+{
+    *r = (struct tts_reading){stage, .lexicon = stage->setup->lexicon,
+                              .punctuation = stage->setup->options.punctuation};
+    tts_reading_set_language(r, language);
 }
 
 const struct tts_icu *tts_reading_icu(struct tts_reading *r)
@@ -208,14 +215,9 @@ const struct tts_icu *tts_reading_icu(struct tts_reading *r)
     return icu;
 }
 
-void tts_reading_reset(struct tts_reading *r)
-{
-    tts_buffer_free(&r->said);
-    r->has_ipa = r->failed = false;
-}
-
 void tts_reading_release(struct tts_reading *r)
 {
+    tts_buffer_free(&r->said);
     free(r->respelling);
     tts_foreign_free(r->foreign);
 }

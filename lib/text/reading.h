@@ -2,8 +2,8 @@
 #ifndef TTS_TEXT_READING_H
 #define TTS_TEXT_READING_H
 
-#include "lexicon/lexicon.h"
 #include "stream/stage.h"
+#include "text/lexicon.h"
 #include "text/passage.h"
 
 struct tts_reading {
@@ -38,10 +38,9 @@ struct tts_reading {
 /* If it fits at reading->at, says something, steps past it and returns true. */
 typedef bool tts_rule(struct tts_reading *reading);
 
-/* Borrows all three. */
-void tts_reading_init(struct tts_reading *reading, struct tts_stage *stage, const char *language,
-                      const struct tts_lexicon *lexicon);
-void tts_reading_reset(struct tts_reading *reading);
+/* Both borrow the language's tag. The second comes between passages. */
+void tts_reading_init(struct tts_reading *reading, struct tts_stage *stage, const char *language);
+void tts_reading_set_language(struct tts_reading *reading, const char *language);
 /* NULL if ICU cannot be had. */
 const struct tts_icu *tts_reading_icu(struct tts_reading *r);
 void tts_reading_release(struct tts_reading *reading);

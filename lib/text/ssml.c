@@ -4,6 +4,8 @@
 #include <iconv.h>
 #include <stdlib.h>
 
+#include "text/ssml_voice.h"
+
 #ifdef HAVE_EXPAT_64 /* which deprecates the others */
 #define XML_GetCurrentByteIndex XML_GetCurrentByteIndex64
 #define XML_GetCurrentByteCount XML_GetCurrentByteCount64
@@ -16,6 +18,7 @@ enum { DEPTH_MAX = 64, TAG_MAX = 1 << 16, PIECE = 2048 };
 struct scope {
     struct tts_prosody prosody;
     enum tts_manner manner;
+    struct tts_ssml_voice voice;
     bool silent, is_word;
     struct tts_pause closing; /* after it, if it is a sentence or more */
     enum tts_manner instead_manner;
@@ -28,6 +31,7 @@ struct tts_ssml {
     XML_Parser parser; /* NULL between documents */
     enum tts_status status;
     uint64_t offset, origin; /* of the next byte, and of the document */
+    struct tts_ssml_voices voices;
     size_t depth;
     bool word_ended; /* a <w> has just ended. Punctuation may still join its word */
     struct scope scopes[DEPTH_MAX + 1];
@@ -71,16 +75,56 @@ static enum tts_status bad_value(struct tts_ssml *s, const char *name, const cha
 /* Each of these begins an element, whose scope is a copy of its parent's. */
 typedef enum tts_status opener(struct tts_ssml *s, struct scope *scope, const char **pairs);
 
+static enum tts_status change_voice(struct tts_ssml *s, struct scope *scope,
+                                    const struct tts_ssml_voice_request *request)
+{
+    struct tts_stage *stage = s->gatherer->stage;
+    return tts_ssml_voice_change(&s->voices, &scope->voice, request, stage->setup, &stage->error) ==
+                   TTS_OK
+               ? TTS_OK
+               : locate(s);
+}
+
+/* Documents name their language as a matter of course, so here only another language counts, and
+ * not another region. */
+static enum tts_status open_block(struct tts_ssml *s, struct scope *scope, const char **pairs,
+                                  struct tts_pause pause)
+{
+    const char *language = attribute(pairs, "xml:lang");
+    scope->closing = pause;
+    TTS_TRY(tts_gatherer_break(s->gatherer, pause, false));
+    return language ? change_voice(s, scope,
+                                   &(struct tts_ssml_voice_request){.language = language,
+                                                                    .any_region = true})
+                    : TTS_OK;
+}
+
 static enum tts_status open_sentence(struct tts_ssml *s, struct scope *scope, const char **pairs)
 {
-    (void)pairs;
-    return tts_gatherer_break(s->gatherer, scope->closing = TTS_USUAL_PAUSE, false);
+    return open_block(s, scope, pairs, TTS_USUAL_PAUSE);
 }
 
 static enum tts_status open_paragraph(struct tts_ssml *s, struct scope *scope, const char **pairs)
 {
-    (void)pairs;
-    return tts_gatherer_break(s->gatherer, scope->closing = TTS_PARAGRAPH_PAUSE, false);
+    return open_block(s, scope, pairs, TTS_PARAGRAPH_PAUSE);
+}
+
+static enum tts_status open_lang(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    const char *language = attribute(pairs, "xml:lang");
+    return language ? change_voice(s, scope, &(struct tts_ssml_voice_request){.language = language})
+                    : bad_value(s, "xml:lang", NULL);
+}
+
+/* The language's attribute has one name in SSML 1.0, another in 1.1, and a third at Google. */
+static enum tts_status open_voice(struct tts_ssml *s, struct scope *scope, const char **pairs)
+{
+    static const char *const language_names[] = {"xml:lang", "languages", "language"};
+    struct tts_ssml_voice_request request = {attribute(pairs, "name"), attribute(pairs, "gender"),
+                                             .variant = attribute(pairs, "variant")};
+    for (size_t i = 0; i < TTS_COUNT(language_names) && !request.language; i++)
+        request.language = attribute(pairs, language_names[i]);
+    return change_voice(s, scope, &request);
 }
 
 static enum tts_status open_break(struct tts_ssml *s, struct scope *scope, const char **pairs)
@@ -180,7 +224,8 @@ static const struct {
                 {"break", open_break},    {"prosody", open_prosody}, {"emphasis", open_emphasis},
                 {"say-as", open_say_as},  {"sub", open_sub},         {"phoneme", open_phoneme},
                 {"mark", open_mark},      {"desc", open_unspoken},   {"metadata", open_unspoken},
-                {"w", open_word},         {"token", open_word}};
+                {"w", open_word},         {"token", open_word},      {"voice", open_voice},
+                {"lang", open_lang}};
 
 static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_manner manner)
 {
@@ -190,18 +235,25 @@ static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_mann
     return TTS_OK;
 }
 
+static enum tts_status follow_voice(struct tts_ssml *s, const struct scope *scope)
+{
+    return tts_gatherer_switch(s->gatherer, scope->voice.language,
+                               tts_ssml_voice_note(&scope->voice));
+}
+
 static enum tts_status enter(struct tts_ssml *s, const char *name, const char **pairs)
 {
     if (s->depth == DEPTH_MAX)
         return FAULT(s, "elements are nested over %d deep", DEPTH_MAX);
     const struct scope *parent = &s->scopes[s->depth];
     struct scope *scope = &s->scopes[++s->depth];
-    *scope = (struct scope){parent->prosody, parent->manner, parent->silent,
+    *scope = (struct scope){parent->prosody, parent->manner, parent->voice, parent->silent,
                             .begin_byte = event_begin(s)};
     const char *colon = strchr(name, ':');
     for (size_t i = 0; i < TTS_COUNT(elements) && !parent->silent; i++)
         if (strcmp(colon ? colon + 1 : name, elements[i].name) == 0)
             TTS_TRY(elements[i].open(s, scope, pairs));
+    TTS_TRY(follow_voice(s, scope));
     s->gatherer->tokenizer.prosody = scope->prosody;
     return scope->manner == parent->manner ? TTS_OK
                                            : set_manner(&s->gatherer->tokenizer, scope->manner);
@@ -219,12 +271,14 @@ static enum tts_status leave(struct tts_ssml *s)
     }
     if (scope->instead || scope->manner != parent->manner)
         TTS_TRY(set_manner(tokenizer, parent->manner));
-    s->word_ended |= scope->is_word;
+    if (scope->is_word)
+        s->word_ended = true;
     free(scope->instead);
     s->depth--;
     tokenizer->prosody = parent->prosody;
-    return scope->closing.sentences > 0 ? tts_gatherer_break(s->gatherer, scope->closing, false)
-                                        : TTS_OK;
+    if (scope->closing.sentences > 0)
+        TTS_TRY(tts_gatherer_break(s->gatherer, scope->closing, false));
+    return follow_voice(s, parent);
 }
 
 static enum tts_status speak(struct tts_ssml *s, const char *text, size_t size)
@@ -233,7 +287,8 @@ static enum tts_status speak(struct tts_ssml *s, const char *text, size_t size)
      */
     uint64_t byte = event_begin(s), nbytes = event_end(s) - byte, ncharacters = 0;
     for (size_t i = 0; i < size; i++)
-        ncharacters += !tts_utf8_continues(text[i]);
+        if (!tts_utf8_continues(text[i]))
+            ncharacters++;
     for (const char *at = text, *first; (first = at) < text + size;) {
         int32_t c = tts_utf8_next(&at);
         uint64_t width = nbytes == size ? (uint64_t)(at - first) : nbytes / TTS_MAX(ncharacters, 1);
@@ -328,7 +383,6 @@ static enum tts_status begin_document(struct tts_ssml *s)
 #endif
     s->word_ended = false;
     s->origin = s->offset;
-    s->scopes[0] = (struct scope){TTS_USUAL_PROSODY, .manner = s->gatherer->tokenizer.manner};
     return TTS_OK;
 }
 
@@ -384,8 +438,8 @@ enum tts_status tts_ssml_push(struct tts_ssml *s, const char *bytes, size_t size
             TTS_TRY(parse(s, at, count, false));
             at += count;
             continue;
-        } else {
-            s->gatherer->nlines_read += *at == '\n';
+        } else if (*at == '\n') {
+            s->gatherer->nlines_read++;
         }
         at++;
         s->offset++;
@@ -404,19 +458,17 @@ enum tts_status tts_ssml_new(struct tts_ssml **out, struct tts_gatherer *gathere
     if (!(*out = calloc(1, sizeof **out)))
         return TTS_NO_MEMORY(err);
     (*out)->gatherer = gatherer;
+    (*out)->scopes[0] = (struct scope){
+        TTS_USUAL_PROSODY, gatherer->tokenizer.manner,
+        .voice = tts_ssml_voice_first(&(*out)->voices, gatherer->stage->setup, gatherer->language)};
     return TTS_OK;
-}
-
-void tts_ssml_reset(struct tts_ssml *s)
-{
-    drop_document(s);
-    s->status = TTS_OK;
-    s->offset = 0;
 }
 
 void tts_ssml_free(struct tts_ssml *s)
 {
-    if (s)
-        drop_document(s);
+    if (!s)
+        return;
+    drop_document(s);
+    tts_voice_list_clear(&s->voices.installed);
     free(s);
 }

@@ -11,7 +11,6 @@ enum tts_status tts_ssml_new(struct tts_ssml **out, struct tts_gatherer *gathere
                              struct tts_error *err);
 enum tts_status tts_ssml_push(struct tts_ssml *ssml, const char *bytes, size_t size);
 enum tts_status tts_ssml_finish(struct tts_ssml *ssml);
-void tts_ssml_reset(struct tts_ssml *ssml);
 /* Accepts NULL. */
 void tts_ssml_free(struct tts_ssml *ssml);
 

@@ -1,7 +1,7 @@
 /* Rules for punctuation, symbols and emoji. */
 #include "base/icu.h"
 #include "stream/line.h"
-#include "text/english.h"
+#include "text/en/english.h"
 
 enum { NAME_MAX_BYTES = 128 };
 

@@ -7,13 +7,18 @@
 enum { HALF_HOP = TTS_HOP / 2, ORIGIN = TTS_HOP + HALF_HOP }; /* the current frame, in sources */
 
 void tts_excitation_init(struct tts_excitation *e, const struct tts_kernels *kernels,
-                         const struct tts_knots *knots, unsigned rate_hz, uint32_t seed)
+                         const struct tts_knots *knots)
 {
     memset(e->sources, 0, sizeof e->sources);
     tts_fft_tables_fill(&e->tables);
     e->kernels = kernels;
     e->knots = knots;
+}
+
+void tts_excitation_begin(struct tts_excitation *e, unsigned rate_hz, uint32_t seed)
+{
     e->oscillator = tts_oscillator_new(rate_hz, seed);
+    e->frame = 0;
 }
 
 /* Makes count samples, from sample `at` of the current frame. */
@@ -50,7 +55,6 @@ void tts_excitation_frame(struct tts_excitation *e, float *audio,
                           const struct tts_filters filters[2], const float *pitch, size_t npitches)
 {
     if (e->frame == 0) {
-        e->oscillator.phase = e->oscillator.position = 0;
         glide(e, 0, HALF_HOP, pitch[0], pitch[0]);
         extend(e, 0, pitch, npitches);
         reflect(e, 0, -1);

@@ -19,11 +19,13 @@ struct tts_excitation {
     const struct tts_kernels *kernels;
     const struct tts_knots *knots;
     struct tts_oscillator oscillator;
-    size_t frame; /* the next; set it to 0 to begin a sentence */
+    size_t frame; /* the next of the sentence */
 };
 
 void tts_excitation_init(struct tts_excitation *excitation, const struct tts_kernels *kernels,
-                         const struct tts_knots *knots, unsigned rate_hz, uint32_t seed);
+                         const struct tts_knots *knots);
+/* Begins a sentence. */
+void tts_excitation_begin(struct tts_excitation *excitation, unsigned rate_hz, uint32_t seed);
 
 /* Adds the next frame to audio[-TTS_OVERHANG] up to audio[TTS_HOP + TTS_OVERHANG]. pitch begins at
  * this frame, and holds npitches: more than TTS_PITCH_LEAD, unless the sentence ends with them. */

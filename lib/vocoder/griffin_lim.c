@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "dsp/mel.h"
-#include "vocoder/engine.h"
+#include "vocoder/model.h"
 
 #define MOMENTUM 0.5f /* a / (1 + a), for the usual a of nearly 1 */
 
@@ -113,4 +113,4 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     return count;
 }
 
-const struct tts_engine tts_griffin_lim = {"griffin-lim", 0, NULL, new_state, run};
+const struct tts_vocoder tts_griffin_lim = {{"griffin-lim", 0, NULL, new_state}, .run = run};

@@ -6,11 +6,11 @@
  * on the sentence's length, so the samples do not depend on how the frames arrive. */
 #include <string.h>
 
+#include "nn/delay_line.h"
 #include "nn/dilated.h"
 #include "nn/packing.h"
 #include "nn/speakers.h"
-#include "nn/tape.h"
-#include "vocoder/engine.h"
+#include "vocoder/model.h"
 
 enum {
     STAGES_MAX = 6,
@@ -50,10 +50,10 @@ struct net {
 struct state {
     const struct net *net;
     struct tts_nn *nn;
-    struct tts_tape latent,
+    struct tts_delay_line latent,
         between[STAGES_MAX + 1]; /* what enters each stage, and the last layer */
     struct {
-        struct tts_tape x, convs[BRANCHES_MAX][CONVS_MAX];
+        struct tts_delay_line x, convs[BRANCHES_MAX][CONVS_MAX];
         ptrdiff_t nsteps;
     } stages[STAGES_MAX];
     float *latent_room, *between_rooms[STAGES_MAX + 1], *x_room, *conv_rooms[3];
@@ -99,7 +99,7 @@ static size_t bind_stage(struct net *net, struct tts_weights *w, size_t i, size_
     net->hop *= stage->stride;
     tts_weights_require(w,
                         stage->up.taps.dilation == 1 && stage->up.span * stage->stride % 2 == 0 &&
-                            net->hop <= w->voice->hop,
+                            net->hop <= w->source->hop,
                         name);
     stage->reach = 0;
     for (size_t b = 0; b < net->nbranches && !w->failed; b++) {
@@ -134,7 +134,7 @@ static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
     size_t width = tts_weights_size(w, "conv_pre.bias", "", 0), nblocks = 0;
-    net->latent = w->voice->width;
+    net->latent = w->source->width;
     tts_dilated_bind(
         &net->pre, w,
         (struct tts_dilated_spec){"conv_pre", net->latent, width, 1, 1, 1, BLOCK_FRAMES});
@@ -153,11 +153,11 @@ static void bind(void *model, struct tts_weights *w)
     net->hop = 1;
     for (size_t i = 0; i < net->nstages && !w->failed; i++)
         width = bind_stage(net, w, i, width);
-    tts_weights_require(w, net->hop == w->voice->hop, "hop");
+    tts_weights_require(w, net->hop == w->source->hop, "hop");
     bind_post(net, w, width);
 }
 
-static float *room_for(struct tts_nn *nn, const struct tts_tape *tape, size_t nrows)
+static float *room_for(struct tts_nn *nn, const struct tts_delay_line *tape, size_t nrows)
 {
     return tts_nn_rows(nn, nrows + 2 * tape->keep, tape->width, 0);
 }
@@ -168,7 +168,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
         return NULL;
-    *s = (struct state){net, nn, .latent = tts_tape_new(nn, net->pre.width, net->pre.span)};
+    *s = (struct state){net, nn, .latent = tts_delay_line_new(nn, net->pre.width, net->pre.span)};
     s->latent_room = room_for(nn, &s->latent, BLOCK_FRAMES);
     s->block = tts_nn_rows(nn, BLOCK_FRAMES, net->latent, 0);
     s->cond = tts_nn_rows(nn, 1, net->pre.nout, 0);
@@ -176,9 +176,9 @@ static void *new_state(const void *model, struct tts_nn *nn)
     size_t nrows = BLOCK_FRAMES + net->pre.span, lag = nrows, most = 0;
     for (size_t i = 0; i < net->nstages; i++) {
         const struct stage *stage = &net->stages[i];
-        s->between[i] = tts_tape_new(nn, stage->up.width, stage->up.span);
+        s->between[i] = tts_delay_line_new(nn, stage->up.width, stage->up.span);
         s->between_rooms[i] = room_for(nn, &s->between[i], nrows);
-        s->stages[i].x = tts_tape_new(nn, stage->width, 2 * stage->reach);
+        s->stages[i].x = tts_delay_line_new(nn, stage->width, 2 * stage->reach);
         for (size_t b = 0; b < net->nbranches; b++) {
             /* Enough for the next convolution, and for the residual that passes it and one more. */
             const struct branch *branch = &stage->branches[b];
@@ -186,15 +186,15 @@ static void *new_state(const void *model, struct tts_nn *nn)
                 size_t further =
                     j % branch->skip + 1 < branch->skip ? branch->convs[j + 1].span / 2 : 0;
                 s->stages[i].convs[b][j - 1] =
-                    tts_tape_new(nn, stage->width, branch->convs[j].span + further);
+                    tts_delay_line_new(nn, stage->width, branch->convs[j].span + further);
             }
         }
         nrows = (stage->piece_steps + stage->up.span) * stage->stride + stage->reach;
         most = TTS_MAX(most, (nrows + 4 * stage->reach) * stage->width);
         lag = (lag + stage->up.span) * stage->stride + stage->reach;
     }
-    struct tts_tape *last = &s->between[net->nstages];
-    *last = tts_tape_new(nn, net->post_width, 2 * net->post_reach + TTS_PANEL);
+    struct tts_delay_line *last = &s->between[net->nstages];
+    *last = tts_delay_line_new(nn, net->post_width, 2 * net->post_reach + TTS_PANEL);
     s->between_rooms[net->nstages] = room_for(nn, last, nrows);
     s->x_room = tts_nn_rows(nn, most, 1, 0);
     for (size_t i = 0; i < TTS_COUNT(s->conv_rooms); i++)
@@ -206,14 +206,14 @@ static void *new_state(const void *model, struct tts_nn *nn)
 static void rewind_all(struct state *s)
 {
     const struct net *net = s->net;
-    tts_tape_rewind(&s->latent, 0);
+    tts_delay_line_rewind(&s->latent, 0);
     for (size_t i = 0; i <= net->nstages; i++)
-        tts_tape_rewind(&s->between[i], 0);
+        tts_delay_line_rewind(&s->between[i], 0);
     for (size_t i = 0; i < net->nstages; i++) {
-        tts_tape_rewind(&s->stages[i].x, -(ptrdiff_t)net->stages[i].lead);
+        tts_delay_line_rewind(&s->stages[i].x, -(ptrdiff_t)net->stages[i].lead);
         for (size_t b = 0; b < net->nbranches; b++)
             for (size_t j = 1; j < net->stages[i].branches[b].count; j++)
-                tts_tape_rewind(&s->stages[i].convs[b][j - 1], 0);
+                tts_delay_line_rewind(&s->stages[i].convs[b][j - 1], 0);
         s->stages[i].nsteps = 0;
     }
     s->nblocked = 0;
@@ -223,11 +223,11 @@ static void rewind_all(struct state *s)
 static void post(struct state *s, bool last)
 {
     const struct net *net = s->net;
-    struct tts_tape *tape = &s->between[net->nstages];
+    struct tts_delay_line *tape = &s->between[net->nstages];
     ptrdiff_t reach = (ptrdiff_t)net->post_reach;
     size_t count = (size_t)TTS_MAX(tape->end - s->nposted - (last ? 0 : reach), 0);
     count -= last ? 0 : count % TTS_PANEL;
-    float *x = tts_tape_at(tape, s->nposted - reach), *y = s->samples + s->nsamples;
+    float *x = tts_delay_line_at(tape, s->nposted - reach), *y = s->samples + s->nsamples;
     size_t padded = TTS_PADDED(count);
     if (!count)
         return;
@@ -242,25 +242,26 @@ static void post(struct state *s, bool last)
 
 /* Takes a branch as far as `end`, into the open tape `out`. Each of its convolutions goes only as
  * far beyond that as the later ones need, so that all the branches come out level. */
-static void run_branch(struct state *s, size_t i, size_t b, struct tts_tape *out, ptrdiff_t end,
-                       bool last)
+static void run_branch(struct state *s, size_t i, size_t b, struct tts_delay_line *out,
+                       ptrdiff_t end, bool last)
 {
     const struct branch *branch = &s->net->stages[i].branches[b];
-    const struct tts_tape *in = &s->stages[i].x, *residual = in;
+    const struct tts_delay_line *in = &s->stages[i].x, *residual = in;
     ptrdiff_t ahead = (ptrdiff_t)branch->reach;
     for (size_t j = 0; j < branch->count; j++) {
         ptrdiff_t reach = (ptrdiff_t)branch->convs[j].span / 2;
         bool final = j + 1 == branch->count, joins = (j + 1) % branch->skip == 0;
-        struct tts_tape *to = final ? out : &s->stages[i].convs[b][j];
+        struct tts_delay_line *to = final ? out : &s->stages[i].convs[b][j];
         ahead -= reach;
         ptrdiff_t from = to->end, until = last ? end : TTS_MAX(end + ahead, 0);
-        float *y = final ? out->rows : tts_tape_open(to, s->conv_rooms[j % 3]);
+        float *y = final ? out->rows : tts_delay_line_open(to, s->conv_rooms[j % 3]);
         if (until > from)
-            tts_dilated_run(s->nn, &branch->convs[j], y, tts_tape_at(in, from - reach),
-                            (size_t)(until - from), joins ? tts_tape_at(residual, from) : NULL,
+            tts_dilated_run(s->nn, &branch->convs[j], y, tts_delay_line_at(in, from - reach),
+                            (size_t)(until - from),
+                            joins ? tts_delay_line_at(residual, from) : NULL,
                             final && b ? TTS_STORE_ADD : TTS_STORE);
         if (!final)
-            tts_tape_close(to, until, last);
+            tts_delay_line_close(to, until, last);
         in = to;
         residual = joins ? to : residual;
     }
@@ -275,7 +276,7 @@ static void run_stage(struct state *s, size_t i, bool last)
         return;
     }
     const struct stage *stage = &s->net->stages[i];
-    struct tts_tape *in = &s->between[i], *x = &s->stages[i].x, *out = &s->between[i + 1];
+    struct tts_delay_line *in = &s->between[i], *x = &s->stages[i].x, *out = &s->between[i + 1];
     ptrdiff_t *nsteps = &s->stages[i].nsteps, span = (ptrdiff_t)stage->up.span,
               stride = (ptrdiff_t)stage->stride;
     for (bool more = true; more && !tts_nn_cancelled(s->nn);) {
@@ -283,16 +284,16 @@ static void run_stage(struct state *s, size_t i, bool last)
         more = *nsteps + count < in->end;
         bool ends = last && !more;
         count += ends ? span : 0;
-        tts_dilated_run(s->nn, &stage->up, tts_tape_open(x, s->x_room),
-                        tts_tape_at(in, *nsteps - span), (size_t)count, NULL, TTS_STORE);
+        tts_dilated_run(s->nn, &stage->up, tts_delay_line_open(x, s->x_room),
+                        tts_delay_line_at(in, *nsteps - span), (size_t)count, NULL, TTS_STORE);
         *nsteps += count;
-        tts_tape_close(x, ends ? in->end * stride : x->end + count * stride, ends);
+        tts_delay_line_close(x, ends ? in->end * stride : x->end + count * stride, ends);
 
         ptrdiff_t end = x->end - (ends ? 0 : (ptrdiff_t)stage->reach);
-        tts_tape_open(out, s->between_rooms[i + 1]);
+        tts_delay_line_open(out, s->between_rooms[i + 1]);
         for (size_t b = 0; b < s->net->nbranches; b++)
             run_branch(s, i, b, out, end, ends);
-        tts_tape_close(out, TTS_MAX(end, 0), ends);
+        tts_delay_line_close(out, TTS_MAX(end, 0), ends);
         tts_nn_lap(s->nn, names[i]);
         run_stage(s, i + 1, ends);
     }
@@ -301,22 +302,22 @@ static void run_stage(struct state *s, size_t i, bool last)
 static void run_block(struct state *s, bool last)
 {
     const struct net *net = s->net;
-    struct tts_tape *in = &s->latent, *out = &s->between[0];
+    struct tts_delay_line *in = &s->latent, *out = &s->between[0];
     float *rows =
-        memset(tts_tape_open(in, s->latent_room), 0, s->nblocked * in->width * sizeof(float));
+        memset(tts_delay_line_open(in, s->latent_room), 0, s->nblocked * in->width * sizeof(float));
     for (size_t i = 0; i < s->nblocked; i++)
         memcpy(rows + i * in->width, s->block + i * net->latent, net->latent * sizeof(float));
-    tts_tape_close(in, in->end + (ptrdiff_t)s->nblocked, last);
+    tts_delay_line_close(in, in->end + (ptrdiff_t)s->nblocked, last);
     s->nblocked = 0;
 
     ptrdiff_t reach = (ptrdiff_t)net->pre.span / 2, end = TTS_MAX(in->end - (last ? 0 : reach), 0);
     size_t count = (size_t)(end - out->end);
-    rows = tts_tape_open(out, s->between_rooms[0]);
+    rows = tts_delay_line_open(out, s->between_rooms[0]);
     if (count)
-        tts_dilated_run(s->nn, &net->pre, rows, tts_tape_at(in, out->end - reach), count, NULL,
-                        TTS_STORE);
+        tts_dilated_run(s->nn, &net->pre, rows, tts_delay_line_at(in, out->end - reach), count,
+                        NULL, TTS_STORE);
     tts_add_rows(rows, out->width, s->cond, 0, count, out->width);
-    tts_tape_close(out, end, last);
+    tts_delay_line_close(out, end, last);
     run_stage(s, 0, last);
 }
 
@@ -341,4 +342,5 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     return s->nsamples;
 }
 
-const struct tts_engine tts_hifigan = {"hifi-gan", sizeof(struct net), bind, new_state, run};
+const struct tts_vocoder tts_hifigan = {
+    {"hifi-gan", sizeof(struct net), bind, new_state}, .run = run, .pitch_by_rate = true};

@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-#include "vocoder/engine.h"
+#include "vocoder/vocoder.h"
 
 enum { SILENCE_MAX = 1 << 15 }; /* samples in one packet */
 
@@ -23,7 +23,8 @@ static void begin_sentence(struct joiner *joiner)
     double between_s = joiner->nsamples ? joiner->stage.setup->options.sentence_pause_s : 0;
     double pause_s = joiner->pause.seconds + joiner->pause.sentences * between_s;
     joiner->owed = (size_t)llround(pause_s * joiner->rate_hz);
-    joiner->sentence_begin = joiner->nsamples += joiner->owed;
+    joiner->nsamples += joiner->owed;
+    joiner->sentence_begin = joiner->nsamples;
     joiner->pause = TTS_USUAL_PAUSE;
 }
 
@@ -53,9 +54,9 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     return TTS_OK;
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
 {
-    (void)patience;
+    (void)wait;
     struct joiner *joiner = (struct joiner *)stage;
     if (joiner->owed) {
         size_t count = TTS_MIN(joiner->owed, SILENCE_MAX);
@@ -73,18 +74,16 @@ static enum tts_status work(struct tts_stage *stage, enum tts_patience patience)
     return TTS_OK;
 }
 
-static void reset(struct tts_stage *stage)
+static void release(struct tts_stage *stage)
 {
-    struct joiner *joiner = (struct joiner *)stage;
-    free(joiner->held);
-    *joiner = (struct joiner){.stage = *stage, .pause = TTS_USUAL_PAUSE};
+    free(((struct joiner *)stage)->held);
 }
 
 enum tts_status tts_joiner_new(struct tts_stage **out, const struct tts_setup *setup,
                                struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct joiner), push, work, NULL, reset, reset};
+    static const struct tts_stage_ops ops = {sizeof(struct joiner), push, work, NULL, release};
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    reset(*out);
+    ((struct joiner *)*out)->pause = TTS_USUAL_PAUSE;
     return TTS_OK;
 }

@@ -84,9 +84,9 @@ static void bind_stage(struct stage *stage, struct tts_weights *w, size_t index,
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
-    size_t nbands = w->voice->width, width = tts_weights_size(w, "mel_in.bias", "", 0),
+    size_t nbands = w->source->width, width = tts_weights_size(w, "mel_in.bias", "", 0),
            hop = TTS_HOP;
-    net->rate_hz = w->voice->rate_hz;
+    net->rate_hz = w->source->rate_hz;
     tts_tracker_bind(&net->tracker, w);
     tts_linear_bind(&net->mel_in, w, "",
                     (struct tts_linear_spec){"mel_in", .nin = nbands, .nout = width, .exact = true,
@@ -103,7 +103,7 @@ static void bind(void *model, struct tts_weights *w)
         hop = stage->hop;
         net->reach += 1 + TTS_ROUND_UP(stage->reach * hop, TTS_HOP) / TTS_HOP;
     }
-    tts_weights_require(w, hop == NSUBBANDS && w->voice->hop == TTS_HOP, "the hop");
+    tts_weights_require(w, hop == NSUBBANDS && w->source->hop == TTS_HOP, "the hop");
     tts_weights_require(w, net->level.ntaps <= net->mel_in.ntaps, "level");
     tts_linear_bind(&net->out, w, "",
                     (struct tts_linear_spec){"out", .nin = width, .nout = NSUBBANDS, .exact = true,
@@ -125,7 +125,6 @@ static void *new_state(const void *model, struct tts_nn *nn)
         .net = net,
         .nn = nn,
         .track = tts_tracking_new(nn, &net->tracker, 0),
-        .oscillator = tts_oscillator_new(net->rate_hz, nn->setup->options.seed),
         .sources = tts_queue_new(nn, (nframes + 2) * TTS_HOP, NSOURCES),
         .levels = tts_queue_new(nn, nframes, TTS_PANEL),
         .mel_in = tts_history_new(nn, nbands, net->mel_in.ntaps),
@@ -283,7 +282,7 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     if (frames->first) {
         s->sources.count = s->levels.count = s->sources_from = s->levels_from = s->nframes =
             s->nband_rows = 0;
-        s->oscillator.phase = s->oscillator.position = 0;
+        s->oscillator = tts_oscillator_new(net->rate_hz, s->nn->setup->options.seed);
         for (size_t i = 0; i < net->nstages; i++)
             s->stages[i].nrows = 0;
         add_silence(s);
@@ -311,4 +310,4 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     return nsamples;
 }
 
-const struct tts_engine tts_melgan = {"melgan", sizeof(struct net), bind, new_state, run};
+const struct tts_vocoder tts_melgan = {{"melgan", sizeof(struct net), bind, new_state}, .run = run};

@@ -9,10 +9,11 @@ enum { TTS_HOP = 256 };
 struct tts_oscillator {
     float cycles_at_zero; /* a sample's advance in phase, at a pitch of 0 */
     uint32_t noise_key;
-    double phase;      /* in cycles; both are 0 at the start of a sentence */
+    double phase;      /* in cycles */
     uint32_t position; /* in samples */
 };
 
+/* For the start of a sentence. */
 struct tts_oscillator tts_oscillator_new(unsigned rate_hz, uint32_t seed);
 /* Describes the next count samples, of a hop in which the pitch goes `from` `to`, and passes them.
  */

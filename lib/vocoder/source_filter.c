@@ -49,10 +49,10 @@ static bool place_knots(struct tts_knots *knots, const float *bins, size_t count
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
-    size_t nbands = net->nbands = w->voice->width;
+    size_t nbands = net->nbands = w->source->width;
     size_t nknots = net->nknots = tts_weights_size(w, "knots", "", 0);
-    net->rate_hz = w->voice->rate_hz;
-    tts_weights_require(w, w->voice->hop == TTS_HOP, "the hop");
+    net->rate_hz = w->source->rate_hz;
+    tts_weights_require(w, w->source->hop == TTS_HOP, "the hop");
     tts_weights_require(w, nknots && nknots % TTS_PANEL == 0, "knots");
 
     tts_tracker_bind(&net->tracker, w);
@@ -95,8 +95,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
         .phases = tts_nn_rows(nn, (size_t)2 * TTS_NN_ROWS, TTS_PADDED_BINS, 0),
         .audio = tts_nn_rows(nn, nrows + 2, TTS_HOP, 0),
     };
-    tts_excitation_init(&s->excitation, nn->kernels, &net->knots, net->rate_hz,
-                        nn->setup->options.seed);
+    tts_excitation_init(&s->excitation, nn->kernels, &net->knots);
     return s;
 }
 
@@ -164,7 +163,7 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     struct state *s = state;
     const size_t overlap_size = sizeof(float) * 2 * TTS_OVERHANG;
     if (frames->first) {
-        s->excitation.frame = 0;
+        tts_excitation_begin(&s->excitation, s->net->rate_hz, s->nn->setup->options.seed);
         memset(s->audio, 0, overlap_size);
     } else {
         memmove(s->audio, s->audio + s->nheld, overlap_size);
@@ -189,5 +188,5 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     return s->excitation.frame ? s->nheld + (x.last ? TTS_OVERHANG : 0) - skipped : 0;
 }
 
-const struct tts_engine tts_source_filter = {"source-filter", sizeof(struct net), bind, new_state,
-                                             run};
+const struct tts_vocoder tts_source_filter = {
+    {"source-filter", sizeof(struct net), bind, new_state}, .run = run};

@@ -9,7 +9,7 @@ enum { PITCH_SPREAD = 6 }; /* the bins on each side of the likeliest, which refi
 
 void tts_tracker_bind(struct tts_tracker *tracker, struct tts_weights *w)
 {
-    tracker->nbands = w->voice->width;
+    tracker->nbands = w->source->width;
     tracker->nbins = tts_weights_size(w, "track_head.out.bias", "", 0) - 1;
     tts_weights_require(w, tracker->nbins > 1, "track_head");
     tts_stack_bind(&tracker->blocks, w, "track_blocks");

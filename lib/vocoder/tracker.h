@@ -2,7 +2,7 @@
 #ifndef TTS_VOCODER_TRACKER_H
 #define TTS_VOCODER_TRACKER_H
 
-#include "vocoder/engine.h"
+#include "vocoder/model.h"
 
 struct tts_tracker {
     size_t nbands, nbins, reach;

@@ -1,10 +1,16 @@
-/* The fourth stage: HEADER, PAUSE, WORD, FRAMES and SENTENCE in; FORMAT, WORD, SAMPLES and
- * SENTENCE out. */
+/* The fourth stage: HEADER, PAUSE, GAIN, WORD, FRAMES and SENTENCE in; FORMAT, WORD, SAMPLES and
+ * SENTENCE out. It is in three parts, so that the second can take sentences side by side. */
 #ifndef TTS_VOCODER_VOCODER_H
 #define TTS_VOCODER_VOCODER_H
 
 #include "stream/stage.h"
 
-tts_stage_maker tts_vocoder_new;
+/* Loads the vocoder for each HEADER, and puts a VOCODER before each sentence. The first HEADER
+ * settles the FORMAT. */
+tts_stage_maker tts_vocoder_loader_new;
+/* Turns one sentence's frames into samples, at the rate and the level asked for. */
+tts_stage_maker tts_vocoder_runner_new;
+/* Puts the pauses between sentences, and counts the words' times from the start of the audio. */
+tts_stage_maker tts_joiner_new;
 
 #endif

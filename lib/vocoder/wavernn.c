@@ -31,7 +31,7 @@ struct state {
     float *gates; /* [1 + TTS_NN_ROWS][3 * width]: the frame before, and the next few */
     float *hidden, *logits;
 
-    const struct tts_dictation *dictation;
+    const struct tts_teacher_forcing *forcing;
     size_t codes[2], position; /* in samples, from the start of the sentence */
     uint32_t noise_key;
     float last;
@@ -68,8 +68,8 @@ static const float *tabulate(struct tts_weights *w, const char *name, size_t nou
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
-    net->nbands = w->voice->width;
-    tts_weights_require(w, w->voice->hop == TTS_HOP, "hop");
+    net->nbands = w->source->width;
+    tts_weights_require(w, w->source->hop == TTS_HOP, "hop");
     tts_stack_bind(&net->blocks, w, "blocks");
     tts_linear_bind(&net->mel_in, w, "",
                     (struct tts_linear_spec){"mel_in", .nin = net->nbands,
@@ -114,7 +114,6 @@ static void *new_state(const void *model, struct tts_nn *nn)
         .gates = tts_nn_rows(nn, 1 + TTS_NN_ROWS, 3 * net->gru.width, 0),
         .hidden = tts_nn_rows(nn, 2, net->hidden[0].matrix.nout, 0),
         .logits = tts_nn_rows(nn, 1, TTS_CODES, 0),
-        .noise_key = tts_scramble(nn->setup->options.seed),
     };
     return s;
 }
@@ -126,9 +125,9 @@ static float draw(struct state *s, size_t half, const float *hidden)
     tts_linear_run(s->nn, &net->logits[half], s->logits, hidden, 0, 1, TTS_STORE);
     float chance = (float)(tts_scramble(s->noise_key + (uint32_t)at) >> 9) * 0x1p-23f;
     s->codes[half] = s->nn->kernels->draw_code(s->logits, *net->floor, chance);
-    if (s->dictation) {
-        s->codes[half] = (size_t)s->dictation->codes[at];
-        memcpy(s->dictation->logits + at * TTS_CODES, s->logits, TTS_CODES * sizeof(float));
+    if (s->forcing) {
+        s->codes[half] = (size_t)s->forcing->codes[at];
+        memcpy(s->forcing->logits + at * TTS_CODES, s->logits, TTS_CODES * sizeof(float));
     }
     return s->last = net->values[s->codes[half]] + EMPHASIS * s->last;
 }
@@ -163,10 +162,11 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     if (frames->first) {
         tts_gru_reset(&net->gru, &s->gru);
         s->codes[0] = s->codes[1] = SILENCE;
+        s->noise_key = tts_scramble(nn->setup->options.seed);
         s->position = 0;
         s->last = 0;
     }
-    s->dictation = frames->dictation;
+    s->forcing = frames->forcing;
     struct tts_rows x = tts_standard_rows(s->inputs, frames, net->nbands);
     tts_convolution_run(nn, &net->mel_in, &s->mel_in, s->rows, &x);
     tts_stack_run(nn, &net->blocks, s->blocks, &x);
@@ -191,6 +191,7 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     return (size_t)(out - s->samples);
 }
 
-const struct tts_engine tts_wavernn = {"wavernn", sizeof(struct net), bind, new_state, run};
-const struct tts_engine tts_wavernn_small = {"wavernn-small", sizeof(struct net), bind, new_state,
-                                             run};
+const struct tts_vocoder tts_wavernn = {{"wavernn", sizeof(struct net), bind, new_state},
+                                        .run = run};
+const struct tts_vocoder tts_wavernn_small = {
+    {"wavernn-small", sizeof(struct net), bind, new_state}, .run = run};

@@ -7,7 +7,7 @@
 
 #include "base/utf8.h"
 #include "config.h"
-#include "voice/piper.h"
+#include "voice/import/piper.h"
 
 #define EXTENSION ".voice"
 
@@ -37,6 +37,16 @@ bool tts_store_find(char path[TTS_PATH_MAX], const char *file)
     return false;
 }
 
+uint64_t tts_store_stamp(void)
+{
+    char folder[TTS_PATH_MAX];
+    uint64_t stamp = 0;
+    for (size_t i = 0; i < NFOLDERS; i++)
+        if (folder_path(folder, i))
+            stamp += tts_path_stamp(folder);
+    return stamp;
+}
+
 static bool is_path(const char *name)
 {
     return strchr(name, '/') || tts_stem(name, EXTENSION) || tts_stem(name, TTS_ONNX);
@@ -55,7 +65,8 @@ enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct
     bool plain = *name && *name != '.' && strlen(name) <= NAME_BYTES && !is_path(name) &&
                  !name[tts_utf8_span(name)];
     for (const char *at = name; *at; at++)
-        plain &= (unsigned char)*at >= ' ';
+        if ((unsigned char)*at < ' ')
+            plain = false;
     if (!plain)
         return TTS_FAIL(
             err,
@@ -110,24 +121,6 @@ enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct
     return status;
 }
 
-enum tts_status tts_voice_inherit(struct tts_voice *voice, const char *named,
-                                  const struct tts_line *line, struct tts_error *err)
-{
-    if (!voice->file.data)
-        return tts_voice_open(voice, line->voice, err);
-    if (strcmp(tts_voice_or_default(line->voice), voice->asked) == 0 || (!named && !line->voice[0]))
-        return TTS_OK;
-    if (!named)
-        return TTS_FAIL(err, "line %llu is for the voice %s, but the stream began with %s",
-                        (unsigned long long)line->number, line->voice, voice->asked);
-    if (line->language[0] && !tts_language_same(line->language, voice->language))
-        return TTS_FAIL(err,
-                        "the voice %s speaks %s, but the text was prepared as %s: "
-                        "give -v to the first stage of the pipeline",
-                        voice->asked, voice->language, line->language);
-    return TTS_OK;
-}
-
 void tts_voice_close(struct tts_voice *voice)
 {
     tts_mapping_close(&voice->file);
@@ -145,13 +138,14 @@ static void insert(struct tts_buffer *names, const char *name)
     memcpy(names->data + at, name, size);
 }
 
-void tts_voice_list(struct tts_buffer *names)
+size_t tts_store_names(struct tts_buffer *names)
 {
     char path[TTS_PATH_MAX];
     for (size_t i = 0; i < NFOLDERS; i++) {
         errno = 0;
         DIR *folder = folder_path(path, i) ? opendir(path) : NULL;
-        names->failed |= !folder && errno == ENOMEM;
+        if (!folder && errno == ENOMEM)
+            names->failed = true;
         if (!folder)
             continue;
         for (const struct dirent *entry; (entry = readdir(folder));)
@@ -160,4 +154,8 @@ void tts_voice_list(struct tts_buffer *names)
                 insert(names, path);
         closedir(folder);
     }
+    size_t count = 0;
+    for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
+        count++;
+    return count;
 }

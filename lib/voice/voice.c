@@ -5,7 +5,7 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
-#include "voice/piper.h"
+#include "voice/import/piper.h"
 
 static const char signature[] = "tts-voice ";
 
@@ -15,6 +15,30 @@ const char *tts_voice_field(const struct tts_voice *voice, const char *key)
         if (strcmp(voice->fields[i].key, key) == 0)
             return voice->fields[i].value;
     return NULL;
+}
+
+/* English voices were first made with no carrier on their cards, and were all run with this one. */
+static const char *implied_carrier(const struct tts_voice *voice)
+{
+    return tts_language_same(voice->language, "en") ? "ɪt ɪz ðə wˈɜːd" : "";
+}
+
+bool tts_voice_field_matters(const struct tts_voice *voice, const struct tts_field *field)
+{
+    if (strcmp(field->key, "carrier") == 0)
+        return strcmp(voice->carrier, implied_carrier(voice)) != 0;
+    return strcmp(field->key, "gender") != 0;
+}
+
+struct tts_net_source tts_voice_source(const struct tts_voice *voice, const struct tts_net *net)
+{
+    return (struct tts_net_source){net,
+                                   voice->asked,
+                                   voice->file.stamp,
+                                   .mapped = voice->file.data,
+                                   .width = voice->width,
+                                   voice->hop,
+                                   voice->rate_hz};
 }
 
 /* The network named by the first `size` bytes of name. */
@@ -32,7 +56,7 @@ enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts
     if (tts_net_intact(net))
         return TTS_OK;
     /* Opening finds any damage that a write did. This is damage that the disk did. */
-    if (tts_stem(voice->asked, TTS_ONNX) && tts_piper_forget(voice->asked))
+    if (tts_stem(voice->asked, TTS_ONNX) && !voice->no_disk_cache && tts_piper_forget(voice->asked))
         return TTS_FAIL(err, "the cache's copy of %s was damaged, and is now deleted: try again",
                         voice->asked);
     return TTS_VOICE_DAMAGED(err, voice, "the checksum of %s is wrong", net->name);
@@ -46,8 +70,8 @@ static size_t next_name(const char **list)
     return size;
 }
 
-enum tts_status tts_voice_choose(const struct tts_voice *voice, const char *list, const char *name,
-                                 const struct tts_net **net, struct tts_error *err)
+enum tts_status tts_voice_net(const struct tts_voice *voice, const char *list, const char *name,
+                              const struct tts_net **net, struct tts_error *err)
 {
     for (const char *at = list, *first; *(first = at);) {
         *net = find_net(voice, first, next_name(&at));
@@ -149,6 +173,10 @@ static enum tts_status read_fields(struct tts_voice *voice, struct tts_error *er
             return TTS_VOICE_DAMAGED(err, voice, "its card has no valid %s", numbers[i].key);
     }
     voice->marks = tts_voice_field(voice, "marks");
+    const char *carrier = tts_voice_field(voice, "carrier");
+    if (!carrier)
+        carrier = implied_carrier(voice);
+    voice->carrier = strcmp(carrier, "none") == 0 ? "" : carrier;
     if (!(voice->speakers = tts_voice_field(voice, "speakers")))
         voice->speakers = "0";
     voice->nspeakers = 0;

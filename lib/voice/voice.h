@@ -4,14 +4,15 @@
 
 #include "base/buffer.h"
 #include "base/file.h"
+#include "nn/weights.h"
 #include "stream/line.h"
-#include "voice/net.h"
 
 enum { TTS_CARD_MAX = 32768, TTS_FIELDS_MAX = 64, TTS_NETS_MAX = 16 };
 
 /* All zero is a closed one. It points into itself, so it cannot be copied. */
 struct tts_voice {
     char asked[TTS_NAME_MAX]; /* the name or path that it was opened by */
+    bool no_disk_cache;       /* may be set before it is opened */
     struct tts_mapping file;
 
     const char *language, *accent; /* for its text, and for espeak-ng */
@@ -19,6 +20,7 @@ struct tts_voice {
     const char *models, *vocoders; /* names parted by spaces; the first is the default */
     const char *speakers;          /* likewise, by number */
     const char *marks;             /* what it reads in espeak-ng's output besides IPA; or NULL */
+    const char *carrier;           /* the IPA that a word alone is read after; or "" */
     size_t nspeakers;
     uint32_t rate_hz, hop, width;
     float gain, words_per_minute;
@@ -36,12 +38,16 @@ enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_
                                 struct tts_error *err);
 /* NULL if there is none. */
 const char *tts_voice_field(const struct tts_voice *voice, const char *key);
+/* Whether a field of the card could make this voice sound unlike one that lacks it. */
+bool tts_voice_field_matters(const struct tts_voice *voice, const struct tts_field *field);
+/* Describes one of its networks to nn/. */
+struct tts_net_source tts_voice_source(const struct tts_voice *voice, const struct tts_net *net);
 /* Reads all of one of its networks. */
 enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,
                                  struct tts_error *err);
 /* Finds `name` in `list`, which is voice->models or voice->vocoders; NULL finds the default. */
-enum tts_status tts_voice_choose(const struct tts_voice *voice, const char *list, const char *name,
-                                 const struct tts_net **net, struct tts_error *err);
+enum tts_status tts_voice_net(const struct tts_voice *voice, const char *list, const char *name,
+                              const struct tts_net **net, struct tts_error *err);
 /* `name` is a speaker's name or else number, or NULL for the default. */
 enum tts_status tts_voice_speaker(const struct tts_voice *voice, const char *name, size_t *number,
                                   struct tts_error *err);
@@ -54,19 +60,19 @@ void tts_voice_space(const struct tts_voice *voice, size_t speaker, char space[T
 
 /* name is a voice's name, a path, or NULL or empty for the default. */
 const char *tts_voice_or_default(const char *name);
+/* Opens a copy of its own. For speaking, see choose.h. */
 enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err);
-/* Settles the voice of a stage that reads lines. The stage's own choice, `named`, was opened when
- * the stage was made; without one, this opens the voice of the first line. */
-enum tts_status tts_voice_inherit(struct tts_voice *voice, const char *named,
-                                  const struct tts_line *line, struct tts_error *err);
 void tts_voice_close(struct tts_voice *voice);
-/* A number that changes when the name comes to mean another voice, or its files change. */
+/* A number that changes when the name comes to mean another voice, or its files change. It is 0
+ * if there is no such voice. */
 uint64_t tts_voice_stamp(const char *name);
+/* A number that changes when a voice is installed or removed. */
+uint64_t tts_store_stamp(void);
 /* Finds a file in the folders that hold voices. */
 bool tts_store_find(char path[TTS_PATH_MAX], const char *file);
 /* Where the user's own voice of that name lies. A name that could lead elsewhere is refused. */
 enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct tts_error *err);
-/* Adds the name of each voice in the store, sorted, with a NUL after each. */
-void tts_voice_list(struct tts_buffer *names);
+/* Adds the name of each voice in the store, sorted, with a NUL after each. Returns how many. */
+size_t tts_store_names(struct tts_buffer *names);
 
 #endif

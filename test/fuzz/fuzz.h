@@ -6,6 +6,8 @@
 #include <string.h>
 
 #include "base/buffer.h"
+#include "engine/open.h"
+#include "engine/pipeline.h"
 #include "stream/line.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
@@ -26,14 +28,20 @@ static inline struct tts_setup *fuzz_setup(void)
     return &setup;
 }
 
-/* Runs the stages over the data, `step` bytes at a time, and adds the bytes they give to out. */
-static inline enum tts_status fuzz_stages(tts_stage_maker *const *makers,
+/* Runs the route over the data, `step` bytes at a time, and adds the bytes they give to out. */
+static inline enum tts_status fuzz_stages(const struct tts_route *route,
                                           const struct tts_setup *setup, const uint8_t *data,
                                           size_t size, size_t step, struct tts_buffer *out)
 {
     struct tts_stage *stage;
     struct tts_error err;
-    require(tts_chain_new(&stage, setup, makers, &err) == TTS_OK);
+    struct tts_setup opened = {setup->options, .plain = setup->plain};
+    const unsigned needs = TTS_NEEDS_LEXICON | TTS_NEEDS_VOICE;
+    static struct tts_executor *executor; /* it is kept, so that the networks stay loaded */
+    require(executor || tts_executor_new(&executor, 1, true, &err) == TTS_OK);
+    opened.executor = executor;
+    require(tts_setup_open(&opened, needs, &err) == TTS_OK);
+    require(tts_pipeline_new(&stage, NULL, &opened, route, &err) == TTS_OK);
     enum tts_status status = TTS_AGAIN;
     for (size_t at = 0; status == TTS_AGAIN; at += step) {
         if (at < size)
@@ -42,24 +50,25 @@ static inline enum tts_status fuzz_stages(tts_stage_maker *const *makers,
         else
             tts_stage_finish(stage);
         for (const struct tts_packet *packet;
-             (status = tts_stage_pull(stage, &packet, TTS_PATIENT)) == TTS_OK;) {
+             (status = tts_stage_pull(stage, &packet, TTS_UNTIL_IDLE)) == TTS_OK;) {
             tts_buffer_add(out, packet->data, packet->size);
             tts_buffer_string(out, packet->kind == TTS_PACKET_LINE ? "\n" : "");
         }
     }
     require(status == TTS_END || stage->error.message[0]);
     tts_stage_free(stage);
+    tts_setup_close(&opened, needs);
     return status;
 }
 
 /* The same, twice: how the input is cut must change nothing. */
-static inline enum tts_status fuzz_twice(tts_stage_maker *const *makers,
+static inline enum tts_status fuzz_twice(const struct tts_route *route,
                                          const struct tts_setup *setup, const uint8_t *data,
                                          size_t size, struct tts_buffer *out)
 {
     struct tts_buffer again = {0};
-    enum tts_status status = fuzz_stages(makers, setup, data, size, size + 1, out);
-    require(fuzz_stages(makers, setup, data, size, 1 + size % 7, &again) == status);
+    enum tts_status status = fuzz_stages(route, setup, data, size, size + 1, out);
+    require(fuzz_stages(route, setup, data, size, 1 + size % 7, &again) == status);
     require(again.size == out->size &&
             memcmp(tts_buffer_text(&again), tts_buffer_text(out), out->size) == 0);
     tts_buffer_free(&again);

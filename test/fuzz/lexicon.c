@@ -2,7 +2,8 @@
 #include <stdio.h>
 
 #include "fuzz.h"
-#include "g2p/g2p.h"
+#include "g2p/respell.h"
+#include "text/lexicon.h"
 #include "text/normalize.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -17,18 +18,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.lexicon = path;
     setup->options.language = "en-US";
 
-    struct tts_stage *stage;
+    struct tts_lexicon lexicon = {0};
     struct tts_buffer out = {0};
-    if (tts_respeller_new(&stage, setup, &(struct tts_error){0}) == TTS_OK && text) {
+    if (tts_lexicon_open(&lexicon, path, &(struct tts_error){0}) == TTS_OK && text) {
         size -= (size_t)(++text - data);
-        if (fuzz_twice((tts_stage_maker *[]){tts_normalize_new, NULL}, setup, text, size, &out) ==
-            TTS_END)
+        if (fuzz_twice(&(struct tts_route){.in_order = {tts_normalize_new}}, setup, text, size,
+                       &out) == TTS_END)
             fuzz_check_lines(&out, size);
         tts_buffer_cut(&out, 0);
-        fuzz_twice((tts_stage_maker *[]){tts_line_reader_new, tts_respeller_new, NULL}, setup, text,
-                   size, &out);
+        fuzz_twice(&(struct tts_route){.in_order = {tts_line_reader_new, tts_respeller_new}}, setup,
+                   text, size, &out);
     }
-    tts_stage_free(stage);
+    tts_lexicon_close(&lexicon);
     tts_buffer_free(&out);
     fclose(file);
     return 0;

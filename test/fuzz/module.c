@@ -1,6 +1,6 @@
 /* Any bytes into sd_tts. */
 #include "fuzz.h"
-#include "serve/speechd.h"
+#include "speechd/speechd.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {

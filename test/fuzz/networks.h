@@ -4,25 +4,30 @@
 
 #include "acoustic/model.h"
 #include "fuzz.h"
-#include "vocoder/engine.h"
+#include "vocoder/model.h"
+#include "voice/voice.h"
 
 static inline void fuzz_network(const struct tts_voice *voice, const struct tts_net *net,
                                 enum tts_precision precision)
 {
     static const float mel[3 * 1024];
     const struct tts_model *acoustic = tts_model_find(net->name);
-    const struct tts_engine *engine = tts_engine_find(net->name);
-    if (!acoustic && !(engine && engine->bind))
+    const struct tts_vocoder *vocoder = tts_vocoder_find(net->name);
+    if (!acoustic && !(vocoder && vocoder->architecture.bind))
         return;
-    void *model = malloc(acoustic ? acoustic->size : engine->size);
+    const struct tts_architecture *architecture =
+        acoustic ? &acoustic->architecture : &vocoder->architecture;
+    void *model = calloc(1, architecture->size);
+    struct tts_net_source source = tts_voice_source(voice, net);
     struct tts_weights weights = {0};
     struct tts_error err;
     struct tts_nn nn;
-    require(model && tts_nn_init(&nn, fuzz_setup(), &err) == TTS_OK);
-    bool bound = tts_weights_load(&weights, voice, net, precision,
-                                  acoustic ? acoustic->bind : engine->bind, model, &err) == TTS_OK;
+    require(model && tts_nn_init(&nn, &err) == TTS_OK);
+    nn.setup = fuzz_setup();
+    bool bound =
+        tts_weights_load(&weights, &source, precision, architecture->bind, model, &err) == TTS_OK;
     if (bound && acoustic) {
-        void *state = acoustic->new_state(model, &nn);
+        void *state = architecture->new_state(model, &nn);
         struct tts_sentence sentence = {(const uint16_t[3]){0}, 3, .speed = TTS_MAX_SPEED};
         acoustic->begin(state, &sentence);
         while (!acoustic->next(state, TTS_STEPS_MAX).last)
@@ -31,7 +36,7 @@ static inline void fuzz_network(const struct tts_voice *voice, const struct tts_
     } else if (bound) {
         const float *samples;
         struct tts_frames frames = {mel, 3, true, .last = true};
-        require(engine->run(engine->new_state(model, &nn), &frames, &samples) ==
+        require(vocoder->run(architecture->new_state(model, &nn), &frames, &samples) ==
                 frames.count * voice->hop);
     }
     tts_nn_release(&nn);

@@ -1,11 +1,12 @@
 /* Any bytes into tts-dump --from-npy. */
+#include "dump/view.h"
 #include "fuzz.h"
-#include "view/view.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tts_buffer out = {0};
-    fuzz_twice((tts_stage_maker *[]){tts_npy_reader_new, NULL}, fuzz_setup(), data, size, &out);
+    fuzz_twice(&(struct tts_route){.in_order = {tts_npy_reader_new}}, fuzz_setup(), data, size,
+               &out);
     tts_buffer_free(&out);
     return 0;
 }

@@ -6,8 +6,9 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tts_buffer out = {0};
-    fuzz_stages((tts_stage_maker *[]){tts_line_reader_new, tts_acoustic_new, NULL}, fuzz_setup(),
-                data, size, 100, &out);
+    fuzz_stages(&(struct tts_route){{tts_line_reader_new, tts_acoustic_loader_new},
+                                    .side_by_side = {tts_acoustic_runner_new}},
+                fuzz_setup(), data, size, 100, &out);
     tts_buffer_free(&out);
     return 0;
 }

@@ -1,6 +1,6 @@
 /* Any bytes as a Piper voice: its JSON up to the first NUL, and then its ONNX. What binds is run.
  */
-#include "voice/piper.h"
+#include "voice/import/piper.h"
 #include "networks.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
@@ -17,11 +17,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         require(err.message[0]);
         return 0;
     }
-    /* With no file, its packs stay out of the cache. */
-    struct tts_mapping file = voice.file;
-    voice.file = (struct tts_mapping){0};
     for (size_t i = 0; i < voice.nnets; i++)
         fuzz_network(&voice, voice.nets[i], (enum tts_precision)(size % 2));
-    tts_mapping_close(&file);
+    tts_voice_close(&voice);
     return 0;
 }

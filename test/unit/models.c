@@ -11,7 +11,8 @@
 #include <string.h>
 
 #include "acoustic/model.h"
-#include "vocoder/engine.h"
+#include "vocoder/model.h"
+#include "voice/voice.h"
 
 static struct tts_setup setup;
 static struct tts_voice voice;
@@ -73,13 +74,13 @@ static double snr_db(struct values signal, struct values copy)
 }
 
 struct bench {
-    struct tts_nn nn;
+    struct tts_nn *nn;
     const struct tts_model *model;
-    const struct tts_engine *engine;
+    const struct tts_vocoder *vocoder;
     void *state;
     struct tts_sentence sentence;
     struct values mel;
-    const struct tts_dictation *dictation;
+    const struct tts_teacher_forcing *forcing;
 };
 
 /* Both leave their output in `out`. contour may be NULL. */
@@ -100,12 +101,12 @@ static void make_audio(struct bench *b, struct tts_buffer *out, size_t chunk, co
 {
     tts_buffer_cut(out, 0);
     size_t left = b->mel.count / voice.width;
-    for (struct tts_frames f = {b->mel.at, .first = true, .contour = contour, b->dictation};
-         !f.last; f.first = false) {
+    for (struct tts_frames f = {b->mel.at, .first = true, .contour = contour, b->forcing}; !f.last;
+         f.first = false) {
         f.count = TTS_MIN(chunk, left);
         f.last = left < chunk; /* so the last piece is sometimes empty */
         const float *samples;
-        size_t count = b->engine->run(b->state, &f, &samples);
+        size_t count = b->vocoder->run(b->state, &f, &samples);
         tts_buffer_add(out, samples, count * sizeof *samples);
         f.at += f.count * voice.width;
         left -= f.count;
@@ -129,7 +130,7 @@ static void check_chunks(struct bench *b, network *run)
 
 static void check_mel(struct bench *b)
 {
-    const char *name = b->model->name;
+    const char *name = b->model->architecture.name;
     struct tts_buffer out = {0};
     make_mel(b, &out, TTS_STEPS_MAX, stored(name, ".pitch").at);
     float ends[TTS_SENTENCE_MAX];
@@ -150,8 +151,8 @@ static void check_mel(struct bench *b)
 static void check_audio(struct bench *b)
 {
     struct tts_buffer out = {0};
-    struct values audio = stored(b->engine->name, ".audio");
-    make_audio(b, &out, TTS_STEPS_MAX, stored(b->engine->name, ".tracked").at);
+    struct values audio = stored(b->vocoder->architecture.name, ".audio");
+    make_audio(b, &out, TTS_STEPS_MAX, stored(b->vocoder->architecture.name, ".tracked").at);
     double snr = snr_db(audio, values_of(&out));
     report(snr >= 50, "audio given the pitch, SNR in dB", snr);
     /* A gap of 0.00001 octave in the tracked pitch shifts the phase enough to cost this much. */
@@ -165,18 +166,19 @@ static void check_audio(struct bench *b)
 static void check_probabilities(struct bench *b, enum tts_precision precision)
 {
     enum { STRIDE = 63 };
-    struct values codes = stored("codes", ""), wanted = stored(b->engine->name, ".probabilities");
-    struct tts_dictation dictation = {codes.at, tts_nn_rows(&b->nn, codes.count, TTS_CODES, 0)};
+    struct values codes = stored("codes", ""),
+                  wanted = stored(b->vocoder->architecture.name, ".probabilities");
+    struct tts_teacher_forcing forcing = {codes.at, tts_nn_rows(b->nn, codes.count, TTS_CODES, 0)};
     struct tts_buffer out = {0};
-    must(dictation.logits);
+    must(forcing.logits);
     b->mel.count = codes.count / voice.hop * voice.width;
-    b->dictation = &dictation;
+    b->forcing = &forcing;
     make_audio(b, &out, TTS_STEPS_MAX, NULL);
-    b->dictation = NULL;
+    b->forcing = NULL;
     size_t count = wanted.count / TTS_CODES;
     double worst = 0, total = 0;
     for (size_t i = 0; i < count; i++) {
-        float *got = dictation.logits + i * STRIDE * TTS_CODES;
+        float *got = forcing.logits + i * STRIDE * TTS_CODES;
         double distance = 0;
         tts_kernels_scalar.softmax(got, TTS_CODES, 1, 0, 0);
         for (size_t code = 0; code < TTS_CODES; code++)
@@ -194,36 +196,37 @@ static void check_probabilities(struct bench *b, enum tts_precision precision)
 static void check(const char *name, enum tts_precision precision)
 {
     struct bench b = {
-        .model = tts_model_find(name), tts_engine_find(name), .mel = stored("fastspeech", ".mel")};
-    must(b.model || b.engine);
-    void (*bind)(void *, struct tts_weights *) = b.model ? b.model->bind : b.engine->bind;
-    void *bound = malloc(1 + (b.model ? b.model->size : b.engine->size));
-    struct tts_weights weights = {0};
-    const struct tts_net *net;
-    must(bound && tts_nn_init(&b.nn, &setup, &err) == TTS_OK);
-    if (bind)
-        must(tts_voice_choose(&voice, b.model ? voice.models : voice.vocoders, name, &net, &err) ==
-                 TTS_OK &&
-             tts_weights_load(&weights, &voice, net, precision, bind, bound, &err) == TTS_OK);
-    b.state = (b.model ? b.model->new_state : b.engine->new_state)(bound, &b.nn);
+        .model = tts_model_find(name), tts_vocoder_find(name), .mel = stored("fastspeech", ".mel")};
+    must(b.model || b.vocoder);
+    const struct tts_architecture *architecture =
+        b.model ? &b.model->architecture : &b.vocoder->architecture;
+    const struct tts_net *net = NULL;
+    must(!architecture->bind || tts_voice_net(&voice, b.model ? voice.models : voice.vocoders, name,
+                                              &net, &err) == TTS_OK);
+    struct tts_net_source source = tts_voice_source(&voice, net);
+    const struct tts_network *loaded;
+    struct tts_instance *instance;
+    must(tts_network_get(&loaded, architecture, &source, precision, &err) == TTS_OK &&
+         tts_instance_get(&instance, loaded, &setup, &err) == TTS_OK);
+    b.nn = &instance->nn;
+    b.state = instance->state;
     struct values given = stored("ids", "");
-    must(!b.nn.failed && given.count <= TTS_SENTENCE_MAX);
+    must(given.count <= TTS_SENTENCE_MAX);
     uint16_t ids[TTS_SENTENCE_MAX];
     for (size_t i = 0; i < given.count; i++)
         ids[i] = (uint16_t)given.at[i];
     b.sentence = (struct tts_sentence){ids, given.count, .speed = 1};
 
-    bool piper = b.model == &tts_vits || b.engine == &tts_hifigan; /* piper.bats compares those */
-    printf("# %s, %s, %s\n", name, b.nn.kernels->name,
+    bool piper = b.model == &tts_vits || b.vocoder == &tts_hifigan; /* piper.bats compares those */
+    printf("# %s, %s, %s\n", name, b.nn->kernels->name,
            precision == TTS_PRECISION_FLOAT ? "float" : "int8");
-    if (b.engine == &tts_wavernn || b.engine == &tts_wavernn_small)
+    if (b.vocoder == &tts_wavernn || b.vocoder == &tts_wavernn_small)
         check_probabilities(&b, precision);
-    else if (bind && !piper && precision == TTS_PRECISION_FLOAT)
+    else if (net && !piper && precision == TTS_PRECISION_FLOAT)
         (b.model ? check_mel : check_audio)(&b);
     check_chunks(&b, b.model ? make_mel : make_audio);
-    tts_nn_release(&b.nn);
-    tts_weights_free(&weights);
-    free(bound);
+    tts_cache_put(instance);
+    tts_cache_put(loaded);
 }
 
 int main(int argc, char **argv)

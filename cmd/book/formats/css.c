@@ -1,0 +1,227 @@
+#include "book/formats/css.h"
+
+#include <stdio.h>
+#include <strings.h>
+
+#include "base/utf8.h"
+
+enum property { DISPLAY, VISIBILITY, FLOAT, LIST_STYLE, NPROPERTIES };
+enum { SELECTOR_MAX = 128 };
+
+/* What rules say of each property. Of two that differ, the one of higher rank wins. */
+struct rule {
+    struct {
+        uint64_t rank;
+        int value;
+    } says[NPROPERTIES];
+};
+
+/* The parts of a rank, above the rule's number. */
+#define BY_SHEET (1ull << 26)
+#define BY_TAG (1ull << 32)
+#define BY_CLASS (1ull << 33)
+#define BY_ID (1ull << 34)
+#define BY_ATTRIBUTE (1ull << 35)
+#define IMPORTANT (1ull << 36)
+
+#define SPACE " \t\r\n\f"
+
+/* Past white space and comments. */
+static const char *skip_space(const char *at)
+{
+    for (;;) {
+        at += strspn(at, SPACE);
+        if (tts_skip(&at, "/*"))
+            while (*at && !tts_skip(&at, "*/"))
+                at++;
+        else if (!tts_skip(&at, "<!--") && !tts_skip(&at, "-->") && !tts_skip(&at, "\uFEFF"))
+            return at;
+    }
+}
+
+/* The first of `stops` that is in no comment, string or brackets; or the end of the text. */
+static const char *find_stop(const char *at, const char *stops)
+{
+    for (size_t depth = 0; *(at = skip_space(at)) && (depth || !tts_is_any(*at, stops));) {
+        char c = *at++;
+        if (tts_is_any(c, "{(["))
+            depth++;
+        else if (tts_is_any(c, "})]") && depth)
+            depth--;
+        else if (c == '\\' && *at)
+            at++;
+        else if (tts_is_any(c, "\"'"))
+            while (*at && *at != '\n' && *at++ != c)
+                at += at[-1] == '\\' && *at;
+    }
+    return at;
+}
+
+static bool is_word(const char *at, const char *word)
+{
+    size_t size = strlen(word);
+    return strncasecmp(at, word, size) == 0 && (!at[size] || tts_is_any(at[size], SPACE ":;}!/"));
+}
+
+static void overlay(struct rule *onto, const struct rule *rule, uint64_t rank)
+{
+    for (size_t i = 0; rule && i < NPROPERTIES; i++) {
+        if (rule->says[i].rank && rule->says[i].rank + rank >= onto->says[i].rank) {
+            onto->says[i].rank = rule->says[i].rank + rank;
+            onto->says[i].value = rule->says[i].value;
+        }
+    }
+}
+
+static int display_of(const char *value)
+{
+    if (is_word(value, "none"))
+        return TTS_DISPLAY_NONE;
+    if (is_word(value, "inline"))
+        return TTS_DISPLAY_INLINE;
+    return tts_word_in(value, " block flex flow grid list table ") ? TTS_DISPLAY_BLOCK : 0;
+}
+
+/* Reads up to a closing brace, or the end. */
+static struct rule read_declarations(const char *at)
+{
+    struct rule rule = {0};
+    for (const char *end; *(at = skip_space(at)) && *at != '}'; at = end + (*end == ';')) {
+        end = find_stop(at, ";}");
+        const char *colon = memchr(at, ':', (size_t)(end - at));
+        if (!colon)
+            continue;
+        const char *value = skip_space(colon + 1);
+        struct rule one = {0};
+        enum property property;
+        int said;
+        if (is_word(at, "display")) {
+            property = DISPLAY;
+            said = display_of(value);
+        } else if (is_word(at, "visibility")) {
+            property = VISIBILITY;
+            said = is_word(value, "hidden");
+        } else if (is_word(at, "float")) {
+            property = FLOAT;
+            said = !is_word(value, "none");
+        } else if (is_word(at, "list-style") || is_word(at, "list-style-type")) {
+            property = LIST_STYLE;
+            said = is_word(value, "none");
+        } else {
+            continue;
+        }
+        one.says[property].value = said;
+        one.says[property].rank = memchr(colon, '!', (size_t)(end - colon)) ? IMPORTANT : 1;
+        overlay(&rule, &one, 0);
+    }
+    return rule;
+}
+
+/* Others than the simple kinds are kept too, but no element ever looks them up. */
+static void add_rule(struct tts_stylesheet *sheet, const char *selector, const char *end,
+                     const struct rule *rule)
+{
+    size_t size = strcspn(selector, SPACE ",{/");
+    if (size >= SELECTOR_MAX || skip_space(selector + size) != end)
+        return;
+    char key[SELECTOR_MAX];
+    snprintf(key, sizeof key, "%.*s", (int)size, selector);
+    for (char *at = key; *at && !tts_is_any(*at, ".#"); at++)
+        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+    const xmlChar *name = BAD_CAST key + (key[0] == '*' && key[1]);
+    if (!sheet->rules)
+        sheet->rules = xmlHashCreate(0);
+    struct rule *kept = sheet->rules ? xmlHashLookup(sheet->rules, name) : NULL;
+    if (!kept && sheet->rules && (kept = xmlMalloc(sizeof *kept))) {
+        *kept = (struct rule){0};
+        if (xmlHashAddEntry(sheet->rules, name, kept) != 0) {
+            xmlFree(kept);
+            kept = NULL;
+        }
+    }
+    if (kept)
+        overlay(kept, rule, ++sheet->nrules);
+    else
+        sheet->failed = true;
+}
+
+bool tts_css_is_for_screen(const char *media, size_t size)
+{
+    const char *end = media + size;
+    bool fits = skip_space(media) >= end;
+    for (const char *at = media; !fits && (at = skip_space(at)) < end; at = find_stop(at, ",{")) {
+        at = skip_space(at + (*at == ','));
+        const char *rest = skip_space(at + strcspn(at, SPACE ",{"));
+        fits = tts_word_in(at, " all screen speech ") && (rest >= end || *rest == ',');
+    }
+    return fits;
+}
+
+static bool says_anything(const struct rule *rule)
+{
+    for (size_t i = 0; i < NPROPERTIES; i++)
+        if (rule->says[i].rank)
+            return true;
+    return false;
+}
+
+void tts_stylesheet_add(struct tts_stylesheet *sheet, const char *css)
+{
+    for (const char *at = css; *(at = skip_space(at));) {
+        const char *open = find_stop(at, *at == '@' ? "{;}" : "{}"), *media = at;
+        /* The rules inside a block for screens are read as if they stood outside it. */
+        if (*open != '{' ||
+            (tts_skip(&media, "@media") && tts_css_is_for_screen(media, (size_t)(open - media)))) {
+            at = open + (*open != '\0');
+            continue;
+        }
+        struct rule rule = *at == '@' ? (struct rule){0} : read_declarations(open + 1);
+        for (const char *end; says_anything(&rule) && at < open; at = skip_space(end + 1))
+            add_rule(sheet, at, end = find_stop(at, ",{"), &rule);
+        at = find_stop(open + 1, "}");
+        at += *at != '\0';
+    }
+}
+
+static void apply(struct rule *found, const struct tts_stylesheet *sheet, const char *tag,
+                  const char *sign, const char *name, size_t size, uint64_t rank)
+{
+    char key[SELECTOR_MAX];
+    if ((size_t)snprintf(key, sizeof key, "%s%s%.*s", tag, sign, (int)size, name) < sizeof key)
+        overlay(found, xmlHashLookup(sheet->rules, BAD_CAST key), rank);
+}
+
+static void apply_sheet(struct rule *found, const struct tts_stylesheet *sheet,
+                        const xmlNode *element, uint64_t rank)
+{
+    const char *tag = tts_xml_name(element), *id = tts_xml_attribute(element, "id");
+    overlay(found, xmlHashLookup(sheet->rules, BAD_CAST tag), rank + BY_TAG);
+    for (const char *at = tts_xml_attribute(element, "class"); *(at += strspn(at, SPACE));) {
+        size_t size = strcspn(at, SPACE);
+        apply(found, sheet, "", ".", at, size, rank + BY_CLASS);
+        apply(found, sheet, tag, ".", at, size, rank + BY_CLASS + BY_TAG);
+        at += size;
+    }
+    if (*id) {
+        apply(found, sheet, "", "#", id, strlen(id), rank + BY_ID);
+        apply(found, sheet, tag, "#", id, strlen(id), rank + BY_ID + BY_TAG);
+    }
+}
+
+struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const xmlNode *element)
+{
+    struct rule found = {0}, own = read_declarations(tts_xml_attribute(element, "style"));
+    overlay(&found, &own, BY_ATTRIBUTE);
+    for (size_t i = 0; sheets[i]; i++)
+        if (sheets[i]->rules)
+            apply_sheet(&found, sheets[i], element, i * BY_SHEET);
+    return (struct tts_style){found.says[VISIBILITY].value ? TTS_DISPLAY_NONE
+                                                           : found.says[DISPLAY].value,
+                              found.says[FLOAT].value, found.says[LIST_STYLE].value};
+}
+
+void tts_stylesheet_free(struct tts_stylesheet *sheet)
+{
+    xmlHashFree(sheet->rules, xmlHashDefaultDeallocator);
+    *sheet = (struct tts_stylesheet){0};
+}

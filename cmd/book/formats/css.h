@@ -1,0 +1,32 @@
+/* The little of CSS that decides what is read: whether an element is shown, and stands apart. Only
+ * rules for a tag, a class, a tag with a class, or an id are followed. */
+#ifndef TTS_BOOK_FORMATS_CSS_H
+#define TTS_BOOK_FORMATS_CSS_H
+
+#include <libxml/hash.h>
+
+#include "book/formats/xml.h"
+
+enum { TTS_STYLESHEETS_MAX = 32 }; /* for one page */
+
+/* Each is 0 if no rule says. */
+struct tts_style {
+    enum { TTS_DISPLAY_NONE = 1, TTS_DISPLAY_BLOCK, TTS_DISPLAY_INLINE } display;
+    bool floats, unnumbered;
+};
+
+/* All zero is one with no rules. */
+struct tts_stylesheet {
+    xmlHashTable *rules; /* by selector */
+    unsigned nrules;
+    bool failed; /* memory ran out */
+};
+
+/* Whether the value of a `media` attribute or of @media takes in a screen of any size. */
+bool tts_css_is_for_screen(const char *media, size_t size);
+void tts_stylesheet_add(struct tts_stylesheet *sheet, const char *css);
+/* `sheets` ends with NULL. Of two rules that are otherwise equal, the later sheet's wins. */
+struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const xmlNode *element);
+void tts_stylesheet_free(struct tts_stylesheet *sheet);
+
+#endif

@@ -1,0 +1,38 @@
+/* All that is to be said in one chapter, as phonemes and pauses. */
+#ifndef TTS_BOOK_PLAN_H
+#define TTS_BOOK_PLAN_H
+
+#include <sha2.h>
+
+#include "book/book.h"
+#include "stream/stage.h"
+
+struct tts_planned_word {
+    uint32_t begin, end; /* in the plan's text */
+    bool opens;          /* a sentence */
+};
+
+struct tts_word_time {
+    uint32_t begin_ms, end_ms;
+};
+
+/* All zero is an empty one. */
+struct tts_plan {
+    struct tts_buffer text;  /* as the book spells it */
+    struct tts_buffer lines; /* of IPA, as tts-g2p would write them */
+    struct tts_buffer words; /* struct tts_planned_word */
+    struct tts_buffer times; /* struct tts_word_time for each, once it has been spoken */
+    struct tts_buffer spans;
+};
+
+/* Adds to `hash` all that the sound depends on. */
+enum tts_status tts_plan_make(struct tts_plan *plan, const struct tts_book *book,
+                              const struct tts_chapter *chapter, const struct tts_setup *setup,
+                              SHA2_CTX *hash, struct tts_error *err);
+void tts_plan_free(struct tts_plan *plan);
+
+/* subtitles.c. *ncues counts those in out, and the times are moved by offset_ms. */
+void tts_subtitles_add(struct tts_buffer *out, bool vtt, size_t *ncues, const struct tts_plan *plan,
+                       uint64_t offset_ms);
+
+#endif

@@ -1,0 +1,85 @@
+/* What the readers of the several formats share. */
+#ifndef TTS_BOOK_READERS_H
+#define TTS_BOOK_READERS_H
+
+#include <string.h>
+
+#include "book/book.h"
+#include "book/formats/css.h"
+
+/* blocks.c. A failure of memory shows in the book's buffers. */
+
+/* Adds to the open block, with each run of white space as one space. */
+void tts_book_write(struct tts_book *book, const char *text, size_t size);
+/* Closes the open block. The next is of that kind, or a stronger one that has had no text yet. */
+void tts_book_break(struct tts_book *book, enum tts_block_kind kind, unsigned level);
+/* Begins a chapter before the open block. An empty title stands for the chapter's first heading. */
+void tts_book_begin_chapter(struct tts_book *book, const char *title);
+void tts_book_omit(struct tts_book *book, enum tts_omission why, const char *text, size_t size);
+void tts_book_omit_blocks(struct tts_book *book, struct tts_block_of_text *block,
+                          const struct tts_block_of_text *end, enum tts_omission why);
+/* Closes the open block, and leaves out all since book->blocks had that size. */
+void tts_book_omit_since(struct tts_book *book, size_t size, enum tts_omission why);
+/* Whether it has a letter or a digit. */
+bool tts_has_words(const char *text);
+/* As a single line, cut between characters if it is too long. */
+void tts_title_set(char title[TTS_TITLE_MAX], const char *text, size_t size);
+size_t tts_count_words(const char *text, size_t size);
+
+static inline struct tts_block_of_text *tts_book_blocks(const struct tts_book *book,
+                                                        struct tts_block_of_text **end)
+{
+    struct tts_block_of_text *blocks = (void *)tts_buffer_text(&book->blocks);
+    *end = blocks + book->blocks.size / sizeof *blocks;
+    return blocks;
+}
+
+/* The readers. Text is UTF-8 with no carriage returns, and is followed by a NUL. */
+
+void tts_read_plain(struct tts_book *book, const char *text);
+enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err);
+enum tts_status tts_read_epub(struct tts_book *book, const struct tts_buffer *bytes,
+                              struct tts_error *err);
+
+static inline const char *tts_next_line(const char *line)
+{
+    line += strcspn(line, "\n");
+    return *line ? line + 1 : line;
+}
+
+/* What the book round a page can tell of it. */
+struct tts_page_context {
+    /* The title of the chapter that begins at the element with that id; or NULL. */
+    const char *(*title)(void *self, const char *id);
+    /* Lends the sheet that the page links to, which is empty if the book lacks it. */
+    enum tts_status (*stylesheet)(void *self, const char *link, const struct tts_stylesheet **sheet,
+                                  struct tts_error *err);
+    void *self;
+};
+/* `context` is NULL for a page that is the whole book. */
+enum tts_status tts_read_page(struct tts_book *book, xmlDoc *page,
+                              const struct tts_page_context *context, struct tts_error *err);
+/* The id by which a link finds the element; or "". */
+const char *tts_page_anchor(const xmlNode *element);
+/* As tts_title_set, with the text of an element, which may be NULL. */
+void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element);
+
+/* Stands for a "<" that is text. Unicode keeps this character for a program's own use. */
+#define TTS_SHIELDED_BRACKET "\uFDD0"
+/* Adds Markdown to out, with that in place of each "<" that would wrongly begin HTML. */
+void tts_markdown_shield_text(struct tts_buffer *out, const char *text);
+/* Adds Markdown to out, with notes as HTML, and with no words that its rules would drop. */
+void tts_markdown_keep_lines(struct tts_buffer *out, const char *text);
+
+/* Whether c ends a sentence or a part of one, so that a note's marker may follow it. */
+bool tts_ends_sentence_part(int32_t c);
+/* Whether a line has the form of a chapter's title: "Chapter 3", "IV. THE WHALE", "Epilogue". */
+bool tts_is_chapter_title(const char *text);
+/* The size of the Roman numeral in capitals that text begins with, as a word; or 0. */
+size_t tts_numeral_size(const char *text);
+
+/* What is done once all is read: omit.c, and then chapters.c. */
+void tts_book_omit_apparatus(struct tts_book *book);
+enum tts_status tts_book_find_chapters(struct tts_book *book, struct tts_error *err);
+
+#endif

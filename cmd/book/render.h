@@ -1,0 +1,34 @@
+/* From a book to an audiobook. See tts-book(1). */
+#ifndef TTS_BOOK_RENDER_H
+#define TTS_BOOK_RENDER_H
+
+#include "base/setup.h"
+#include "book/book.h"
+
+struct tts_progress {
+    size_t total, done, reused; /* bytes of the chosen chapters' text; `done` includes `reused` */
+    double audio_s;             /* made in this run */
+    bool joining;               /* all are done, and are being made into one file */
+};
+
+struct tts_render_options {
+    const char *input;           /* the path of the book */
+    const char *output, *format; /* the second may be NULL */
+    const char *shard;           /* a name for it, if only a shard is chosen; or NULL */
+    double loudness_lufs;
+    bool srt, vtt;
+    void (*tell)(void *self,
+                 const struct tts_progress *progress); /* called often, on this thread */
+    void *self;
+};
+
+/* Renders the chosen chapters that are not yet done. The setup is open, with all its needs. May
+ * change the setup's rate and volume. */
+enum tts_status tts_book_render(const struct tts_book *book, struct tts_setup *setup,
+                                const struct tts_render_options *options, struct tts_error *err);
+
+/* About how long a chapter takes to say. */
+double tts_chapter_seconds(const struct tts_chapter *chapter, const struct tts_options *options,
+                           double words_per_minute);
+
+#endif

@@ -1,0 +1,136 @@
+#include "speechd/message.h"
+
+#include <stdlib.h>
+
+#include "base/utf8.h"
+#include "engine/open.h"
+#include "text/normalize.h"
+
+/* A byte that is not UTF-8 is taken for Latin-1. XML has no place for controls. */
+static int32_t next_character(const char **at)
+{
+    int32_t byte = (unsigned char)**at, c = tts_utf8_next(at);
+    c = c < 0 ? byte : c;
+    return c < ' ' || c == 0xFFFE || c == 0xFFFF ? ' ' : c;
+}
+
+static void add_escaped(struct tts_buffer *out, int32_t c)
+{
+    if (tts_is_any(c, "<>&\"'"))
+        tts_buffer_format(out, "&#%d;", (int)c);
+    else
+        tts_buffer_char(out, c);
+}
+
+static int32_t read_entity(const char **at)
+{
+    static const char *const names[] = {"<&lt;", ">&gt;", "&&amp;", "\"&quot;", "'&apos;"};
+    for (size_t i = 0; i < TTS_COUNT(names); i++)
+        if (tts_skip(at, names[i] + 1))
+            return names[i][0];
+    const char *digits = *at;
+    char *end = NULL;
+    long c = !tts_skip(&digits, "&#") ? 0
+             : tts_skip(&digits, "x") ? strtol(digits, &end, 16)
+                                      : strtol(digits, &end, 10);
+    if (c < ' ' || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000) || c == 0xFFFE || c == 0xFFFF ||
+        *end != ';')
+        return next_character(at);
+    *at = end + 1;
+    return (int32_t)c;
+}
+
+/* Where the tag at `at` ends; or NULL, if that is no tag. */
+static const char *tag_end(const char *at)
+{
+    const char *end = at + 1 + strcspn(at + 1, "<>");
+    return *at == '<' && *end == '>' && (tts_is_any(at[1], "/?!") || tts_is_lower(at[1] | 0x20))
+               ? end + 1
+               : NULL;
+}
+
+/* Keeps only the text and the marks. Returns the one character of the text; or 0. */
+static int32_t salvage(struct tts_buffer *out, const char *at)
+{
+    enum { NAME_MAX_BYTES = 128 };
+    int32_t c = 0;
+    size_t count = 0;
+    tts_buffer_string(out, "<speak>");
+    while (*at) {
+        const char *end = *at == '<' ? tag_end(at) : NULL, *name = at;
+        if (!end) {
+            add_escaped(out, c = read_entity(&at));
+            count++;
+            continue;
+        }
+        if (tts_skip(&name, "<mark name=") && tts_is_any(*name, "\"'") &&
+            end - name < NAME_MAX_BYTES) {
+            tts_buffer_string(out, "<mark name=\"");
+            for (char quote = *name++; name < end - 1 && *name != quote;)
+                add_escaped(out, read_entity(&name));
+            tts_buffer_string(out, "\"/>");
+        } else if (tts_word_in(at + 1 + (at[1] == '/'), " break p s ")) {
+            tts_buffer_string(out, " ");
+        }
+        at = end;
+    }
+    tts_buffer_string(out, "</speak>");
+    return count == 1 ? c : 0;
+}
+
+/* Beforehand, since a fault found on the way would come after half of it had been heard. */
+static bool is_readable(const char *ssml)
+{
+    struct tts_setup setup = {.options = tts_options_default()};
+    setup.options.language = "en";
+    setup.options.ssml = setup.options.no_user_lexicon = setup.options.skip_missing_voices = true;
+    struct tts_stage *stage = NULL;
+    struct tts_error ignored;
+    bool readable = tts_setup_open(&setup, TTS_NEEDS_LEXICON, &ignored) == TTS_OK &&
+                    tts_normalize_new(&stage, &setup, &ignored) == TTS_OK &&
+                    tts_stage_run(stage, ssml, strlen(ssml), NULL, NULL, &ignored) == TTS_OK;
+    tts_stage_free(stage);
+    tts_setup_close(&setup, TTS_NEEDS_LEXICON);
+    return readable;
+}
+
+/* As in "shift_a" or "kp-enter". */
+static void add_key(struct tts_buffer *out, const char *at)
+{
+    while (*at) {
+        const char *end = at;
+        next_character(&end);
+        bool lone = !*end || tts_is_any(*end, "_-");
+        tts_buffer_string(out, lone ? "<say-as interpret-as=\"characters\">" : "");
+        if (tts_skip(&at, "kp-")) {
+            tts_buffer_string(out, "keypad ");
+            continue;
+        }
+        do
+            add_escaped(out, next_character(&at));
+        while (*at && !tts_is_any(*at, "_-"));
+        tts_buffer_string(out, lone ? "</say-as> " : " ");
+        at += *at != '\0';
+    }
+}
+
+int32_t tts_message_to_ssml(struct tts_buffer *out, enum tts_message_kind kind, const char *body)
+{
+    if (kind == TTS_MESSAGE_SPEAK) {
+        int32_t lone = salvage(out, body);
+        if (!lone && tts_utf8_span(body) == strlen(body) && is_readable(body)) {
+            tts_buffer_cut(out, 0);
+            tts_buffer_string(out, body);
+        }
+        return lone;
+    }
+    const char *rest = strcmp(body, "space") == 0 ? " " : body;
+    int32_t first = *rest ? next_character(&rest) : ' ';
+    tts_buffer_string(out, "<speak>");
+    if (*rest)
+        add_key(out, body);
+    else
+        add_escaped(out, first);
+    tts_buffer_string(out, "</speak>");
+    return *rest ? 0 : first;
+}

@@ -1,0 +1,70 @@
+#include "audio/format.h"
+
+#include <sndfile.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#define STREAMS (FOR_VOCODE | FOR_SAY | FOR_SERVE)
+#define MPEG_RATES_HZ 22050, 8000, 11025, 12000, 16000, 24000, 32000, 44100, 48000
+
+const struct tts_file_format tts_file_formats[] = {
+    // clang-format off
+    {"wav",  STREAMS | FOR_BOOK, SF_FORMAT_WAV | SF_FORMAT_PCM_16, {0}, "wav", "audio/wav", 2, 0},
+    {"rf64", FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_RF64 | SF_FORMAT_PCM_16, {0}, NULL, NULL, 2, 0},
+    {"raw",  STREAMS, SF_FORMAT_RAW, {0}, "pcm", "audio/pcm", 2, 0},
+    {"flac", STREAMS | FOR_BOOK, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {0}, "flac", "audio/flac", 1.3, 0},
+    {"ogg",  FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_VORBIS, {0}, NULL, NULL, 0, 7000},
+    {"opus", STREAMS | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_OPUS, {24000, 8000, 12000, 16000, 48000},
+     "opus", "audio/ogg", 0, 4200},
+    {"mp3",  STREAMS | FOR_BOOK, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, {MPEG_RATES_HZ},
+     "mp3", "audio/mpeg", 0, 6100},
+    {"m4b",  FOR_BOOK, 0 /* ffmpeg writes it */, {MPEG_RATES_HZ}, NULL, NULL, 0, 6400},
+    {0}
+    // clang-format on
+};
+
+static const char *name_for(const struct tts_file_format *format, enum tts_program program)
+{
+    if (!(format->programs & program))
+        return NULL;
+    return program == FOR_SERVE ? format->openai_name : format->name;
+}
+
+const struct tts_file_format *tts_file_format_find(const char *name, enum tts_program program)
+{
+    for (const struct tts_file_format *format = tts_file_formats; format->name; format++) {
+        const char *own = name_for(format, program);
+        if (own && strcasecmp(name, own) == 0)
+            return format;
+    }
+    return NULL;
+}
+
+const char *tts_file_format_names(char names[TTS_FORMAT_NAMES_SIZE], enum tts_program program)
+{
+    const char *held = ""; /* each name waits to learn if it is the last */
+    int size = 0;
+    for (const struct tts_file_format *format = tts_file_formats; format->name; format++) {
+        if (!name_for(format, program))
+            continue;
+        size += snprintf(names + size, (size_t)(TTS_FORMAT_NAMES_SIZE - size), size ? ", %s" : "%s",
+                         held);
+        held = name_for(format, program);
+    }
+    snprintf(names + size, (size_t)(TTS_FORMAT_NAMES_SIZE - size), " or %s", held);
+    return names;
+}
+
+enum tts_status tts_file_format_fit(const struct tts_file_format *format, unsigned *rate_hz,
+                                    struct tts_error *err)
+{
+    const unsigned *rates_hz = format->rates_hz;
+    if (!*rate_hz)
+        *rate_hz = rates_hz[0];
+    for (size_t i = 0; rates_hz[0] && rates_hz[i] != *rate_hz; i++)
+        if (!rates_hz[i])
+            return TTS_FAIL(err, "%s cannot be at %u Hz; it can be at %u or 48000, among others",
+                            format->name, *rate_hz, rates_hz[0]);
+    return TTS_OK;
+}

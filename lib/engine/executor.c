@@ -1,0 +1,179 @@
+#include "engine/executor.h"
+
+#include <stdatomic.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "base/cache.h"
+#include "base/options.h"
+#include "base/system.h"
+#include "engine/power.h"
+
+enum { TASKS_AHEAD = 3 };
+/* How old a reading of the battery may be: before work ahead, and before work that is awaited. */
+#define POWER_FRESH_S 1.0
+#define POWER_STALE_S 30.0
+
+static atomic_uint nexecutors;
+
+/* Of the tasks that are awaited, the one of highest priority that has waited longest; or else one
+ * of the next few. */
+static struct tts_task *choose(const struct tts_executor *e, bool save_power)
+{
+    struct tts_task *best = NULL, *ahead = NULL;
+    size_t nwaiting = 0;
+    for (struct tts_task *task = e->first; task; task = task->next) {
+        bool saves = save_power && task->heeds_power;
+        if (task->demand == TTS_AWAITED) {
+            bool better = !best || (task->priority == best->priority && task->turn < best->turn);
+            if (better && !(saves && e->nbusy) && task->has_work(task))
+                best = task;
+        } else if (!task->dormant && nwaiting++ < TASKS_AHEAD) {
+            if (!ahead && !saves && task->has_work(task))
+                ahead = task;
+        }
+    }
+    return best ? best : ahead;
+}
+
+static bool power_reading_is_due(const struct tts_executor *e, const struct tts_task *task)
+{
+    if (!task->heeds_power)
+        return false;
+    double age_s = tts_now_s() - e->power_read_s;
+    return task->demand == TTS_AWAITED ? age_s > POWER_STALE_S && !task->starting
+                                       : age_s > POWER_FRESH_S;
+}
+
+static void read_power(struct tts_executor *e)
+{
+    e->power_read_s = tts_now_s();
+    pthread_mutex_unlock(&e->lock);
+    bool scarce = tts_power_is_scarce();
+    pthread_mutex_lock(&e->lock);
+    e->power_is_scarce = scarce;
+}
+
+static void *run_thread(void *self)
+{
+    struct tts_executor *e = self;
+    pthread_mutex_lock(&e->lock);
+    while (!e->stopping) {
+        struct tts_task *task = choose(e, false);
+        if (task && power_reading_is_due(e, task)) {
+            read_power(e);
+            continue;
+        }
+        if (e->power_is_scarce)
+            task = choose(e, true);
+        if (task) {
+            tts_executor_step(e, task);
+        } else {
+            e->nidle++;
+            pthread_cond_wait(&e->work, &e->lock);
+            e->nidle--;
+        }
+    }
+    pthread_mutex_unlock(&e->lock);
+    return NULL;
+}
+
+/* Returns errno's value. */
+static int start_thread(struct tts_executor *e)
+{
+    int fault = pthread_create(&e->threads[e->nthreads], NULL, run_thread, e);
+    if (!fault)
+        e->nthreads++;
+    return fault;
+}
+
+void tts_executor_wake(struct tts_executor *e)
+{
+    bool may_start = e->callers_work && e->nthreads + 1 < e->concurrency;
+    const struct tts_task *task = e->nidle || may_start ? choose(e, false) : NULL;
+    if (task && e->nidle)
+        pthread_cond_signal(&e->work);
+    else if (task && !task->starting)
+        start_thread(e); /* without which the caller does the work */
+}
+
+void tts_executor_step(struct tts_executor *e, struct tts_task *task)
+{
+    task->turn = ++e->turn;
+    task->nbusy++;
+    e->nbusy++;
+    task->step(task);
+    task->nbusy--;
+    e->nbusy--;
+}
+
+void tts_executor_unlock_to_work(struct tts_executor *e)
+{
+    tts_executor_wake(e);
+    pthread_mutex_unlock(&e->lock);
+}
+
+static bool goes_before(const struct tts_task *task, const struct tts_task *other)
+{
+    return task->demand != TTS_HINTED &&
+           (other->demand == TTS_HINTED || task->priority > other->priority);
+}
+
+void tts_executor_add(struct tts_executor *e, struct tts_task *task)
+{
+    struct tts_task **link = &e->first;
+    while (*link && !goes_before(task, *link))
+        link = &(*link)->next;
+    task->next = *link;
+    *link = task;
+}
+
+void tts_executor_remove(struct tts_executor *e, struct tts_task *task)
+{
+    struct tts_task **link = &e->first;
+    while (*link && *link != task)
+        link = &(*link)->next;
+    if (*link)
+        *link = task->next;
+}
+
+enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bool callers_work,
+                                 struct tts_error *err)
+{
+    threads = threads ? threads : tts_usable_cpus();
+    threads = TTS_MIN(threads, TTS_MAX_THREADS);
+    struct tts_executor *e = *out = calloc(1, sizeof *e + threads * sizeof *e->threads);
+    if (!e)
+        return TTS_NO_MEMORY(err);
+    atomic_fetch_add(&nexecutors, 1);
+    pthread_mutex_init(&e->lock, NULL);
+    pthread_cond_init(&e->work, NULL);
+    e->concurrency = threads;
+    e->callers_work = callers_work;
+    e->power_read_s = -POWER_STALE_S;
+    int fault = 0;
+    while (!callers_work && !fault && e->nthreads < threads)
+        fault = start_thread(e);
+    if (callers_work || e->nthreads)
+        return TTS_OK;
+    tts_executor_free(e);
+    *out = NULL;
+    return TTS_FAIL(err, "cannot start a thread: %s", strerror(fault));
+}
+
+void tts_executor_free(struct tts_executor *e)
+{
+    if (!e)
+        return;
+    pthread_mutex_lock(&e->lock);
+    e->stopping = true;
+    pthread_cond_broadcast(&e->work);
+    pthread_mutex_unlock(&e->lock);
+    for (size_t i = 0; i < e->nthreads; i++)
+        pthread_join(e->threads[i], NULL);
+    pthread_cond_destroy(&e->work);
+    pthread_mutex_destroy(&e->lock);
+    free(e);
+    if (atomic_fetch_sub(&nexecutors, 1) == 1)
+        tts_cache_clear(&tts_shared_cache);
+}

@@ -1,0 +1,176 @@
+/* Rules for abbreviations and initials. */
+#include <strings.h>
+
+#include "text/en/english.h"
+
+/* Where two are written alike, the first that suits its place wins. */
+static const struct tts_abbreviation abbreviations[] = {
+#include "text/en/abbreviations.def"
+};
+
+bool tts_starts_sentence(const char *text)
+{
+    return tts_is_upper(*text) && text[1] != '.' && tts_word_in(text, tts_starters);
+}
+
+/* Whether the word before is part of a name, as "Elm" and "5th" are, and "Visit" is not. */
+static bool follows_name(const char *text)
+{
+    const char *before = tts_word_before(text);
+    if (text[-1] == ' ' && text[-2] == ',')
+        return tts_word_in(text, " jr sr esq ");
+    if (tts_is_digit(*before))
+        return tts_is_letter(text[-2]);
+    return tts_is_upper(tts_first_char(before)) && !tts_word_in(before, tts_starters);
+}
+
+static bool follows_town(const char *comma)
+{
+    const char *town = comma - (comma[-1] == ' ');
+    while (!tts_word_starts(town))
+        town = tts_utf8_back(town);
+    return tts_is_upper(*town) && !tts_word_in(town, tts_starters);
+}
+
+static bool suits(const struct tts_abbreviation *entry, const char *text, const char *end)
+{
+    size_t stop = tts_stop_size(end);
+    const char *following =
+                   stop && !tts_word_ends(end + stop) ? end + stop : tts_word_after(end + stop),
+               *before = tts_word_before(text);
+    bool capital = tts_is_upper(*text), shouted = capital && tts_is_upper(text[1]);
+    /* "Dr. Who" is a doctor, but "Elm Dr. Who" is a drive and a new sentence. */
+    bool street = tts_word_in(text, tts_streets) && follows_name(text) &&
+                  (tts_starts_sentence(following) || tts_is_digit(*before) ||
+                   tts_is_digit(*tts_word_before(before)) ||
+                   tts_word_in(following, " n s e w nw ne sw se apt suite ste "));
+    bool name = tts_is_upper(tts_first_char(following)) && !street;
+    switch (entry->use) {
+    case TTS_TITLE:
+        return stop || !shouted || name;
+    case TTS_BEFORE_NAME:
+        return (capital || tts_word_in(text, " dr mt prof st ")) && !tts_is_digit(text[-1]) &&
+               (stop || (!shouted && !tts_word_in(text, " col gen rep rev det sen fr rt "))) &&
+               (name || (stop && !text[-1] && !end[stop]));
+    case TTS_BEFORE_NUMBER:
+        if (!entry->written[1] && (capital || tts_is_digit(*before)))
+            return false;
+        return tts_is_digit(*following) &&
+               (stop ? !tts_word_in(text, " art ") || capital
+                     : *end == ' ' && !shouted &&
+                           (tts_word_in(text, " pp pg ch fig nr apt ext hwy ") || text[1] & 0x80 ||
+                            (capital && tts_word_in(text, " no ") && text[-1])));
+    case TTS_IN_DATE:
+        if (!tts_month(text))
+            return capital && (tts_month(tts_word_after(end + stop + (end[stop] == ','))) ||
+                               (tts_is_digit(*tts_word_after(end + stop + (end[stop] == ','))) &&
+                                !tts_word_in(before, " the ")));
+        return (capital || !tts_word_in(text, " mar dec ")) &&
+               (tts_is_digit(*following) || tts_is_digit(*before) ||
+                (*end == '-' && tts_is_digit(end[1])) ||
+                (text[-1] == '-' && tts_is_digit(text[-2])));
+    case TTS_AFTER_NAME:
+        return follows_name(text) &&
+               (!shouted || stop || tts_word_in(text, " st ave rd blvd jr ")) &&
+               (capital || stop || tts_is_digit(*before));
+    case TTS_AFTER_TOWN:
+        return stop && capital && !shouted && text[-1] == ' ' && text[-2] == ',' &&
+               follows_town(text - 2);
+    case TTS_LEADS_ON:
+        return stop || strchr(entry->written, '.') || tts_word_in(text, " vs approx ") ||
+               (tts_word_in(text, " vol vols ") && !tts_is_lower(*following) && *end != '-');
+    case TTS_WITH_STOP:
+        return stop && !shouted && (!tts_word_in(text, " al ") || tts_word_in(before, " et "));
+    default:
+        return true;
+    }
+}
+
+const struct tts_abbreviation *tts_abbreviation_find(const char *text)
+{
+    if (!*text || (tts_is_lower(text[1]) && strspn(text + 1, "abcdefghijklmnopqrstuvwxyz") > 5))
+        return NULL;
+    for (size_t i = 0; i < TTS_COUNT(abbreviations); i++) {
+        const struct tts_abbreviation *entry = &abbreviations[i];
+        if (entry->written[0] != (text[0] | 0x20))
+            continue;
+        size_t size = strlen(entry->written);
+        if (strncasecmp(text, entry->written, size) != 0)
+            continue;
+        const char *end = text + size;
+        if (tts_word_ends(end) && (*end != '\'' || end[1] == 's') &&
+            (*end != '-' || tts_is_digit(end[1])) && suits(entry, text, end))
+            return entry;
+    }
+    return NULL;
+}
+
+bool tts_abbreviation_may_end(const struct tts_abbreviation *entry)
+{
+    return entry->use >= TTS_IN_DATE && entry->use != TTS_LEADS_ON;
+}
+
+void tts_pass_stop(struct tts_reading *r, bool may_end)
+{
+    const char *end = r->at + tts_stop_size(r->at);
+    bool ends =
+        !end[strspn(end, TTS_CLOSERS)] || (may_end && tts_starts_sentence(tts_word_after(end)) &&
+                                           !tts_abbreviation_find(tts_word_after(end)));
+    if (end > r->at && !ends) {
+        if (r->punctuation == TTS_PUNCTUATION_ALL)
+            tts_say(r, "dot");
+        r->at = end;
+    }
+    tts_say_possessive(r);
+}
+
+bool tts_read_abbreviation(struct tts_reading *r)
+{
+    const struct tts_abbreviation *entry =
+        tts_word_starts(r->at) && (r->at[-1] != '\'' || tts_run_starts(r->at))
+            ? tts_abbreviation_find(r->at)
+            : NULL;
+    if (!entry)
+        return false;
+    tts_say(r, entry->said);
+    r->at += strlen(entry->written);
+    tts_pass_stop(r, tts_abbreviation_may_end(entry));
+    return true;
+}
+
+size_t tts_initials_size(const char *text)
+{
+    const char *end = text;
+    size_t count = 0;
+    for (const char *at = text; tts_is_letter(tts_utf8_next(&at)) && tts_word_ends(at);) {
+        size_t stop = tts_stop_size(at);
+        if (!stop && !count)
+            return 0;
+        count++;
+        end = at += stop;
+        if (stop != 1)
+            break;
+    }
+    /* One capital is no initial in "an A.", "plan B." or "you and I." */
+    const char *before = count == 1 ? tts_word_before(text) : "";
+    bool letter = tts_is_lower(*before) && (*text == 'I' || tts_word_in(before, " a an ") ||
+                                            tts_word_in(before, tts_labelled_words));
+    return count > 1 || (count && tts_is_upper(tts_first_char(text)) && !letter)
+               ? (size_t)(end - text)
+               : 0;
+}
+
+bool tts_read_initials(struct tts_reading *r)
+{
+    size_t size = tts_word_starts(r->at) && r->at[-1] != '&' ? tts_initials_size(r->at) : 0;
+    if (!size)
+        return false;
+    const char *end = r->at + size;
+    bool time = r->amount && tts_is_half_day(r->at), several = size > 3;
+    while (end[-1] == '.' || end[-1] == ' ')
+        end--;
+    tts_spell(r, end);
+    tts_pass_stop(r, several);
+    r->amount = time && *r->at != '.' ? TTS_MEASURE : TTS_NO_AMOUNT;
+    return true;
+}

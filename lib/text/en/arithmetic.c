@@ -1,0 +1,138 @@
+/* Rules for what joins numbers: ranges, scores, sums and powers. */
+#include "text/en/english.h"
+
+/* Whether figures and signs run from `at` to an equals sign, forwards or backwards. */
+static bool in_sum(const char *at)
+{
+    enum { REACH = 40 };
+    for (int step = -1; step <= 1; step += 2) {
+        const char *c = at;
+        for (int i = 0;
+             i < REACH && (tts_is_any(*c, "0123456789 .,+-*/^()") ||
+                           (tts_is_lower(*c) && !tts_is_letter(c[-1]) && !tts_is_letter(c[1])));
+             i++)
+            c += step;
+        if (*c == '=')
+            return true;
+    }
+    return false;
+}
+
+/* Whether a hyphen or a colon joins a range, a score or a ratio, and not the parts of a code. */
+static bool joins_pair(const struct tts_reading *r, const char *next)
+{
+    struct tts_number second;
+    bool spaced = r->at[-1] == ' ' || r->at[1] == ' ';
+    const char *run = r->at - (r->at[-1] == ' ');
+    while (tts_is_digit(run[-1]))
+        run--;
+    if (utf8proc_category(tts_first_char(next)) == UTF8PROC_CATEGORY_SC)
+        return *r->at == '-' && r->amount == TTS_MEASURE;
+    if (!tts_is_digit(*next) || (run[-1] == '-' && tts_is_letter(run[-2])) ||
+        (tts_is_letter(run[-1]) && tts_is_digit(*run)) || (r->at[-1] == ' ') != (r->at[1] == ' '))
+        return false;
+    tts_scan_number(&next, &second);
+    bool padded = second.ndigits > 1 && *second.whole == '0' && r->value < 1000 && *next != ':';
+    if (*r->at == ':')
+        return !spaced && !padded && tts_after_number(r) && r->value < 1000;
+    return !padded && second.ndigits <= 18 && (!r->value || second.value / 2000 <= r->value);
+}
+
+/* A sign between two numbers. */
+bool tts_read_joint(struct tts_reading *r)
+{
+    if (!tts_is_any(*r->at, "-:*/"))
+        return false;
+    const char *next = tts_gap(r->at + 1), *said = NULL;
+    bool operand =
+        tts_is_any(*next, "0123456789(") || (tts_is_lower(*next) && tts_word_ends(next + 1));
+    if (*r->at != ':' && operand && (r->amount || r->at[-1] == ' ') &&
+        (r->at[-1] == ' ') == (r->at[1] == ' ') && in_sum(r->at))
+        said = *r->at == '-' ? "minus" : *r->at == '*' ? "times" : "divided by";
+    else if (!r->amount)
+        return false;
+    else if (*r->at == '*')
+        said = tts_is_digit(*next) ? "times" : NULL;
+    else if (*r->at == '/')
+        said = !tts_is_digit(*next)                                                    ? NULL
+               : r->value == 24 || r->value == 9 || r->value == 50 || r->value >= 1000 ? ""
+                                                                                       : NULL;
+    else if (joins_pair(r, next))
+        said = "to";
+    if (!said || r->punctuation == TTS_PUNCTUATION_ALL)
+        return false;
+    tts_say(r, said);
+    r->amount = TTS_NO_AMOUNT;
+    r->at++;
+    return true;
+}
+
+/* The letters in 10x20, 3x and 1e-5. */
+bool tts_read_times_sign(struct tts_reading *r)
+{
+    if (!r->amount)
+        return false;
+    const char *next = r->at + 1, *exponent = next + tts_is_any(*next, "+-");
+    bool tight = tts_is_digit(r->at[-1]);
+    if ((*r->at | 0x20) == 'x' && tts_is_digit(*tts_gap(next)) && r->value) {
+        tts_say(r, in_sum(r->at) ? "times" : "by");
+    } else if (*r->at == 'x' && tight && tts_word_ends(next) && !in_sum(r->at) &&
+               !tts_is_any(*tts_gap(next), "+-^")) {
+        tts_say(r, "times");
+    } else if ((*r->at | 0x20) == 'e' && tight && r->value < 10 && tts_is_digit(*exponent) &&
+               tts_count_digits(exponent) < 3 &&
+               tts_word_ends(exponent + tts_count_digits(exponent))) {
+        tts_say(r, *next == '-' ? "times ten to the power of minus" : "times ten to the power of");
+        next = exponent + (*exponent == '0' && tts_is_digit(exponent[1]));
+    } else {
+        return false;
+    }
+    r->at = next;
+    return true;
+}
+
+static int raised_digit(int32_t c)
+{
+    return c == 0xB9                                     ? 1
+           : c == 0xB2 || c == 0xB3                      ? c - 0xB0
+           : c == 0x2070 || (c >= 0x2074 && c <= 0x2079) ? c - 0x2070
+                                                         : -1;
+}
+
+/* x², 2^10 and 10⁻³. Raised digits after a word are a note's number. */
+bool tts_read_power(struct tts_reading *r)
+{
+    const char *at = r->at, *base = at - (at[-1] == ' ');
+    if (*at != '^' && !(*at & 0x80))
+        return false;
+    bool caret = tts_skip(&at, "^"), minus = tts_skip(&at, caret ? "-" : "⁻");
+    bool term =
+        r->amount || base[-1] == ')' || (tts_is_letter(base[-1]) && !tts_is_letter(base[-2]));
+    /* A caret and figures straight after a word are a power too, as in sin^2. */
+    term |= caret && tts_is_letter(r->at[-1]) && tts_is_digit(*at);
+    unsigned power = 0;
+    const char *first = at;
+    if (caret && term && !minus && (*at == '(' || (tts_is_letter(*at) && tts_word_ends(at + 1)))) {
+        tts_say(r, "to the power of");
+        r->at = at;
+        return true;
+    }
+    if (caret && (!term || (at = tts_gap(at), !tts_scan_digits(&at, 1, 9, &power)) ||
+                  (*at == '.' && tts_is_digit(at[1]))))
+        return false;
+    for (const char *next = at; !caret && power < 100000 && raised_digit(tts_first_char(at)) >= 0;
+         at = next)
+        power = 10 * power + (unsigned)raised_digit(tts_utf8_next(&next));
+    if (at == first)
+        return false;
+    if (term && !minus && (power == 2 || power == 3)) {
+        tts_say(r, power == 2 ? "squared" : "cubed");
+    } else {
+        tts_say(r, !term ? "note" : "to the power of");
+        tts_say(r, minus ? "minus" : "");
+        tts_say_number(r, power, TTS_CARDINAL);
+    }
+    r->amount = term ? TTS_MANY : TTS_NO_AMOUNT;
+    r->at = at;
+    return true;
+}

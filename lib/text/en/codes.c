@@ -1,0 +1,148 @@
+/* Rules for groups of digits that are no quantity: telephone numbers, versions and the like. */
+#include "text/en/english.h"
+
+enum { GROUPS_MAX = 8 };
+
+struct groups {
+    size_t count, ndigits;
+    const char *begins[GROUPS_MAX], *end;
+    char shape[GROUPS_MAX + 1]; /* each group's length, as a digit */
+    bool spaced, dotted, bracketed;
+};
+
+static void scan_groups(struct groups *g, const char *at)
+{
+    *g = (struct groups){0};
+    while (g->count < GROUPS_MAX) {
+        bool opened = tts_skip(&at, "(");
+        size_t size = tts_count_digits(at);
+        const char *end = at + size;
+        if (!size || (opened && !tts_skip(&end, ")")) || tts_is_letter(*end) ||
+            (*end == ',' && tts_is_digit(end[1])))
+            return;
+        g->spaced |= g->count && g->end[0] == ' ';
+        g->dotted |= g->count && g->end[0] == '.';
+        g->bracketed |= opened;
+        g->begins[g->count] = at;
+        g->shape[g->count++] = (char)('0' + TTS_MIN(size, 9));
+        g->ndigits += size;
+        g->end = end;
+        at = end + tts_is_any(*end, " -.");
+    }
+}
+
+static void say_groups(struct tts_reading *r, const struct groups *g)
+{
+    for (size_t i = 0; i < g->count; i++) {
+        r->at = g->begins[i];
+        size_t size = tts_count_digits(r->at);
+        if (i)
+            tts_say_mark(r, ",");
+        if (size == 3 && strncmp(r->at, "800", 3) == 0 && i + 3 == g->count)
+            tts_say(r, "eight hundred");
+        else
+            tts_say_digits(r, r->at, size);
+    }
+    r->at = g->end;
+}
+
+static bool has_shape(const struct groups *g, const char *shapes)
+{
+    char key[GROUPS_MAX + 3] = " ";
+    memcpy(key + 1, g->shape, g->count);
+    key[1 + g->count] = ' ';
+    return strstr(shapes, key);
+}
+
+bool tts_read_telephone(struct tts_reading *r)
+{
+    if (!tts_is_any(*r->at, "+(0123456789") || !tts_run_starts(r->at))
+        return false;
+    bool plus = *r->at == '+';
+    struct groups g;
+    scan_groups(&g, r->at + plus);
+    if (g.ndigits < 7)
+        return false;
+    bool international = plus && g.ndigits >= 9 && g.ndigits <= 15 && !(g.dotted && g.count == 2);
+    bool american = has_shape(&g, " 334 1334 ");
+    bool local = g.count == 2 && has_shape(&g, " 34 ") && !g.spaced && !g.dotted &&
+                 strncmp(g.end - 2, "00", 2) != 0 &&
+                 !(g.begins[1][0] == '1' && g.begins[0][0] > '5');
+    bool trunk =
+        *g.begins[0] == '0' && g.count > 1 && g.ndigits >= 10 && g.ndigits <= 11 && !g.dotted;
+    bool card = has_shape(&g, " 4444 ") && g.begins[0][0] > '2' && !g.dotted;
+    if (!international && (plus || (!american && !local && !trunk && !card)))
+        return false;
+    if (plus)
+        tts_say(r, "plus");
+    say_groups(r, &g);
+    return true;
+}
+
+/* 1.2.10, an Internet address, and v2.10 or "version 2.10". */
+bool tts_read_version(struct tts_reading *r)
+{
+    if (*r->at == 'v' && tts_is_digit(r->at[1]) && tts_word_starts(r->at) &&
+        r->at[1 + tts_count_digits(r->at + 1)] == '.' &&
+        tts_is_digit(r->at[2 + tts_count_digits(r->at + 1)])) {
+        tts_say(r, "version");
+        r->at++;
+    } else if (!tts_is_digit(*r->at)) {
+        return false;
+    }
+    size_t ngroups = 1;
+    const char *end = r->at + tts_count_digits(r->at);
+    for (; *end == '.' && tts_is_digit(end[1]); ngroups++)
+        end += 1 + tts_count_digits(end + 1);
+    if (ngroups < 2 ||
+        (ngroups == 2 && r->at[-1] != 'v' && !tts_word_in(tts_word_before(r->at), tts_software)) ||
+        (ngroups == 2 && tts_is_unit(tts_gap(end))))
+        return false;
+    for (;; r->at++) {
+        size_t count = tts_count_digits(r->at);
+        unsigned value;
+        if (*r->at != '0' &&
+            tts_scan_digits(&(const char *){r->at}, 1, ngroups == 4 ? 2 : 4, &value))
+            tts_say_number(r, value, TTS_CARDINAL);
+        else
+            tts_say_digits(r, r->at, count);
+        if (r->at + count == end)
+            break;
+        tts_say(r, ngroups == 4 ? "dot" : "point");
+        r->at += count;
+    }
+    r->at = end;
+    return true;
+}
+
+/* Three or more groups with hyphens; or digits after a word such as "PIN". */
+bool tts_read_code(struct tts_reading *r)
+{
+    size_t size = tts_count_digits(r->at), ngroups = 1;
+    const char *end = r->at + size, *label = r->at;
+    for (; *end == '-' && tts_is_digit(end[1]); ngroups++)
+        end += 1 + tts_count_digits(end + 1);
+    if (label[-1] == ' ' && label[-2] == ':' && label[-3])
+        label -= label[-3] == ' ' ? 2 : 0;
+    label = tts_word_before(label);
+    if (tts_word_in(label, " is number no "))
+        label = tts_word_before(label);
+    bool ending = tts_word_in(label, " in ") && tts_word_in(tts_word_before(label), " ending ") &&
+                  tts_word_in(tts_word_before(tts_word_before(label)), " card account number ");
+    bool labelled =
+        end - r->at >= 4 &&
+        (ending || tts_word_in(label, tts_code_words) || (size == 5 && tts_is_state(label))) &&
+        !(tts_is_any(*end, ".,") && tts_is_digit(end[1]));
+    labelled |= tts_word_in(label, " call dial ") && end - r->at == 3 &&
+                (end[-1] == end[-2] || end[-2] == '1') && end[-1] != '0' &&
+                (!*end || !tts_is_digit(end[1]));
+    bool serial = size >= 5 && tts_is_letter(r->at[-1]);
+    if (!labelled && !serial && (ngroups < 3 || *end == '='))
+        return false;
+    for (; r->at < end; r->at++) {
+        if (*r->at == '-')
+            tts_say_mark(r, ",");
+        tts_say_digits(r, r->at, 1);
+    }
+    return true;
+}

@@ -1,0 +1,191 @@
+/* Rules for dates and times. */
+#include <strings.h>
+
+#include "text/en/english.h"
+
+static const char *const months[] = {"January",   "February", "March",    "April",
+                                     "May",       "June",     "July",     "August",
+                                     "September", "October",  "November", "December"};
+
+unsigned tts_month(const char *text)
+{
+    size_t size = 0;
+    while (tts_is_lower(text[size] | 0x20))
+        size++;
+    if (size < 3 || (!tts_is_upper(*text) && tts_word_in(text, " may march mar august ") &&
+                     !tts_is_digit(*tts_word_after(text + size))))
+        return 0;
+    for (unsigned i = 0; i < TTS_COUNT(months); i++)
+        if (strncasecmp(text, months[i], size) == 0 &&
+            (size == 3 || !months[i][size] || (size == 4 && i == 8)))
+            return i + 1;
+    return 0;
+}
+
+bool tts_is_half_day(const char *text)
+{
+    return tts_word_in(text, " am pm ") || strncasecmp(text, "a.m", 3) == 0 ||
+           strncasecmp(text, "p.m", 3) == 0;
+}
+
+static void say_clock(struct tts_reading *r, unsigned hours, unsigned minutes, bool half_day)
+{
+    tts_say_number(r, hours, TTS_CARDINAL);
+    if (minutes && minutes < 10)
+        tts_say(r, "oh");
+    if (minutes)
+        tts_say_number(r, minutes, TTS_CARDINAL);
+    else if (!half_day)
+        tts_say(r, hours && hours <= 12 ? "o'clock" : "hundred");
+}
+
+/* 9:30, 9.30 pm, and 1:02:03.5, which may as well be a length of time. */
+bool tts_read_time(struct tts_reading *r)
+{
+    const char *at = r->at;
+    unsigned hours, minutes;
+    if (!tts_scan_digits(&at, 1, 2, &hours) || !tts_is_any(*at, ":."))
+        return false;
+    bool point = *at++ == '.';
+    if (!tts_scan_digits(&at, 2, 2, &minutes) || minutes > 59)
+        return false;
+    struct tts_number seconds = {0};
+    bool has_seconds = *at == ':' && tts_count_digits(at + 1) == 2 && tts_skip(&at, ":") &&
+                       tts_scan_number(&at, &seconds);
+    bool half_day = tts_is_half_day(tts_gap(at));
+    if ((point && !half_day && tts_reading_token(r)->manner != TTS_AS_TIME) ||
+        (hours > 24 && !has_seconds) || (*at == ':' && tts_is_digit(at[1])))
+        return false;
+    if (has_seconds && !half_day) {
+        tts_say_count(r, hours, "hour", "hours");
+        tts_say_count(r, minutes, "minute", "minutes");
+    } else {
+        say_clock(r, hours, minutes, half_day || tts_word_in(tts_gap(at), " o noon midnight "));
+    }
+    if (has_seconds) {
+        seconds.whole += *seconds.whole == '0';
+        seconds.ndigits = seconds.whole_size = seconds.value > 9 ? 2 : 1;
+        tts_say(r, "and");
+        tts_say_decimal(r, &seconds);
+        tts_say(r, r->amount == TTS_ONE ? "second" : "seconds");
+    }
+    r->amount = half_day ? TTS_MANY : TTS_MEASURE;
+    r->value = 0;
+    r->at = at;
+    return true;
+}
+
+struct field {
+    unsigned value;
+    size_t ndigits;
+};
+
+/* Up to three numbers, with one kind of joint between them. Returns how many. */
+static size_t scan_fields(const char **at, struct field fields[3], char *joint)
+{
+    size_t count = 0;
+    *joint = (*at)[tts_count_digits(*at)];
+    do {
+        fields[count].ndigits = tts_count_digits(*at += count > 0);
+        if (!tts_scan_digits(at, 1, 4, &fields[count++].value))
+            return 0;
+    } while (count < 3 && tts_is_any(*joint, "-/.") && **at == *joint && tts_is_digit((*at)[1]));
+    return **at == *joint && tts_is_any(*joint, "-/.") && tts_is_digit((*at)[1]) ? 0 : count;
+}
+
+static void say_date(struct tts_reading *r, struct field year, unsigned month, unsigned day,
+                     bool day_first)
+{
+    if (day_first && !tts_word_in(tts_word_before(r->at), " the "))
+        tts_say(r, "the");
+    if (!day_first)
+        tts_say(r, months[month - 1]);
+    if (day)
+        tts_say_number(r, day, TTS_ORDINAL);
+    if (day_first) {
+        tts_say(r, "of");
+        tts_say(r, months[month - 1]);
+    }
+    if (year.ndigits == 2 && year.value < 10)
+        tts_say(r, "oh");
+    if (year.ndigits)
+        tts_say_year(r, year.value, TTS_CARDINAL);
+}
+
+/* 2024-03-05; or 3/5/2024, in the order of the reader's country unless only the other can be. */
+bool tts_read_date(struct tts_reading *r)
+{
+    const char *at = r->at;
+    struct field f[3] = {0};
+    char joint;
+    enum tts_manner manner = tts_reading_token(r)->manner;
+    size_t count = scan_fields(&at, f, &joint);
+    bool told = manner >= TTS_AS_DATE, year_first = f[0].ndigits == 4 || manner == TTS_AS_YMD;
+    if (count < (told ? 2 : 3) || !tts_word_starts(r->at) || tts_is_any(r->at[-1], "/.") ||
+        (!told && !year_first && f[2].ndigits != 4 && (f[2].ndigits != 2 || joint != '/')) ||
+        (!told && joint == '.' && tts_word_in(tts_word_before(r->at), tts_software)))
+        return false;
+    if (count == 2 && f[1].ndigits == 4) { /* a month and a year */
+        f[2] = f[1];
+        f[1] = (struct field){0};
+        manner = TTS_AS_MDY;
+    }
+    bool day_first =
+        manner == TTS_AS_DMY ||
+        (manner != TTS_AS_MDY && (f[0].value > 12 || (r->british && f[1].value <= 12)));
+    struct field year = f[year_first ? 0 : 2], month = f[year_first || day_first],
+                 day = f[year_first ? 2 : !day_first];
+    if (!month.value || month.value > 12 || month.ndigits > 2 || day.ndigits > 2 ||
+        day.value > 31 || (day.ndigits && !day.value))
+        return false;
+    say_date(r, year, month.value, day.value,
+             day.value &&
+                 (r->british || year_first || manner == TTS_AS_DMY || (joint == '.' && day_first)));
+    r->at = at + (*at == 'T' && tts_is_digit(at[1]));
+    if (r->at > at)
+        tts_say(r, "at");
+    r->amount = TTS_MEASURE;
+    r->value = 0;
+    return true;
+}
+
+static bool scan_day(const char **at, unsigned *day)
+{
+    if (!tts_scan_digits(at, 1, 2, day) || !*day || *day > 31 ||
+        (tts_is_any(**at, ".,:/") && tts_is_digit((*at)[1]) && tts_count_digits(*at + 1) != 4))
+        return false;
+    *at += tts_word_in(*at, " st nd rd th ") ? 2 : 0;
+    return tts_word_ends(*at);
+}
+
+/* A day of the month, as in "May 5", "5th May" or "5-7 May". */
+bool tts_read_day(struct tts_reading *r)
+{
+    const char *end = r->at, *before = tts_word_before(r->at);
+    unsigned day, later;
+    if (!tts_word_starts(r->at) || !scan_day(&end, &day))
+        return false;
+    const char *next = tts_gap(end);
+    bool range = tts_skip(&next, "-") && (next = tts_gap(next), scan_day(&next, &later));
+    bool month_follows = tts_month(range         ? tts_word_after(next)
+                                   : *end == '-' ? end + 1
+                                                 : tts_word_after(end));
+    bool month_led =
+        (tts_month(before) && (r->at[-2] != '.' || tts_abbreviation_find(before)) &&
+         !tts_is_digit(*tts_word_before(before))) ||
+        r->amount == TTS_DAY ||
+        (r->at[-1] == '-' && tts_is_letter(r->at[-2]) && tts_is_letter(r->at[-3]) && r->at[-4] &&
+         tts_word_starts(r->at - 4) && tts_month(r->at - 4) && r->at[-5] != '-');
+    if (!month_led && !month_follows)
+        return false;
+    if (month_follows ? !tts_word_in(before, " the ") : r->british && r->amount != TTS_DAY)
+        tts_say(r, "the");
+    tts_say_number(r, day, TTS_ORDINAL);
+    if (range)
+        tts_say(r, "to");
+    else if (month_follows)
+        tts_say(r, "of");
+    r->at = range ? tts_gap(tts_gap(end) + 1) : end;
+    r->amount = range ? TTS_DAY : TTS_NO_AMOUNT;
+    return true;
+}

@@ -1,0 +1,92 @@
+/* What the text stage knows of English. */
+#ifndef TTS_TEXT_EN_ENGLISH_H
+#define TTS_TEXT_EN_ENGLISH_H
+
+#include "text/reading.h"
+
+/* lists.c: for tts_word_in. */
+
+extern const char tts_starters[], tts_leading_words[], tts_prepositions[], tts_hyphenated_words[],
+    tts_counted_words[], tts_crowned_names[], tts_labelled_words[], tts_short_words[],
+    tts_acronyms[], tts_initialisms[], tts_noises[], tts_streets[], tts_code_words[],
+    tts_software[], tts_paired_books[], tts_file_types[];
+
+/* abbreviations.c */
+
+struct tts_abbreviation {
+    const char *written, *said; /* written in lower case, without its last stop */
+    enum {
+        TTS_TITLE,         /* leads on to a name, with or without a stop */
+        TTS_BEFORE_NAME,   /* is a title only when a name follows */
+        TTS_BEFORE_NUMBER, /* otherwise it is a word, or something else */
+        TTS_IN_DATE,       /* beside a number or a month */
+        TTS_AFTER_NAME,    /* with or without a stop */
+        TTS_AFTER_TOWN,    /* and its comma */
+        TTS_LEADS_ON,      /* cannot end a sentence */
+        TTS_WITH_STOP,
+        TTS_ANYWHERE /* with or without a stop */
+    } use;
+};
+
+/* The abbreviation at that place in a passage; or NULL. */
+const struct tts_abbreviation *tts_abbreviation_find(const char *text);
+bool tts_abbreviation_may_end(const struct tts_abbreviation *entry);
+/* The length of the "U.S." or "J." or "a.m" that text begins with; or 0. */
+size_t tts_initials_size(const char *text);
+/* Whether it is a word with a capital that is more likely to begin a sentence than to be a name. */
+bool tts_starts_sentence(const char *text);
+/* Steps past an abbreviation's stop, unless it also ends the sentence, and then past any 's. */
+void tts_pass_stop(struct tts_reading *reading, bool may_end);
+
+/* numerals.c */
+
+enum tts_form { TTS_CARDINAL, TTS_ORDINAL, TTS_PLURAL, TTS_FRACTIONS /* as in "fifths" */ };
+#define TTS_NUMBER_MAX 999999999999999999u
+
+void tts_say_number(struct tts_reading *reading, uint64_t number, enum tts_form form);
+void tts_say_year(struct tts_reading *reading, uint64_t year, enum tts_form form);
+/* Hundreds and then the rest, as in "twelve oh five". From 100 to 9999. */
+void tts_say_pairs(struct tts_reading *reading, uint64_t number);
+void tts_say_digits(struct tts_reading *reading, const char *digits, size_t count);
+/* The number, and then the word for one or for more. */
+void tts_say_count(struct tts_reading *reading, uint64_t number, const char *one, const char *many);
+
+/* digits.c */
+
+struct tts_number {
+    const char *whole, *fraction; /* digits; the whole part may have commas */
+    size_t whole_size, ndigits, nfraction;
+    uint64_t value; /* of the whole part, if it has at most 18 digits */
+};
+
+size_t tts_count_digits(const char *at);
+/* Each scan steps past what it finds. */
+/* From least to most digits, if no more follow. */
+bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value);
+/* As in 12, 1,234.5 or .5 */
+bool tts_scan_number(const char **at, struct tts_number *n);
+/* A hyphen is a minus only where it cannot be joining two things. */
+bool tts_scan_minus(const char **at);
+void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form);
+void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
+
+/* dates.c, units.c, addresses.c and words.c */
+
+/* From 1 to 12, for a month's name or its abbreviation; or 0. */
+unsigned tts_month(const char *text);
+bool tts_is_half_day(const char *text);
+bool tts_is_unit(const char *text);
+bool tts_is_state(const char *text);
+#define TTS_VOWEL_BITS 0x1104111 /* a, e, i, o, u and y, counted from a */
+/* Whether English could say those ASCII letters as a word. */
+bool tts_is_pronounceable(const char *text, size_t size);
+
+/* The rules. Each class of text has one, in the file that its name suggests. */
+tts_rule tts_read_abbreviation, tts_read_initials, tts_read_roman, tts_read_word, tts_read_literal,
+    tts_read_symbol, tts_read_emoji;
+tts_rule tts_read_number, tts_read_as_told, tts_read_fraction, tts_read_joint, tts_read_times_sign,
+    tts_read_power, tts_read_unit, tts_read_money;
+tts_rule tts_read_date, tts_read_day, tts_read_time, tts_read_telephone, tts_read_version,
+    tts_read_code, tts_read_house_number, tts_read_address_word;
+
+#endif

@@ -1,0 +1,155 @@
+/* Rules for numbers that count and measure. */
+#include "text/en/english.h"
+
+static void say_fraction(struct tts_reading *r, unsigned above, unsigned below)
+{
+    bool mixed = tts_after_number(r);
+    if (mixed)
+        tts_say(r, "and");
+    if (mixed && above == 1)
+        tts_say(r, below == 8 ? "an" : "a");
+    else
+        tts_say_number(r, above, TTS_CARDINAL);
+    if (below == 2)
+        tts_say(r, above == 1 ? "half" : "halves");
+    else if (below == 4)
+        tts_say(r, above == 1 ? "quarter" : "quarters");
+    else if (below == 100)
+        tts_say(r, above == 1 ? "hundredth" : "hundredths");
+    else if (below == 1000)
+        tts_say(r, above == 1 ? "thousandth" : "thousandths");
+    else
+        tts_say_number(r, below, above == 1 ? TTS_ORDINAL : TTS_FRACTIONS);
+    r->amount = mixed || above > below ? TTS_MANY : TTS_ONE;
+}
+
+/* 3/4, or ¾. "24/7" and "9/11" are none. */
+bool tts_read_fraction(struct tts_reading *r)
+{
+    const char *at = r->at, *next = at;
+    unsigned above, below;
+    int32_t c = tts_utf8_next(&next), parts[4];
+    int unused = 0;
+    if (c >= 0x80 && utf8proc_get_property(c)->decomp_type == UTF8PROC_DECOMP_TYPE_FRACTION &&
+        utf8proc_decompose_char(c, parts, 4, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &unused) >= 3) {
+        above = (unsigned)(parts[0] - '0');
+        below = c == 0x2152 ? 10 : (unsigned)(parts[2] - '0');
+        at = next;
+    } else if (at[-1] == '/' || *at == '0' || !tts_scan_digits(&at, 1, 4, &above) ||
+               !tts_skip(&at, "/") || *at == '0' || !tts_scan_digits(&at, 1, 4, &below) ||
+               *at == '/' || below == 1 || (tts_is_any(*at, ".,") && tts_is_digit(at[1]))) {
+        return false;
+    } else {
+        size_t ending = tts_word_in(at, " nd rd th ")      ? 2
+                        : tts_word_in(at, " nds rds ths ") ? 3
+                                                           : 0;
+        bool usual =
+            above < below && (below <= 10 || below == 12 || below % 16 == 0 || below == 100 ||
+                              below == 1000 || (above == 1 && below < 100));
+        if (!usual && !ending && tts_reading_token(r)->manner != TTS_AS_FRACTION)
+            return false;
+        at += ending;
+    }
+    say_fraction(r, above, below);
+    r->at = at;
+    return true;
+}
+
+/* Four digits are a year unless they count something. */
+static bool is_year(const struct tts_reading *r, const struct tts_number *n, const char *end)
+{
+    if (n->whole_size != 4 || n->nfraction || n->value < 1000 || n->value > 2099)
+        return false;
+    const char *next = tts_gap(end), *before = tts_word_before(r->at);
+    if (tts_is_unit(next) && !tts_is_half_day(next) && *end != 's')
+        return false;
+    if (tts_word_in(before, " in since until year the his her their its a ") || tts_month(before) ||
+        tts_month(tts_word_before(before)))
+        return true;
+    size_t size = strspn(next, "abcdefghijklmnopqrstuvwxyz");
+    bool plural = (size > 3 && next[size - 1] == 's' && !tts_is_any(next[size - 2], "sui")) ||
+                  tts_word_in(next, " men women people children feet ");
+    return !plural && !tts_is_any(*next, "=+*");
+}
+
+static bool is_era(const char *text)
+{
+    return tts_is_upper(*text) && (tts_word_in(text, " ad bc bce ce ") || tts_skip(&text, "B.C") ||
+                                   tts_skip(&text, "A.D"));
+}
+
+/* "The 30s" are a decade, and "in 30s" is a time. */
+static enum tts_form scan_ending(const char **at, const struct tts_number *n)
+{
+    if (tts_word_in(*at, " st nd rd th ")) {
+        *at += 2;
+        return TTS_ORDINAL;
+    }
+    const char *end = tts_gap(*at);
+    bool decade =
+        n->value % 10 == 0 &&
+        (n->ndigits == 4 || (n->ndigits == 2 && n->value > 10 && !tts_is_any(n->whole[-1], "=(") &&
+                             !tts_word_in(tts_word_before(n->whole),
+                                          " a about after every for in of to took wait within ")));
+    bool many = n->value % 100 == 0 && tts_word_in(tts_word_after(*at + (**at == 's')), " of ");
+    if ((tts_skip(&end, "'s") ? n->value % 10 == 0 || n->ndigits == 1
+                              : (decade || many) && end == *at && tts_skip(&end, "s")) &&
+        tts_word_ends(end)) {
+        *at = end;
+        return TTS_PLURAL;
+    }
+    return TTS_CARDINAL;
+}
+
+bool tts_read_number(struct tts_reading *r)
+{
+    const char *at = r->at;
+    bool minus = tts_scan_minus(&at);
+    struct tts_number n;
+    if ((*at == '.' && !minus && !tts_run_starts(at)) || !tts_scan_number(&at, &n))
+        return false;
+    if (minus)
+        tts_say(r, "minus");
+    bool year = !minus && is_year(r, &n, at),
+         after_year = n.whole[-1] == '\'' || (r->amount == TTS_NO_AMOUNT && r->value >= 1000 &&
+                                              tts_is_any(n.whole[-1], "-/"));
+    enum tts_form form = n.nfraction || n.ndigits > 18 ? TTS_CARDINAL : scan_ending(&at, &n);
+    if (year && form != TTS_ORDINAL) {
+        tts_say_year(r, n.value, form);
+    } else if (n.whole_size == 3 && n.value > 100 && !n.nfraction && is_era(tts_word_after(at))) {
+        tts_say_pairs(r, n.value);
+    } else if (after_year && n.whole_size == 2 && *n.whole == '0' && n.value && !n.nfraction) {
+        tts_say(r, "oh");
+        tts_say_number(r, n.value, form);
+    } else if (form != TTS_CARDINAL) {
+        tts_say_whole(r, &n, form);
+    } else {
+        tts_say_decimal(r, &n);
+    }
+    r->amount = r->amount ? r->amount : TTS_MEASURE;
+    r->value = n.value;
+    r->at = at;
+    return true;
+}
+
+/* What SSML's say-as asks for. */
+bool tts_read_as_told(struct tts_reading *r)
+{
+    enum tts_manner manner = tts_reading_token(r)->manner;
+    const char *at = r->at;
+    struct tts_number n;
+    if (manner == TTS_AS_DIGITS) {
+        tts_say_digits(r, at, tts_count_digits(at));
+        r->at += tts_count_digits(at);
+        if (tts_is_any(*r->at, " -.") && tts_is_digit(r->at[1]) && r->at++)
+            tts_say_mark(r, ",");
+        return true;
+    }
+    if ((manner != TTS_AS_CARDINAL && manner != TTS_AS_ORDINAL) || !tts_scan_number(&at, &n) ||
+        n.nfraction || n.ndigits > 18)
+        return false;
+    tts_say_number(r, n.value, manner == TTS_AS_ORDINAL ? TTS_ORDINAL : TTS_CARDINAL);
+    r->amount = n.value == 1 ? TTS_ONE : TTS_MANY;
+    r->at = at + (manner == TTS_AS_ORDINAL && tts_word_in(at, " st nd rd th ") ? 2 : 0);
+    return true;
+}

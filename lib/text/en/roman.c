@@ -1,0 +1,120 @@
+/* The rule for Roman numerals, which only their place can tell from letters and words. */
+#include <strings.h>
+
+#include "text/en/english.h"
+
+/* The value of a well-formed numeral, in either case; or 0. */
+static unsigned value_of(const char *text, size_t size)
+{
+    static const char *const places[4][10] = {
+        {"", "m", "mm"},
+        {"", "c", "cc", "ccc", "cd", "d", "dc", "dcc", "dccc", "cm"},
+        {"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"},
+        {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}};
+    unsigned value = 0;
+    size_t used = 0;
+    for (size_t place = 0; place < TTS_COUNT(places); place++) {
+        unsigned digit = 9;
+        while (!places[place][digit] ||
+               strncasecmp(text + used, places[place][digit], strlen(places[place][digit])) != 0)
+            digit--;
+        used += strlen(places[place][digit]);
+        value = 10 * value + digit;
+    }
+    return used == size ? value : 0;
+}
+
+struct numeral {
+    const char *text, *end, *before;
+    unsigned value;
+    bool capitals, single;
+    bool closes; /* no word in lower case follows */
+};
+
+/* "I" is a numeral only where the pronoun is unlikely: "Part I." but not "the part I liked". */
+static bool counts(const struct numeral *n)
+{
+    if (!tts_word_in(n->before, tts_counted_words) ||
+        (n->text[-2] == '.' && !tts_word_in(n->before, " chap fig no vol mk ")) || n->value >= 400)
+        return false;
+    if (!n->single)
+        return n->capitals || !tts_word_in(n->text, " li cl ci ");
+    bool verb = tts_word_in(tts_word_after(n->end), " of and is to in begins covers describes ");
+    return n->capitals && n->value <= 10 &&
+           (n->value > 1 ? tts_is_upper(*n->before) || n->value == 5
+                         : tts_is_upper(*n->before) && !tts_word_in(n->before, " no mark ") &&
+                               (n->closes || verb || tts_word_in(n->before, " war ")));
+}
+
+static bool reigns(const struct numeral *n)
+{
+    const char *earlier = tts_word_before(n->before);
+    if (!n->capitals || !tts_is_upper(tts_first_char(n->before)) || n->text[-2] == '.' ||
+        n->value >= 30)
+        return false;
+    bool titled =
+        tts_is_upper(*earlier) &&
+        tts_word_in(earlier,
+                    " king queen pope emperor empress tsar czar sultan pharaoh prince duke count ");
+    if (!titled && !tts_word_in(n->before, tts_crowned_names)) /* an heir, as in "John Smith III" */
+        return tts_is_upper(*earlier) && n->value >= 2 && n->value <= 4 &&
+               (tts_word_in(earlier, tts_crowned_names) || earlier[1] == '.');
+    bool initial = *n->end == '.' && tts_is_upper(*tts_word_after(n->end + 1)) &&
+                   !tts_starts_sentence(tts_word_after(n->end + 1));
+    bool pronoun = n->value == 1 && !n->closes && !titled &&
+                   !tts_word_in(tts_word_after(n->end), " of and in ");
+    return !n->single || (n->value <= 10 && !initial && !pronoun);
+}
+
+/* As a heading, after a name, or where it could be nothing else. */
+static bool stands(const struct numeral *n)
+{
+    if (!n->capitals || n->single)
+        return false;
+    bool alone = !n->text[-1] && tts_passage_ends(n->end);
+    if (n->value >= 40)
+        return n->end - n->text > 3 || (n->value < 400 && (n->value < 90 || alone) &&
+                                        (alone || n->end - n->text > 2) && n->value != 40);
+    bool doubtful = n->value == 4 || n->value == 20 || n->value == 30;
+    return !doubtful || (!n->text[-1] && (tts_is_any(*n->end, ".:") || *n->end & 0x80 || alone)) ||
+           (tts_is_upper(tts_first_char(n->before)) && !tts_word_in(n->before, tts_starters));
+}
+
+bool tts_read_roman(struct tts_reading *r)
+{
+    bool capitals = tts_is_upper(*r->at);
+    size_t size = strspn(r->at, capitals ? "IVXLCDM" : "ivxlc");
+    const char *end = r->at + size;
+    if (!size || !tts_word_ends(end) || !tts_word_starts(r->at) ||
+        (*end == '\'' && end[1] != 's') || (*end == '.' && !tts_word_ends(end + 1)))
+        return false;
+    struct numeral n = {r->at,
+                        end,
+                        tts_word_before(r->at),
+                        value_of(r->at, size),
+                        capitals,
+                        size == 1,
+                        !tts_is_lower(*tts_word_after(end))};
+    if (!n.value)
+        return false;
+    enum tts_manner manner = tts_reading_token(r)->manner;
+    bool counted = manner == TTS_AS_CARDINAL || counts(&n),
+         reigning = !counted && !manner && reigns(&n);
+    if (reigning)
+        tts_say(r, "the");
+    if (reigning || manner == TTS_AS_ORDINAL ||
+        (capitals && n.value <= 3 && !counted && tts_is_upper(*tts_word_after(end)) &&
+         tts_word_in(tts_word_after(end), tts_paired_books)))
+        tts_say_number(r, n.value, TTS_ORDINAL);
+    else if (counted || stands(&n))
+        (n.value > 1400 ? tts_say_year : tts_say_number)(r, n.value, TTS_CARDINAL);
+    else if (size > 1 && n.value < 40) /* which espeak-ng would announce as "Roman" */
+        tts_spell(r, end);
+    else
+        return false;
+    /* Older books put a stop after it. */
+    r->at = end + (*end == '.' && (end[1] == '\'' || end[1] == ',' ||
+                                   (reigning && tts_is_lower(*tts_word_after(end + 1)))));
+    tts_say_possessive(r);
+    return true;
+}

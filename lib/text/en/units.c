@@ -1,0 +1,117 @@
+/* The rule for units of measure. */
+#include "text/en/english.h"
+
+static const struct unit {
+    const char *written, *one;
+    const char *many;          /* NULL where it only adds an s */
+    enum { ANY, TIGHT } space; /* a tight one is a word, or a letter, if a space comes before it */
+} units[] = {
+#include "text/en/units.def"
+};
+
+struct measure {
+    const struct unit *unit;
+    const char *power; /* "square", "cubic" or "" */
+    const char *end;
+};
+
+static bool scan(struct measure *m, const char *at)
+{
+    bool spaced = at[-1] == ' ';
+    m->power = tts_skip(&at, "sq") ? "square" : tts_skip(&at, "cu ") ? "cubic" : "";
+    if (*m->power)
+        at = tts_gap(at + tts_stop_size(at));
+    for (m->unit = units; m->unit < units + TTS_COUNT(units); m->unit++) {
+        m->end = at;
+        if (*m->unit->written != *at || !tts_skip(&m->end, m->unit->written))
+            continue;
+        bool length = strstr(m->unit->one, "meter") || tts_word_in(at, " in ft yd mi ");
+        if (length && !*m->power)
+            m->power = tts_skip(&m->end, "²") || tts_skip(&m->end, "2")   ? "square"
+                       : tts_skip(&m->end, "³") || tts_skip(&m->end, "3") ? "cubic"
+                                                                          : "";
+        bool initial = m->end == at + 1 && tts_is_letter(*at) &&
+                       (tts_is_any(*m->end, "-'&") ||
+                        (*m->end == '.' &&
+                         (tts_is_upper(*at) ? spaced && m->end[1] : !tts_word_ends(m->end + 1))));
+        bool stopped = *m->end == '.' && m->end[1] == ' ' && !tts_is_upper(m->end[2]);
+        bool ends = tts_word_ends(m->end) || (tts_word_starts(m->end) && tts_is_digit(*m->end));
+        if (ends && !initial && (m->unit->space == ANY || !spaced || stopped || *m->power))
+            return true;
+    }
+    return false;
+}
+
+bool tts_is_unit(const char *text)
+{
+    return *text && scan(&(struct measure){0}, text);
+}
+
+static void say_measure(struct tts_reading *r, const struct measure *m, bool many)
+{
+    tts_say(r, m->power);
+    const char *name = many && m->unit->many ? m->unit->many : m->unit->one;
+    tts_say(r, name);
+    if (r->british && (tts_ends_with(name, "meter") || tts_ends_with(name, "liter")) &&
+        !r->said.failed)
+        memcpy(r->said.data + r->said.size - 2, (char[]){'r', 'e'}, 2);
+    tts_buffer_string(&r->said, many && !m->unit->many ? "s" : "");
+    r->at = m->end;
+    if (tts_is_letter(r->at[-1]) && *r->at == '.' && r->at[1] == ' ')
+        tts_pass_stop(r, true);
+    r->amount = TTS_MEASURE;
+}
+
+/* 5'10" */
+static bool read_feet(struct tts_reading *r)
+{
+    const char *at = r->at;
+    unsigned inches;
+    if ((!tts_skip(&at, "'") && !tts_skip(&at, "′")) || !tts_is_digit(r->at[-1]) || r->value > 9)
+        return false;
+    at = tts_gap(at);
+    const char *digits = at;
+    if (!tts_scan_digits(&at, 1, 2, &inches) || inches > 11 ||
+        (!tts_skip(&at, "\"") && !tts_skip(&at, "″") && !tts_skip(&at, "''")))
+        return false;
+    tts_say(r, r->amount == TTS_ONE ? "foot" : "feet");
+    r->at = digits;
+    tts_say_count(r, inches, "inch", "inches");
+    r->at = at;
+    return true;
+}
+
+bool tts_read_unit(struct tts_reading *r)
+{
+    struct measure m;
+    if (!r->amount)
+        return false;
+    const char *divisor = tts_gap(r->at + 1);
+    if (*r->at == '/' && tts_is_letter(*divisor)) { /* "km/h", "$5/month" */
+        bool known = scan(&m, divisor);
+        if (!known && (r->amount != TTS_MEASURE || !tts_is_lower(*divisor)))
+            return false;
+        tts_say(r, "per");
+        r->at = divisor;
+        if (known)
+            say_measure(r, &m, false);
+        if (known && tts_skip(&r->at, "²"))
+            tts_say(r, "squared");
+        return true;
+    }
+    if (!tts_after_number(r))
+        return false;
+    if (read_feet(r))
+        return true;
+    /* "A 5-km run" has the singular. */
+    bool attribute = *r->at == '-' && tts_is_letter(r->at[1]) && tts_is_letter(r->at[2]);
+    if (!scan(&m, r->at + attribute))
+        return false;
+    const char *number = r->at - (r->at[-1] == ' ');
+    while (tts_is_digit(number[-1]) || tts_is_any(number[-1], ".,"))
+        number--;
+    attribute |=
+        tts_word_in(tts_word_before(number), " a an ") && tts_is_lower(*tts_word_after(m.end));
+    say_measure(r, &m, r->amount == TTS_MANY && !attribute);
+    return true;
+}

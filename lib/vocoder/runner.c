@@ -1,0 +1,127 @@
+/* Runs a vocoder on one sentence, and brings its samples to the rate and the level asked for. */
+#include "dsp/fader.h"
+#include "dsp/limiter.h"
+#include "dsp/resampler.h"
+#include "vocoder/model.h"
+#include "vocoder/vocoder.h"
+
+struct runner {
+    struct tts_stage stage;
+    struct tts_vocoder_choice choice;
+    struct tts_instance *instance; /* NULL until the first frames */
+    double from_hz;                /* of the vocoder's samples; 0 until that is known */
+    struct tts_fader fader;
+    struct tts_resampler *resampler; /* or NULL */
+    struct tts_limiter limiter;
+};
+
+/* The first packet that tells of frames settles their rate. */
+static void settle_rate(struct runner *r, double factor)
+{
+    if (r->from_hz == 0)
+        r->from_hz = r->choice.frames_hz * factor;
+}
+
+static enum tts_status begin(struct runner *r)
+{
+    struct tts_error *err = &r->stage.error;
+    TTS_TRY(tts_instance_get(&r->instance, r->choice.network, r->stage.setup, err));
+    r->limiter = (struct tts_limiter){r->instance->nn.kernels, .gain = r->choice.gain};
+    if (r->from_hz == r->choice.output_hz)
+        return TTS_OK;
+    return tts_resampler_new(&r->resampler, r->from_hz, r->choice.output_hz, err);
+}
+
+static enum tts_status render(struct runner *r, const struct tts_frames *frames)
+{
+    struct tts_nn *nn = &r->instance->nn;
+    const float *samples;
+    tts_nn_lap(nn, NULL);
+    size_t count = r->choice.vocoder->run(r->instance->state, frames, &samples);
+    if (tts_nn_cancelled(nn))
+        return TTS_CANCELLED;
+    if (!tts_fader_run(&r->fader, &samples, count, frames->last))
+        return TTS_NO_MEMORY(&r->stage.error);
+    if (r->resampler) {
+        TTS_TRY(tts_resampler_run(r->resampler, &samples, &count, frames->first, frames->last,
+                                  &r->stage.error));
+        tts_nn_lap(nn, "resampler");
+    }
+    count = tts_limiter_add(&r->limiter, samples, count, frames->last);
+    if (r->limiter.held.failed)
+        return TTS_NO_MEMORY(&r->stage.error);
+    int16_t *out = NULL;
+    if (count && !(out = tts_stage_reserve(&r->stage, TTS_PACKET_SAMPLES, count * sizeof *out)))
+        return TTS_FAILED;
+    tts_limiter_take(&r->limiter, out, count, frames->last);
+    tts_nn_lap(nn, "limiter");
+    return frames->last ? tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, NULL, 0) : TTS_OK;
+}
+
+static enum tts_status take_frames(struct runner *r, const struct tts_packet *packet)
+{
+    struct tts_frames frames = {packet->data, .first = !r->instance, .speaker = r->choice.speaker};
+    if (frames.first)
+        TTS_TRY(begin(r));
+    size_t left = packet->size / sizeof(float) / r->choice.width;
+    do {
+        frames.count = TTS_MIN(left, TTS_FRAMES_MAX);
+        left -= frames.count;
+        frames.last = !left && packet->kind == TTS_PACKET_SENTENCE;
+        TTS_TRY(render(r, &frames));
+        frames.at += frames.count * r->choice.width;
+        frames.first = false;
+    } while (left);
+    return TTS_OK;
+}
+
+static enum tts_status take_word(struct runner *r, const struct tts_packet *packet)
+{
+    struct tts_word word = *(const struct tts_word *)packet->data;
+    double samples_per_frame = (double)r->choice.hop * r->choice.output_hz / r->from_hz;
+    word.begin = (uint64_t)((double)word.begin * samples_per_frame);
+    word.end = (uint64_t)((double)word.end * samples_per_frame);
+    return tts_stage_emit_word(&r->stage, packet->kind, &word, tts_word_spelling(packet),
+                               packet->size - sizeof word);
+}
+
+static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
+{
+    struct runner *r = (struct runner *)stage;
+    const struct tts_gain_change *change = packet->data;
+    switch (packet->kind) {
+    case TTS_PACKET_VOCODER:
+        r->choice = *(const struct tts_vocoder_choice *)packet->data;
+        return TTS_OK;
+    case TTS_PACKET_GAIN:
+        tts_fader_set(&r->fader, (uint64_t)change->frame * r->choice.hop, change->volume);
+        settle_rate(r, change->rate);
+        return TTS_OK;
+    case TTS_PACKET_WORD:
+    case TTS_PACKET_MARK:
+        settle_rate(r, 1);
+        return take_word(r, packet);
+    case TTS_PACKET_FRAMES:
+    case TTS_PACKET_SENTENCE:
+        settle_rate(r, 1);
+        return take_frames(r, packet);
+    default:
+        return tts_stage_forward(stage, packet);
+    }
+}
+
+static void release(struct tts_stage *stage)
+{
+    struct runner *r = (struct runner *)stage;
+    tts_buffer_free(&r->limiter.held);
+    tts_fader_reset(&r->fader);
+    tts_resampler_free(r->resampler);
+    tts_cache_put(r->instance);
+}
+
+enum tts_status tts_vocoder_runner_new(struct tts_stage **out, const struct tts_setup *setup,
+                                       struct tts_error *err)
+{
+    static const struct tts_stage_ops ops = {sizeof(struct runner), push, .release = release};
+    return tts_stage_new(out, &ops, setup, err);
+}
