@@ -163,6 +163,11 @@ teardown() {
     same "$(cd book && echo *.opus)" 001-Chapter-1.opus
 }
 
+@test "chapters that were finished with records of version 1 are not rendered again" {
+    cp -r "$DATA"/version-1/book* .
+    same "$(tts-book -v cori --speed 1.5 --seed 3 book.txt --format opus --stats 2>&1 | jq .audio_seconds)" 0
+}
+
 @test "some chapters do not take the place of a finished book" {
     book 3
     tts-book book.txt -o one.flac && cp one.flac whole.flac

@@ -18,7 +18,7 @@ scheduler() {
     scheduler words
 }
 
-@test "it works ahead, but not on battery or when hot" {
+@test "it works ahead, but not on battery or when hot, unless that policy is turned off" {
     mkdir -p sys/class/{power_supply/BAT0,thermal/zone0}
     echo Charging >sys/class/power_supply/BAT0/status
     echo 50000 >sys/class/thermal/zone0/temp
@@ -28,4 +28,5 @@ scheduler() {
     rm -r sys/class/thermal
     echo Discharging >sys/class/power_supply/BAT0/status
     holds "$(scheduler ahead) < 0.5"
+    holds "$(scheduler ahead-regardless) > 0.5"
 }

@@ -27,6 +27,15 @@ tell() {
         '701 BEGIN 705 AUDIO 700-a 705 AUDIO 700-b 705 AUDIO 702 END'
 }
 
+@test "markup changes the voice, and one that is not installed leaves the current voice" {
+    heard() { tell "synthesis_voice=$1" SPEAK "<speak>$2</speak>" >/dev/null && cat replies; }
+    heard john 'Red door.' >john && heard cori 'Red door.' >cori
+    heard lj '<voice name="john">Red door.</voice>' | agree - john
+    heard lj '<lang xml:lang="en-GB">Red door.</lang>' | agree - cori
+    heard cori 'Red <voice name="nobody">door.</voice>' | agree - cori
+    holds "$(tell synthesis_voice=lj SPEAK '<speak><lang xml:lang="de">Guten Tag</lang></speak>') > 8000"
+}
+
 @test "characters, keys, capitals and punctuation are spoken" {
     plain=$(tell rate=0 CHAR B)
     holds "$plain > 2000 && $(tell cap_let_recogn=spell CHAR B) > $plain + 4000"

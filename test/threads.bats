@@ -18,6 +18,12 @@ load helper
         <(dd if=said.mel bs=997 status=none | tts-vocode --threads 3 --sample-rate 44100)
 }
 
+@test "nor when the voice changes" {
+    sed -n 's|.*|<voice name="john">&</voice> <lang xml:lang="en-GB">Yes.</lang> No.|; 1,4p' "$DATA/sentences.txt" |
+        sed '1s/^/<speak>/; $s|$|</speak>|' >text
+    agree <(tts-say --ssml --threads 1 --raw -f text) <(tts-say --ssml --threads 7 --raw -f text)
+}
+
 @test "a slow reader loses nothing" {
     export TTS_VOICE=$BUILD/test/tiny.voice
     cat "$DATA/prose.txt" "$DATA/prose.txt" "$DATA/prose.txt" >text

@@ -6,8 +6,8 @@
 
 bool tts_language_same(const char *a, const char *b)
 {
-    size_t size = strcspn(a, "-");
-    return size == strcspn(b, "-") && strncasecmp(a, b, size) == 0;
+    size_t size = strcspn(a, "-_");
+    return size == strcspn(b, "-_") && strncasecmp(a, b, size) == 0;
 }
 
 bool tts_language_covers(const char *asked, const char *language)

@@ -48,6 +48,7 @@ static bool power_reading_is_due(const struct tts_executor *e, const struct tts_
 static void read_power(struct tts_executor *e)
 {
     e->power_read_s = tts_now_s();
+    e->power_is_scarce = true; /* so that no other thread works ahead meanwhile */
     pthread_mutex_unlock(&e->lock);
     bool scarce = tts_power_is_scarce();
     pthread_mutex_lock(&e->lock);

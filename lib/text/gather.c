@@ -209,7 +209,7 @@ enum tts_status tts_gatherer_switch(struct tts_gatherer *g, const char *language
         pause = TTS_USUAL_PAUSE;
     else if (p->count && tts_ends_clause(&p->tokens[p->count - 1]))
         pause = TTS_CLAUSE_PAUSE;
-    TTS_TRY(line_for_line(g) ? read_passage(g) : end_sentence(g, pause, true));
+    TTS_TRY(line_for_line(g) ? read_passage(g) : end_sentence(g, pause, false));
     snprintf(g->language, sizeof g->language, "%s", language);
     snprintf(g->own_voice, sizeof g->own_voice, "%s", own_voice);
     tts_reading_set_language(&g->reading, g->language);

@@ -33,6 +33,7 @@ struct tts_ssml {
     uint64_t offset, origin; /* of the next byte, and of the document */
     struct tts_ssml_voices voices;
     size_t depth;
+    bool voice_may_differ; /* from the gatherer's */
     bool word_ended; /* a <w> has just ended. Punctuation may still join its word */
     struct scope scopes[DEPTH_MAX + 1];
 };
@@ -235,10 +236,18 @@ static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_mann
     return TTS_OK;
 }
 
-static enum tts_status follow_voice(struct tts_ssml *s, const struct scope *scope)
+/* The voice changes with the next text that is spoken, so that an element with none splits no
+ * sentence, and punctuation that follows an element still closes its last word. */
+static enum tts_status follow_voice(struct tts_ssml *s, int32_t next)
 {
-    return tts_gatherer_switch(s->gatherer, scope->voice.language,
-                               tts_ssml_voice_note(&scope->voice));
+    const struct tts_ssml_voice *voice = &s->scopes[s->depth].voice;
+    bool closes = s->gatherer->tokenizer.token.size &&
+                  (tts_is_any(next, ",;:.!?)]\"'") || next == 0x2026 ||
+                   utf8proc_category(next) == UTF8PROC_CATEGORY_PF);
+    if (!s->voice_may_differ || next <= ' ' || closes)
+        return TTS_OK;
+    s->voice_may_differ = false;
+    return tts_gatherer_switch(s->gatherer, voice->language, tts_ssml_voice_note(voice));
 }
 
 static enum tts_status enter(struct tts_ssml *s, const char *name, const char **pairs)
@@ -253,7 +262,7 @@ static enum tts_status enter(struct tts_ssml *s, const char *name, const char **
     for (size_t i = 0; i < TTS_COUNT(elements) && !parent->silent; i++)
         if (strcmp(colon ? colon + 1 : name, elements[i].name) == 0)
             TTS_TRY(elements[i].open(s, scope, pairs));
-    TTS_TRY(follow_voice(s, scope));
+    s->voice_may_differ = true;
     s->gatherer->tokenizer.prosody = scope->prosody;
     return scope->manner == parent->manner ? TTS_OK
                                            : set_manner(&s->gatherer->tokenizer, scope->manner);
@@ -264,6 +273,7 @@ static enum tts_status leave(struct tts_ssml *s)
     struct tts_tokenizer *tokenizer = &s->gatherer->tokenizer;
     struct scope *scope = &s->scopes[s->depth], *parent = scope - 1;
     if (scope->instead) {
+        TTS_TRY(follow_voice(s, 'a'));
         TTS_TRY(set_manner(tokenizer, scope->instead_manner));
         for (char *at = scope->instead; (at = strpbrk(at, "\r\n"));)
             *at = ' ';
@@ -276,9 +286,9 @@ static enum tts_status leave(struct tts_ssml *s)
     free(scope->instead);
     s->depth--;
     tokenizer->prosody = parent->prosody;
-    if (scope->closing.sentences > 0)
-        TTS_TRY(tts_gatherer_break(s->gatherer, scope->closing, false));
-    return follow_voice(s, parent);
+    s->voice_may_differ = true;
+    return scope->closing.sentences > 0 ? tts_gatherer_break(s->gatherer, scope->closing, false)
+                                        : TTS_OK;
 }
 
 static enum tts_status speak(struct tts_ssml *s, const char *text, size_t size)
@@ -292,6 +302,7 @@ static enum tts_status speak(struct tts_ssml *s, const char *text, size_t size)
     for (const char *at = text, *first; (first = at) < text + size;) {
         int32_t c = tts_utf8_next(&at);
         uint64_t width = nbytes == size ? (uint64_t)(at - first) : nbytes / TTS_MAX(ncharacters, 1);
+        TTS_TRY(follow_voice(s, c));
         if (s->word_ended && tts_is_alnum(c))
             TTS_TRY(tts_tokenizer_flush(&s->gatherer->tokenizer));
         s->word_ended = false;

@@ -107,10 +107,10 @@ static enum tts_status change(struct tts_ssml_voices *voices, struct tts_ssml_vo
             return TTS_FAIL(err,
                             "no %s voice for %s is installed; tts-voice list shows those there are",
                             gender, next.language);
-        if (!next.info && needs_voice)
+        if (!next.info && (needs_voice || tts_language_same(next.language, voice->language)))
             next.info = voice->info;
         else if (next.info && next.info != voice->info &&
-                 tts_language_covers(next.language, next.info->language))
+                 (!has_language || tts_language_covers(next.language, next.info->language)))
             memcpy(next.language, next.info->language, sizeof next.language);
     }
     next.named = has_name || (voice->named && next.info == voice->info);

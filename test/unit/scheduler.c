@@ -112,6 +112,12 @@ static void ahead(void)
     printf("%f\n", early_s / (cpu_s() - began_s));
 }
 
+static void ahead_regardless(void)
+{
+    options.no_power_policy = true;
+    ahead();
+}
+
 static uint64_t wanted[4];
 
 /* Whatever is heard to its end must be right, whatever was done to it and to the others. */
@@ -173,6 +179,7 @@ int main(int argc, char **argv)
                   {"pausing", pausing},
                   {"words", words},
                   {"ahead", ahead},
+                  {"ahead-regardless", ahead_regardless},
                   {"storm", storm}};
     size_t i = 0;
     CHECK(argc == 2);

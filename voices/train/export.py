@@ -15,6 +15,9 @@ MODELS = "fastspeech", "transformer"
 VOCODERS = "source-filter", "melgan", "wavernn", "wavernn-small"
 GAIN = 1.2  # from a corpus's level to the usual one
 
+# What a word that is alone is read after: "it is the word".
+CARRIERS = {"en": "ɪt ɪz ðə wˈɜːd"}
+
 
 def new_card(corpus: Corpus) -> dict[str, str]:
     about = corpus.about
@@ -27,6 +30,7 @@ def new_card(corpus: Corpus) -> dict[str, str]:
         "width": str(BANDS),
         "space": SPACE,
         "gain": str(GAIN),
+        "carrier": CARRIERS.get(about.card["language"].partition("-")[0], "none"),
         "words-per-minute": str(round(nwords / minutes)),
         "teacher": about.teacher,
     }
