@@ -2,8 +2,10 @@
 
 #include <stdlib.h>
 
-/* How far work may run ahead of a slow sentence or a slow reader, for each thread. */
-enum { SENTENCES_AHEAD = 8, BYTES_AHEAD = 1 << 19 };
+/* How far work may run ahead of a slow reader. */
+enum { BYTES_AHEAD = 1 << 19 };
+/* How much further each thread lets it run ahead of a slow sentence. */
+enum { SENTENCES_PER_THREAD = 8, BYTES_PER_THREAD = 1 << 17 };
 /* Input that waits, so that other threads have work while the caller is away. */
 enum { INPUT_BYTES_AHEAD = 4096 };
 
@@ -77,8 +79,8 @@ static struct job *next_job(struct tts_pipeline *p)
     }
     if (nbytes_out >= p->max_bytes)
         return NULL;
-    for (struct job *job = p->first; job; job = job->next)
-        if (can_step(job) && job->out.nbytes < BYTES_AHEAD)
+    for (struct job *job = p->first ? p->first->next : NULL; job; job = job->next)
+        if (can_step(job))
             return job;
     bool room = p->njobs < p->max_jobs && nbytes_in < p->max_bytes;
     return room && can_step(&p->front) ? &p->front : NULL;
@@ -349,9 +351,9 @@ enum tts_status tts_pipeline_new(struct tts_stage **out, struct tts_pipeline **p
     /* One caller may have all the threads' share. Among many, each gets one thread's. */
     size_t shares = e->callers_work ? e->concurrency : 1;
     bool of_sentences = route->in_order[0];
-    p->max_bytes = shares * BYTES_AHEAD;
+    p->max_bytes = e->callers_work ? 3 * BYTES_AHEAD + shares * BYTES_PER_THREAD : BYTES_AHEAD;
     /* A task is far longer than a sentence: one waits for each thread but the caller's. */
-    p->max_jobs = of_sentences ? shares * SENTENCES_AHEAD : 2 * shares - 1;
+    p->max_jobs = of_sentences ? shares * SENTENCES_PER_THREAD : 2 * shares - 1;
     p->task = (struct tts_task){has_work, step, TTS_QUEUED, .starting = of_sentences,
                                 .heeds_power = !e->callers_work && !setup->options.no_power_policy};
     for (tts_stage_maker *const *make = route->on_caller; *make; make++)

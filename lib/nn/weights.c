@@ -60,7 +60,8 @@ const struct tts_tensor *tts_weights_need(struct tts_weights *weights, const cha
     return weights->failed ? NULL : tensor;
 }
 
-/* So that a large network is never in memory beside its pack. */
+/* So that a large network is never in memory beside its pack. Even one value can bring in a huge
+ * page of a file that was lately written. */
 static void release(const struct tts_weights *weights)
 {
     if (weights->source->mapped && weights->net->size > 1 << 24)
@@ -97,6 +98,7 @@ size_t tts_weights_number(struct tts_weights *weights, const char *name, const c
     const struct tts_tensor *tensor = tts_weights_need(weights, name, suffix, 1, 1, 1);
     if (tensor)
         tts_weights_read(weights, tensor, 0, 1, &value);
+    release(weights);
     if (!(value >= 1 && value <= (float)most))
         fail(weights, name, suffix, "is out of range");
     return weights->failed ? 1 : (size_t)value;
@@ -201,7 +203,7 @@ enum tts_status tts_weights_load(struct tts_weights *weights, const struct tts_n
         TTS_TRY(begin_filling(weights, weights->used));
     weights->used = sizeof(struct label);
     bind(model, weights);
-    if (weights->filling && source->mapped)
+    if (source->mapped)
         tts_pages_release(source->net, source->net->size);
     if (weights->filling && has_cache)
         cache_save(weights, path);
