@@ -1,8 +1,5 @@
 #include "text/boundary.h"
 
-#include "text/en/english.h"
-#include "text/foreign.h"
-
 /* Lines are seldom wrapped narrower than this, and headings are seldom wider. */
 enum { USUAL_WRAP = 45 };
 
@@ -41,7 +38,8 @@ static unsigned item_number(const struct tts_token *token)
 }
 
 /* As the second does in "1. Wash 2. Dry". */
-static bool begins_next_item(const struct tts_passage *p, size_t count)
+static bool begins_next_item(const struct tts_passage *p, size_t count,
+                             const struct tts_language *language)
 {
     const struct tts_token *first = p->tokens, *next = first + count;
     const char *at = next->text;
@@ -51,34 +49,18 @@ static bool begins_next_item(const struct tts_passage *p, size_t count)
         return false;
     return item_number(next) == item_number(first) + 1 &&
            next->text[next->size - 1] == first->text[first->size - 1] &&
-           !tts_word_in(tts_core(next[-1].text), tts_leading_words) &&
-           !tts_word_in(tts_core(next[-1].text), tts_counted_words);
-}
-
-/* For a stop after an abbreviation or an initial, in English. */
-static bool english_stop_ends(const struct tts_passage *p, size_t count, const char *word,
-                              const char *mark)
-{
-    const char *next = count < p->count ? tts_core(p->tokens[count].text) : "";
-    const struct tts_abbreviation *short_form = tts_abbreviation_find(word);
-    if (short_form &&
-        word + strlen(short_form->written) + tts_stop_size(word + strlen(short_form->written)) ==
-            mark + 1)
-        return tts_abbreviation_may_end(short_form) && tts_starts_sentence(next);
-    if (word + tts_initials_size(word) <= mark)
-        return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);
-    /* "At 5 a.m." is not yet a sentence. */
-    bool opening = count <= 3 && tts_word_in(tts_core(p->tokens[0].text), tts_prepositions);
-    return !opening && tts_starts_sentence(next);
+           !tts_word_in(tts_core(next[-1].text), language->leading_words) &&
+           !tts_word_in(tts_core(next[-1].text), language->counted_words);
 }
 
 bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct tts_reading *r)
 {
+    const struct tts_language *language = r->language;
     const struct tts_token *last = &p->tokens[count - 1],
                            *next = count < p->count ? last + 1 : NULL;
     if (last->manner >= TTS_AS_CHARACTER)
         return false;
-    if (next && next->manner < TTS_AS_CHARACTER && begins_next_item(p, count))
+    if (next && next->manner < TTS_AS_CHARACTER && begins_next_item(p, count, language))
         return true;
     const char *mark = tail(last);
     if (!tts_is_any(*mark, ".!?"))
@@ -86,16 +68,17 @@ bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct t
     const char *word = tts_core(last->text), *following = next ? tts_core(next->text) : "";
     int32_t first = tts_first_char(following);
     /* Punctuation alone belongs to what it follows, and "Jane.Doe@x.org" is one word. */
-    if (next &&
-        ((!next->spelling_size && tts_is_any(*next->text, ".,;:!?)]")) ||
-         (next->glued && (!r->english || strpbrk(following, "@/(") || strpbrk(word, "@/")))))
+    if (next && ((!next->spelling_size && tts_is_any(*next->text, ".,;:!?)]")) ||
+                 (next->glued &&
+                  (!language->splits_glued || strpbrk(following, "@/(") || strpbrk(word, "@/")))))
         return false;
     bool spaced = mark == last->text && count > 1;
     if (*mark == '.' && (mark[-1] == '.' || (spaced && mark[-2] == '.'))) /* an ellipsis */
-        return mark[1] != ']' && tts_is_upper(first) && !tts_word_in(following, " i ");
+        return mark[1] != ']' && tts_is_upper(first) &&
+               !tts_word_in(following, language->capitalized_words);
     const char *entry_end = word;
-    if (tts_lexicon_match(r->lexicon, r->language, &entry_end) && entry_end > mark)
-        return r->english && tts_starts_sentence(following);
+    if (tts_lexicon_match(r->lexicon, r->tag, &entry_end) && entry_end > mark)
+        return language->starts_sentence && language->starts_sentence(following);
     if (item_number(last) &&
         (count == 1 || !tts_is_alnum(tts_first_char(tts_core(last[-1].text))) || last->starts_line))
         return false;
@@ -103,20 +86,19 @@ bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct t
         return !tts_is_lower(first);
     if (spaced)
         word = tts_core(last[-1].text);
-    return r->english ? english_stop_ends(p, count, word, mark)
-                      : !tts_foreign_stop_leads_on(r, word, mark) && !tts_is_lower(first);
+    return language->stop_ends_sentence(r, p, count, word, mark);
 }
 
 bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *last,
-                         const struct tts_token *next)
+                         const struct tts_token *next, const struct tts_language *language)
 {
     const char *at = next->text;
     bool bullet = (next->size == 1 && tts_is_any(*at, "-*+")) || *at == '#' || skip_bullet(&at);
     size_t full = wrapping->wrapped ? wrapping->wrapped * 3 / 4 : USUAL_WRAP;
     bool ran_out = wrapping->width + 1 + next->ncharacters > full;
     /* No heading or item ends with a word that leads on to another. */
-    bool open = *tail(last) == ',' ||
-                (tts_is_lower(*tail(last)) && tts_word_in(tts_core(last->text), tts_leading_words));
+    bool open = *tail(last) == ',' || (tts_is_lower(*tail(last)) &&
+                                       tts_word_in(tts_core(last->text), language->leading_words));
     if (bullet || item_number(next)) {
         wrapping->in_list |= !open && (bullet || !ran_out || tts_ends_clause(last));
         return wrapping->in_list;
@@ -130,7 +112,8 @@ bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *
     return !ran_out;
 }
 
-bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next)
+bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next,
+                const struct tts_language *language)
 {
     const struct tts_token *last = &passage->tokens[passage->count - 1];
     const char *hyphen = last->text + last->size - 1, *stem = hyphen;
@@ -140,6 +123,6 @@ bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next)
         return false;
     while (!tts_word_starts(stem))
         stem = tts_utf8_back(stem);
-    bool compound = stem[-1] == '-' || tts_word_in(stem, tts_hyphenated_words);
+    bool compound = stem[-1] == '-' || tts_word_in(stem, language->hyphenated_words);
     return tts_passage_extend(passage, next, !compound);
 }

@@ -19,10 +19,11 @@ struct tts_wrapping {
 /* Whether the line break between two tokens was meant, as after a heading or an item of a list,
  * and is not just where a line ran out. */
 bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *last,
-                         const struct tts_token *next);
+                         const struct tts_token *next, const struct tts_language *language);
 
 /* If the line break before `next` fell inside a word, completes the word and returns true. */
-bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next);
+bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next,
+                const struct tts_language *language);
 
 /* Whether it ends with a comma or the like. */
 bool tts_ends_clause(const struct tts_token *token);

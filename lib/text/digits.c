@@ -1,5 +1,5 @@
 /* Numbers as they are written, for the rules that read them. */
-#include "text/en/english.h"
+#include "text/reading.h"
 
 size_t tts_count_digits(const char *at)
 {
@@ -14,8 +14,10 @@ bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value
     size_t count = tts_count_digits(*at);
     if (count < least || count > most)
         return false;
-    for (*value = 0; count--; ++*at)
-        *value = *value * 10 + (unsigned)(**at - '0');
+    *value = 0;
+    for (size_t i = 0; i < count; i++)
+        *value = *value * 10 + (unsigned)((*at)[i] - '0');
+    *at += count;
     return true;
 }
 
@@ -25,7 +27,7 @@ bool tts_scan_number(const char **at, struct tts_number *n)
     bool may_group = end > *at && end - *at <= 3;
     while (may_group && *end == ',' && tts_count_digits(end + 1) == 3)
         end += 4;
-    /* Indians group by twos above the thousands, as in 12,34,567. */
+    /* Indian numbering groups by twos above the thousands, as in 12,34,567. */
     const char *lakhs = end;
     while (may_group && end - *at < 3 && lakhs - end < 12 && *lakhs == ',' &&
            tts_count_digits(lakhs + 1) == 2)
@@ -39,27 +41,6 @@ bool tts_scan_number(const char **at, struct tts_number *n)
     n->nfraction = *end == '.' ? tts_count_digits(end + 1) : 0;
     *at = n->nfraction ? n->fraction + n->nfraction : end;
     return n->ndigits || n->nfraction;
-}
-
-void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form)
-{
-    /* Nobody writes a quantity with a zero in front, or of ten digits with no comma. */
-    bool code =
-        (n->ndigits > 1 && *n->whole == '0') || (n->ndigits > 9 && n->ndigits == n->whole_size);
-    if (n->ndigits > 18 || (code && form == TTS_CARDINAL))
-        tts_say_digits(r, n->whole, n->whole_size);
-    else if (n->ndigits)
-        tts_say_number(r, n->value, form);
-}
-
-void tts_say_decimal(struct tts_reading *r, const struct tts_number *n)
-{
-    tts_say_whole(r, n, TTS_CARDINAL);
-    if (n->nfraction)
-        tts_say(r, "point");
-    tts_say_digits(r, n->fraction, n->nfraction);
-    r->amount = n->value == 1 && !n->nfraction ? TTS_ONE : TTS_MANY;
-    r->value = n->value;
 }
 
 bool tts_scan_minus(const char **at)

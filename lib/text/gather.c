@@ -132,16 +132,16 @@ static enum tts_status take_token(void *self, const struct tts_token *token)
     struct tts_gatherer *g = self;
     struct tts_passage *p = &g->passage;
     bool joins = p->count && !g->stage->setup->options.lines;
-    if (joins && token->starts_line && tts_rejoin(p, token)) {
+    if (joins && token->starts_line && tts_rejoin(p, token, g->reading.language)) {
         g->wrapping.wrapped = TTS_MAX(g->wrapping.wrapped, g->wrapping.width);
         return TTS_OK;
     }
     tts_passage_add(p, token);
     const struct tts_token *last = &p->tokens[joins ? p->count - 2 : 0];
-    bool ends =
-        joins && ((token->starts_line && (token->manner == TTS_AS_CHARACTER ||
-                                          tts_line_break_ends(&g->wrapping, last, token))) ||
-                  tts_sentence_ends(p, p->count - 1, &g->reading));
+    bool ends = joins && ((token->starts_line &&
+                           (token->manner == TTS_AS_CHARACTER ||
+                            tts_line_break_ends(&g->wrapping, last, token, g->reading.language))) ||
+                          tts_sentence_ends(p, p->count - 1, &g->reading));
     if (!ends && p->count <= LONG_SENTENCE)
         return TTS_OK;
     tts_passage_drop_last(p);

@@ -2,13 +2,11 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <strings.h>
 
+#include "base/cache.h"
 #include "base/icu.h"
 #include "stream/ipa.h"
 #include "stream/line.h"
-#include "text/en/english.h"
-#include "text/foreign.h"
 
 static void say_ipa(struct tts_reading *r, const char *sounds, size_t size)
 {
@@ -40,10 +38,10 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     r->punctuation = TTS_PUNCTUATION_NONE;
     tts_read_passage(r, r->respelling);
     outer.said = r->said;
-    outer.foreign = r->foreign;
+    outer.speller = r->speller;
     outer.failed = r->failed;
     outer.amount = TTS_NO_AMOUNT;
-    outer.open_a = false;
+    outer.ambiguous_letter = false;
     uint64_t nwords = 0;
     for (size_t i = 0; i < r->respelling->count; i++)
         nwords += r->respelling->tokens[i].nwords;
@@ -73,8 +71,7 @@ static bool read_entry(struct tts_reading *r)
     const char *end = r->at;
     bool inside =
         tts_is_letter(tts_first_char(end)) && tts_is_letter(tts_first_char(tts_utf8_back(end)));
-    const struct tts_entry *entry =
-        inside ? NULL : tts_lexicon_match(r->lexicon, r->language, &end);
+    const struct tts_entry *entry = inside ? NULL : tts_lexicon_match(r->lexicon, r->tag, &end);
     if (!entry)
         return false;
     struct tts_token *first = tts_reading_token(r);
@@ -90,71 +87,41 @@ static bool read_entry(struct tts_reading *r)
     r->at = end;
     if (end[-1] == '.' && tts_passage_ends(end))
         tts_say_mark(r, ".");
-    tts_say_possessive(r);
+    if (r->language->read_possessive)
+        r->language->read_possessive(r);
     return true;
 }
 
-/* Most of any text: a word in lower case that no other rule could want. */
-static bool read_ordinary(struct tts_reading *r)
+static void apply_rules(struct tts_reading *r)
 {
     const char *end = r->at;
-    bool vowel = false;
-    for (; *end >= 'a' && *end <= 'z'; end++)
-        vowel |= 1 << (*end - 'a') & TTS_VOWEL_BITS;
-    size_t size = (size_t)(end - r->at);
-    if (!vowel || size < 2 || r->amount || (*end != ' ' && (*end != ',' || end[1] != ' ')) ||
-        tts_is_digit(end[1]) || end[1] == '.' || end[1] == '\'' ||
-        strspn(r->at, "ivxlcet") == size || r->at < r->literal_end || (*r->at == 'e' && size == 2))
-        return false;
-    tts_say_part(r, r->at, size);
-    r->at = end;
-    return true;
-}
-
-/* Anything that no rule wants stands alone, for espeak-ng to name. */
-static bool read_other(struct tts_reading *r)
-{
-    const char *end = r->at;
-    if (!tts_is_ornament(tts_utf8_next(&end)))
+    int32_t c = tts_utf8_next(&end);
+    tts_rule *const *rules = r->language->at_symbol;
+    if (tts_is_digit(c))
+        rules = r->language->at_digit;
+    else if (tts_is_letter(c))
+        rules = r->language->at_letter;
+    for (; *rules; rules++)
+        if ((*rules)(r))
+            return;
+    /* A character that matches no rule becomes a word of its own, which espeak-ng will name. */
+    if (!tts_is_ornament(c))
         tts_say_part(r, r->at, (size_t)(end - r->at));
     r->at = end;
-    return true;
 }
-
-/* The rules, in order, by what they begin with. The last of each table always fits. */
-static tts_rule *const at_letter[] = {
-    read_ordinary,  tts_read_literal,    tts_read_address_word, tts_read_unit,
-    tts_read_money, tts_read_times_sign, tts_read_version,      tts_read_abbreviation,
-    tts_read_roman, tts_read_initials,   tts_read_word};
-static tts_rule *const at_digit[] = {tts_read_literal,      tts_read_as_told,   tts_read_date,
-                                     tts_read_time,         tts_read_telephone, tts_read_version,
-                                     tts_read_code,         tts_read_money,     tts_read_fraction,
-                                     tts_read_house_number, tts_read_day,       tts_read_number};
-static tts_rule *const at_symbol[] = {
-    tts_read_literal, tts_say_possessive,   tts_read_telephone, tts_read_money, tts_read_fraction,
-    tts_read_joint,   tts_read_number,      tts_read_unit,      tts_read_power, tts_read_named_mark,
-    tts_read_symbol,  tts_read_punctuation, tts_read_emoji,     read_other};
-static tts_rule *const in_any_language[] = {tts_read_foreign_number, tts_read_foreign_word,
-                                            tts_read_named_mark, tts_read_punctuation, read_other};
 
 static void read_some(struct tts_reading *r, const struct tts_token *token)
 {
-    if (r->stage->setup->options.capitals && r->english && token->manner != TTS_AS_IPA &&
+    if (r->stage->setup->options.capitals && r->language->capital && token->manner != TTS_AS_IPA &&
         r->at == tts_core(token->text) && tts_is_upper(tts_first_char(r->at)))
-        tts_say(r, "capital");
+        tts_say(r, r->language->capital);
     if (token->manner == TTS_AS_IPA) {
         say_ipa(r, token->text, token->size);
         r->at = token->text + token->size;
     } else if (token->manner == TTS_AS_CHARACTER) {
-        tts_name_character(r);
+        r->language->name_character(r);
     } else if (!r->lexicon->count || !read_entry(r)) {
-        int32_t c = tts_first_char(r->at);
-        tts_rule *const *rule = !r->english        ? in_any_language
-                                : tts_is_digit(c)  ? at_digit
-                                : tts_is_letter(c) ? at_letter
-                                                   : at_symbol;
-        while (!(*rule)(r))
-            rule++;
+        apply_rules(r);
     }
 }
 
@@ -181,24 +148,24 @@ enum tts_status tts_read_passage(struct tts_reading *r, struct tts_passage *pass
     r->final = r->token + passage->count - 1;
     r->literal_end = r->at = r->token->text;
     r->amount = TTS_NO_AMOUNT;
+    tts_rule *possessive = r->language->read_spaced_possessive;
     while (*r->at && !r->failed) {
         if (*r->at != ' ' && *r->at != '\t')
             read_some(r, tts_reading_token(r));
-        else if (r->at[1] != '\'' || !r->english || !tts_say_possessive(r))
+        else if (r->at[1] != '\'' || !possessive || !possessive(r))
             r->at++;
     }
-    r->open_a = false;
+    r->ambiguous_letter = false;
     share_words(passage);
     return r->failed ? TTS_FAILED : TTS_OK;
 }
 
 void tts_reading_set_language(struct tts_reading *r, const char *language)
 {
-    r->language = language;
-    r->english = tts_language_same(language, "en");
-    r->british = r->english && language[2] && strncasecmp(language, "en-US", 5) != 0;
-    tts_foreign_free(r->foreign);
-    r->foreign = NULL;
+    r->tag = language;
+    r->language = tts_language_find(language);
+    tts_cache_put(r->speller);
+    r->speller = NULL;
 }
 
 void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char *language)
@@ -219,5 +186,5 @@ void tts_reading_release(struct tts_reading *r)
 {
     tts_buffer_free(&r->said);
     free(r->respelling);
-    tts_foreign_free(r->foreign);
+    tts_cache_put(r->speller);
 }

@@ -10,8 +10,8 @@ struct tts_token *tts_reading_token(struct tts_reading *r)
 
 void tts_say_part(struct tts_reading *r, const char *word, size_t size)
 {
-    /* With a hyphen, tts-g2p cannot take it for the article. */
-    if (r->open_a && size > 1 && (tts_is_upper(*word) || tts_is_digit(*r->at)))
+    /* A hyphen after a letter such as "A" keeps tts-g2p from reading it as a word. */
+    if (r->ambiguous_letter && size > 1 && (tts_is_upper(*word) || tts_is_digit(*r->at)))
         tts_buffer_add(&r->said, "-", 1);
     size_t gap = r->said.size > 0;
     char *room = tts_buffer_grow(&r->said, gap + size);
@@ -21,7 +21,7 @@ void tts_say_part(struct tts_reading *r, const char *word, size_t size)
     }
     tts_reading_token(r)->nwords++;
     r->amount = TTS_NO_AMOUNT;
-    r->open_a = false;
+    r->ambiguous_letter = false;
 }
 
 void tts_say(struct tts_reading *r, const char *words)
@@ -37,7 +37,7 @@ void tts_say_letter(struct tts_reading *r, int32_t c)
         !r->said.size || !tts_is_alnum(tts_first_char(tts_utf8_back(r->said.data + r->said.size)));
     tts_say_part(r, (char *)bytes,
                  (size_t)utf8proc_encode_char(c == 0xDF ? c : utf8proc_toupper(c), bytes));
-    r->open_a = opens && (c | 0x20) == 'a';
+    r->ambiguous_letter = opens && tts_is_any(c, r->language->word_letters);
 }
 
 void tts_spell(struct tts_reading *r, const char *end)
@@ -57,7 +57,7 @@ static const char *const marks[] = {",", TTS_DASH, ";", ":", "...", ".", "!", "?
 void tts_say_mark(struct tts_reading *r, const char *mark)
 {
     r->amount = TTS_NO_AMOUNT;
-    r->open_a = false;
+    r->ambiguous_letter = false;
     if (!r->said.size)
         return;
     bool bare = tts_is_lower(r->said.data[r->said.size - 1] | 0x20);
@@ -73,17 +73,4 @@ void tts_say_mark(struct tts_reading *r, const char *mark)
         }
     }
     tts_buffer_string(&r->said, mark);
-}
-
-bool tts_say_possessive(struct tts_reading *r)
-{
-    const char *at = r->at + (*r->at == ' ' || *r->at == '\t');
-    if (*at != '\'' || !tts_word_in(at + 1, " s ") || at[2] == '\'' || !tts_word_ends(at + 2) ||
-        !r->said.size || tts_is_any(r->said.data[r->said.size - 1], ",;:.!?"))
-        return false;
-    tts_buffer_string(&r->said, "'s");
-    r->at = at + 2;
-    r->amount = TTS_NO_AMOUNT;
-    r->open_a = false;
-    return true;
 }

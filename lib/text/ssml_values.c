@@ -1,6 +1,5 @@
 #include <math.h>
 
-#include "text/en/english.h"
 #include "text/ssml.h"
 
 /* Pitch in hertz is taken against this, as the text stages do not know the voice's own. */

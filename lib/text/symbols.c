@@ -1,25 +1,11 @@
-/* Rules for punctuation, symbols and emoji. */
-#include "base/icu.h"
-#include "stream/line.h"
-#include "text/en/english.h"
+/* Rules for punctuation, in any language. */
+#include "text/reading.h"
 
-enum { NAME_MAX_BYTES = 128 };
-
-static const struct symbol {
-    const char *written, *said;
-    const char *name;                       /* where that is not what prose says */
-    enum { ALWAYS, SOME, MOST, ALL } level; /* of punctuation, from which it is spoken */
-} symbols[] = {
-#include "text/symbols.def"
-};
-_Static_assert((int)ALL == TTS_PUNCTUATION_ALL, "the levels are those of tts.h");
-
-/* With a size, only one of that many bytes. */
-static const struct symbol *find(const char *text, size_t size)
+const struct tts_symbol *tts_symbol_find(const struct tts_reading *r, const char *text, size_t size)
 {
-    for (const struct symbol *symbol = symbols; symbol < symbols + TTS_COUNT(symbols); symbol++)
+    for (const struct tts_symbol *symbol = r->language->symbols; symbol->written; symbol++)
         if (*symbol->written == *text && (!size || strlen(symbol->written) == size) &&
-            tts_skip(&(const char *){text}, symbol->written))
+            strncmp(text, symbol->written, strlen(symbol->written)) == 0)
             return symbol;
     return NULL;
 }
@@ -30,85 +16,7 @@ bool tts_is_ornament(int32_t c)
            c == 0x2020 || c == 0x2021 || c == 0x2042 || c == 0x2766;
 }
 
-/* Unicode's name for it, less the words that only tell of its ink. False if it has none. */
-static bool say_unicode_name(struct tts_reading *r, int32_t c, bool whole)
-{
-    const struct tts_icu *icu = tts_reading_icu(r);
-    char name[NAME_MAX_BYTES] = "";
-    UErrorCode code = U_ZERO_ERROR;
-    if (!icu || !icu->u_charName(c, U_UNICODE_CHAR_NAME, name, sizeof name - 1, &code) ||
-        U_FAILURE(code))
-        return false;
-    for (char *at = name; *at; at++)
-        *at = (char)(*at == '-' ? ' ' : *at | 0x20);
-    const char *said = name;
-    bool coloured = strstr(name, " heart") || strstr(name, " circle") || strstr(name, " square") ||
-                    strstr(name, " flag") || strstr(name, " chess");
-    while (!whole && (tts_skip(&said, "heavy ") ||
-                      (!coloured && (tts_skip(&said, "black ") || tts_skip(&said, "white ")))))
-        ;
-    size_t stem = whole ? 0 : TTS_MAX(tts_stem(name, " sign"), tts_stem(name, " symbol"));
-    if (name + stem > said)
-        name[stem] = '\0';
-    tts_say(r, said);
-    return true;
-}
-
-static bool is_flag_letter(int32_t c)
-{
-    return c >= 0x1F1E6 && c <= 0x1F1FF;
-}
-
-static void say_flag(struct tts_reading *r, int32_t first, int32_t second)
-{
-    const struct tts_icu *icu = tts_reading_icu(r);
-    char region[] = {'_', (char)('A' + first - 0x1F1E6), (char)('A' + second - 0x1F1E6), '\0'},
-         name[NAME_MAX_BYTES] = "";
-    UChar wide[NAME_MAX_BYTES];
-    UErrorCode code = U_ZERO_ERROR;
-    if (icu)
-        icu->u_strToUTF8(name, sizeof name - 1, NULL, wide,
-                         icu->uloc_getDisplayCountry(region, "en", wide, NAME_MAX_BYTES, &code),
-                         &code);
-    tts_say(r, "flag of");
-    tts_say(r, name);
-}
-
-bool tts_read_emoji(struct tts_reading *r)
-{
-    const char *end = r->at;
-    int32_t c = tts_utf8_next(&end);
-    bool skin_tone = c >= 0x1F3FB && c <= 0x1F3FF;
-    if (is_flag_letter(c) && is_flag_letter(tts_first_char(end)))
-        say_flag(r, c, tts_utf8_next(&end));
-    else if (tts_is_ornament(c) || (!skin_tone && !say_unicode_name(r, c, false)))
-        return false;
-    r->at = end;
-    return true;
-}
-
-void tts_name_character(struct tts_reading *r)
-{
-    const char *end = r->at;
-    int32_t c = tts_utf8_next(&end);
-    const struct symbol *symbol = find(r->at, (size_t)(end - r->at));
-    if (!r->english) {
-        tts_say(r, TTS_NAME_OPEN);
-        tts_buffer_char(&r->said, c);
-        tts_buffer_string(&r->said, TTS_NAME_CLOSE);
-    } else if (symbol) {
-        tts_say(r, symbol->name ? symbol->name : symbol->said);
-    } else if (tts_is_digit(c)) {
-        tts_say_digits(r, r->at, 1);
-    } else if (tts_is_upper(c) || tts_is_lower(c) ||
-               !say_unicode_name(r, c, utf8proc_category(c) != UTF8PROC_CATEGORY_SO)) {
-        tts_say_letter(r, c);
-    }
-    r->at = end;
-}
-
-/* How many times the character at text stands there. Sets *end to where those end. */
-static size_t count_run(const char *text, const char **end)
+size_t tts_count_run(const char *text, const char **end)
 {
     int32_t c = tts_first_char(text);
     size_t count = 0;
@@ -123,73 +31,23 @@ bool tts_read_named_mark(struct tts_reading *r)
         return false;
     const char *first = r->at, *second = first, *end;
     int32_t c = tts_utf8_next(&second);
-    const struct symbol *symbol = find(first, (size_t)(second - first));
-    if (symbol ? (int)symbol->level > (int)r->punctuation
+    const struct tts_symbol *symbol = tts_symbol_find(r, first, (size_t)(second - first));
+    if (symbol ? symbol->level > r->punctuation
                : !tts_is_ornament(c) || r->punctuation < TTS_PUNCTUATION_ALL)
         return false;
-    size_t count = count_run(first, &end);
-    if (count > 3 && r->english)
-        tts_say_number(r, count, TTS_CARDINAL);
-    for (size_t i = 0; i < (count > 3 && r->english ? 1 : count); i++) {
-        r->at = first;
-        tts_name_character(r);
+    size_t count = tts_count_run(first, &end);
+    if (count > 3 && r->language->say_run_length) {
+        r->language->say_run_length(r, count);
+        count = 1;
     }
-    /* It still makes its pause. */
+    for (size_t i = 0; i < count; i++) {
+        r->at = first;
+        r->language->name_character(r);
+    }
+    /* A mark that has been named still makes its pause. */
     r->at = first;
     if (tts_is_any(c, ",;:.!?") && tts_word_ends(end))
         tts_read_punctuation(r);
-    r->at = end;
-    return true;
-}
-
-/* What it says where its neighbours change that; or NULL. */
-static const char *said_in_place(struct tts_reading *r)
-{
-    const char *at = r->at, *after = tts_gap(at + 1);
-    bool in_word = !tts_word_starts(at) && !tts_word_ends(at + 1);
-    if (*at == '#')
-        return tts_is_digit(*after)                              ? "number"
-               : tts_is_upper(at[-1]) && tts_word_starts(at - 1) ? "sharp"
-                                                                 : NULL;
-    if (*at == ':' && *after == '/' && after[1] == '/')
-        return "colon";
-    if (*at == '~' && (tts_is_digit(*after) || *after == '$'))
-        return r->amount ? "to" : "about";
-    if (*at == '/' && in_word && tts_is_lower(at[-1]) && tts_is_lower(at[1]) &&
-        (tts_word_in(at + 1, " her hers him no off she ")))
-        return "or";
-    return *at == '.' && tts_is_letter(at[1]) && (in_word || (tts_run_starts(at) && at[-1] != '.'))
-               ? "dot"
-               : NULL;
-}
-
-bool tts_read_symbol(struct tts_reading *r)
-{
-    const struct tts_token *token = tts_reading_token(r);
-    const char *end;
-    size_t run = count_run(r->at, &end);
-    bool margin = token->starts_line && run == token->size && *end; /* "# Title", "> quote" */
-    if ((run > 2 && tts_is_any(*r->at, "=+#~<>/\\^%@")) || (margin && tts_is_any(*r->at, "#>+"))) {
-        r->at = end;
-        return true;
-    }
-    /* One that stands apart parts lines of verse, or things to choose from. */
-    if (*r->at == '/' && r->at[-1] == ' ' && r->at[1] == ' ' &&
-        !(tts_after_number(r) && r->value < 1000 && tts_count_digits(r->at + 2) - 1 < 3)) {
-        tts_say_mark(r, ",");
-        r->at++;
-        return true;
-    }
-    const char *said = said_in_place(r);
-    const struct symbol *symbol = said || tts_is_any(*r->at, ",.;:\"'") ? NULL : find(r->at, 0);
-    end = r->at + (symbol ? strlen(symbol->written) : 1);
-    if (*r->at == '&' && *end == 'c' && tts_word_ends(end + 1) && tts_run_starts(r->at)) {
-        said = "et cetera";
-        end++;
-    }
-    if (!said && (!symbol || symbol->level != ALWAYS))
-        return false;
-    tts_say(r, said ? said : symbol->said);
     r->at = end;
     return true;
 }

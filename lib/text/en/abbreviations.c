@@ -1,6 +1,4 @@
 /* Rules for abbreviations and initials. */
-#include <strings.h>
-
 #include "text/en/english.h"
 
 /* Where two are written alike, the first that suits its place wins. */

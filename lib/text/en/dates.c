@@ -1,6 +1,4 @@
 /* Rules for dates and times. */
-#include <strings.h>
-
 #include "text/en/english.h"
 
 static const char *const months[] = {"January",   "February", "March",    "April",
@@ -132,15 +130,15 @@ bool tts_read_date(struct tts_reading *r)
     }
     bool day_first =
         manner == TTS_AS_DMY ||
-        (manner != TTS_AS_MDY && (f[0].value > 12 || (r->british && f[1].value <= 12)));
+        (manner != TTS_AS_MDY && (f[0].value > 12 || (tts_is_british(r) && f[1].value <= 12)));
     struct field year = f[year_first ? 0 : 2], month = f[year_first || day_first],
                  day = f[year_first ? 2 : !day_first];
     if (!month.value || month.value > 12 || month.ndigits > 2 || day.ndigits > 2 ||
         day.value > 31 || (day.ndigits && !day.value))
         return false;
     say_date(r, year, month.value, day.value,
-             day.value &&
-                 (r->british || year_first || manner == TTS_AS_DMY || (joint == '.' && day_first)));
+             day.value && (tts_is_british(r) || year_first || manner == TTS_AS_DMY ||
+                           (joint == '.' && day_first)));
     r->at = at + (*at == 'T' && tts_is_digit(at[1]));
     if (r->at > at)
         tts_say(r, "at");
@@ -178,7 +176,7 @@ bool tts_read_day(struct tts_reading *r)
          tts_word_starts(r->at - 4) && tts_month(r->at - 4) && r->at[-5] != '-');
     if (!month_led && !month_follows)
         return false;
-    if (month_follows ? !tts_word_in(before, " the ") : r->british && r->amount != TTS_DAY)
+    if (month_follows ? !tts_word_in(before, " the ") : tts_is_british(r) && r->amount != TTS_DAY)
         tts_say(r, "the");
     tts_say_number(r, day, TTS_ORDINAL);
     if (range)

@@ -2,14 +2,32 @@
 #ifndef TTS_TEXT_EN_ENGLISH_H
 #define TTS_TEXT_EN_ENGLISH_H
 
+#include <strings.h>
+
 #include "text/reading.h"
+
+extern const struct tts_language tts_english;
+extern const struct tts_symbol tts_english_symbols[];
+
+/* Every region but the United States gets British wording. A bare "en" is American. */
+static inline bool tts_is_british(const struct tts_reading *reading)
+{
+    return reading->tag[2] && strncasecmp(reading->tag, "en-US", 5) != 0;
+}
+
+/* Whether it is a, e, i, o, u or y, in either case. */
+static inline bool tts_is_vowel(char c)
+{
+    enum { VOWEL_BITS = 0x1104111 }; /* bit 0 stands for a */
+    return tts_is_lower(c | 0x20) && (VOWEL_BITS >> ((c | 0x20) - 'a') & 1);
+}
 
 /* lists.c: for tts_word_in. */
 
 extern const char tts_starters[], tts_leading_words[], tts_prepositions[], tts_hyphenated_words[],
     tts_counted_words[], tts_crowned_names[], tts_labelled_words[], tts_short_words[],
     tts_acronyms[], tts_initialisms[], tts_noises[], tts_streets[], tts_code_words[],
-    tts_software[], tts_paired_books[], tts_file_types[];
+    tts_software[], tts_paired_books[], tts_file_types[], tts_capitalized_words[];
 
 /* abbreviations.c */
 
@@ -50,36 +68,21 @@ void tts_say_pairs(struct tts_reading *reading, uint64_t number);
 void tts_say_digits(struct tts_reading *reading, const char *digits, size_t count);
 /* The number, and then the word for one or for more. */
 void tts_say_count(struct tts_reading *reading, uint64_t number, const char *one, const char *many);
-
-/* digits.c */
-
-struct tts_number {
-    const char *whole, *fraction; /* digits; the whole part may have commas */
-    size_t whole_size, ndigits, nfraction;
-    uint64_t value; /* of the whole part, if it has at most 18 digits */
-};
-
-size_t tts_count_digits(const char *at);
-/* Each scan steps past what it finds. */
-/* From least to most digits, if no more follow. */
-bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value);
-/* As in 12, 1,234.5 or .5 */
-bool tts_scan_number(const char **at, struct tts_number *n);
-/* A hyphen is a minus only where it cannot be joining two things. */
-bool tts_scan_minus(const char **at);
 void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form);
 void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
 
-/* dates.c, units.c, addresses.c and words.c */
+/* dates.c, units.c, addresses.c, words.c and symbols.c */
 
 /* From 1 to 12, for a month's name or its abbreviation; or 0. */
 unsigned tts_month(const char *text);
 bool tts_is_half_day(const char *text);
 bool tts_is_unit(const char *text);
 bool tts_is_state(const char *text);
-#define TTS_VOWEL_BITS 0x1104111 /* a, e, i, o, u and y, counted from a */
 /* Whether English could say those ASCII letters as a word. */
 bool tts_is_pronounceable(const char *text, size_t size);
+/* If 's comes next, adds it to the last word. */
+bool tts_say_possessive(struct tts_reading *reading);
+void tts_name_character(struct tts_reading *reading);
 
 /* The rules. Each class of text has one, in the file that its name suggests. */
 tts_rule tts_read_abbreviation, tts_read_initials, tts_read_roman, tts_read_word, tts_read_literal,

@@ -12,6 +12,8 @@ const char tts_starters[] =
     " was we well were what when where which while who why will with would yes yesterday yet you"
     " your ";
 
+const char tts_capitalized_words[] = " i ";
+
 /* No heading or item ends with one. */
 const char tts_leading_words[] =
     " a an and as at but by dr for from her his in into is mr mrs my of on or our than that the"

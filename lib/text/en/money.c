@@ -1,6 +1,4 @@
 /* The rule for sums of money. */
-#include <strings.h>
-
 #include "text/en/english.h"
 
 /* Each comes before any whose sign begins its own. */

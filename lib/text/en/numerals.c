@@ -16,7 +16,7 @@ static void say_below_thousand(struct tts_reading *r, unsigned number, bool afte
         tts_say(r, "hundred");
     }
     unsigned rest = number % 100;
-    if (rest && r->british && (number >= 100 || after_more))
+    if (rest && tts_is_british(r) && (number >= 100 || after_more))
         tts_say(r, "and");
     if (rest >= 20) {
         tts_say(r, tens[rest / 10 - 2]);
@@ -94,4 +94,25 @@ void tts_say_digits(struct tts_reading *r, const char *digits, size_t count)
     for (size_t i = 0; i < count; i++)
         if (tts_is_digit(digits[i]))
             tts_say(r, small[digits[i] - '0']);
+}
+
+void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form)
+{
+    /* Nobody writes a quantity with a zero in front, or of ten digits with no comma. */
+    bool code =
+        (n->ndigits > 1 && *n->whole == '0') || (n->ndigits > 9 && n->ndigits == n->whole_size);
+    if (n->ndigits > 18 || (code && form == TTS_CARDINAL))
+        tts_say_digits(r, n->whole, n->whole_size);
+    else if (n->ndigits)
+        tts_say_number(r, n->value, form);
+}
+
+void tts_say_decimal(struct tts_reading *r, const struct tts_number *n)
+{
+    tts_say_whole(r, n, TTS_CARDINAL);
+    if (n->nfraction)
+        tts_say(r, "point");
+    tts_say_digits(r, n->fraction, n->nfraction);
+    r->amount = n->value == 1 && !n->nfraction ? TTS_ONE : TTS_MANY;
+    r->value = n->value;
 }

@@ -1,6 +1,4 @@
 /* The rule for Roman numerals, which only their place can tell from letters and words. */
-#include <strings.h>
-
 #include "text/en/english.h"
 
 /* The value of a well-formed numeral, in either case; or 0. */

@@ -52,7 +52,7 @@ static void say_measure(struct tts_reading *r, const struct measure *m, bool man
     tts_say(r, m->power);
     const char *name = many && m->unit->many ? m->unit->many : m->unit->one;
     tts_say(r, name);
-    if (r->british && (tts_ends_with(name, "meter") || tts_ends_with(name, "liter")) &&
+    if (tts_is_british(r) && (tts_ends_with(name, "meter") || tts_ends_with(name, "liter")) &&
         !r->said.failed)
         memcpy(r->said.data + r->said.size - 2, (char[]){'r', 'e'}, 2);
     tts_buffer_string(&r->said, many && !m->unit->many ? "s" : "");

@@ -1,11 +1,6 @@
 /* The rule for letters: words, words in capitals, initialisms, and names in camel case. */
 #include "text/en/english.h"
 
-static bool is_vowel(char c)
-{
-    return tts_is_lower(c | 0x20) && 1 << ((c | 0x20) - 'a') & TTS_VOWEL_BITS;
-}
-
 static bool is_cluster(const char *text, size_t size, const char *list)
 {
     char letters[8] = {0};
@@ -23,17 +18,17 @@ bool tts_is_pronounceable(const char *text, size_t size)
         "rn rp rr rsh rst rt rth rtz sc sh sk sm sp ss st tch th thm tt tz wd wk wl wn wth xt xth "
         "zz ";
     size_t first = 0, last = size;
-    while (first < size && !is_vowel(text[first]))
+    while (first < size && !tts_is_vowel(text[first]))
         first++;
     if (first == size)
         return false;
-    while (!is_vowel(text[last - 1]))
+    while (!tts_is_vowel(text[last - 1]))
         last--;
     /* Longer runs of letters are seldom initials, and names break the rules. */
     if (size > 6)
         return true;
     for (size_t i = first, run = 0; i < last; i++)
-        if ((run = is_vowel(text[i]) ? 0 : run + 1) > 3)
+        if ((run = tts_is_vowel(text[i]) ? 0 : run + 1) > 3)
             return false;
     bool doubled = false;
     for (size_t i = 1; i < size; i++)
@@ -57,7 +52,7 @@ static bool is_word(const char *text, size_t size)
 {
     char word[24] = {0};
     memcpy(word, text, TTS_MIN(size, sizeof word - 1));
-    if (size < 4 || (size == 4 && is_vowel(*text) && *text != 'Y'))
+    if (size < 4 || (size == 4 && tts_is_vowel(*text) && *text != 'Y'))
         return tts_word_in(word, tts_short_words);
     return tts_is_pronounceable(text, size) && !tts_word_in(word, tts_initialisms);
 }
@@ -120,7 +115,7 @@ static void read_capitals(struct tts_reading *r, const char *end)
     } else if (is_spelt(r->at, end, shouted)) {
         tts_spell(r, end);
         tts_buffer_string(&r->said, plural ? "'s" : "");
-        r->open_a &= !plural;
+        r->ambiguous_letter &= !plural;
         end += plural;
     } else if (shouted || (end - r->at < 4 && !tts_word_in(r->at, " ok "))) {
         say_lower(r, end += plural);
@@ -203,12 +198,25 @@ bool tts_read_word(struct tts_reading *r)
     }
     bool vowel = false;
     for (const char *at = r->at; at < end; at++)
-        vowel |= is_vowel(*at) || !tts_is_lower(*at | 0x20);
+        vowel |= tts_is_vowel(*at) || !tts_is_lower(*at | 0x20);
     if (!vowel && size <= 5 && !tts_word_in(r->at, tts_noises) &&
         !(size == 2 && tts_word_in(r->at, " mc ng ")))
         tts_spell(r, end);
     else
         tts_say_part(r, r->at, size);
     r->at = end;
+    return true;
+}
+
+bool tts_say_possessive(struct tts_reading *r)
+{
+    const char *at = r->at + (*r->at == ' ' || *r->at == '\t');
+    if (*at != '\'' || !tts_word_in(at + 1, " s ") || at[2] == '\'' || !tts_word_ends(at + 2) ||
+        !r->said.size || tts_is_any(r->said.data[r->said.size - 1], ",;:.!?"))
+        return false;
+    tts_buffer_string(&r->said, "'s");
+    r->at = at + 2;
+    r->amount = TTS_NO_AMOUNT;
+    r->ambiguous_letter = false;
     return true;
 }

@@ -1,0 +1,85 @@
+/* English as a struct tts_language: the order of its rules, and where its sentences end. */
+#include "text/en/english.h"
+
+/* The fast path for most of any text: a word in lower case that no other rule could match. */
+static bool read_ordinary(struct tts_reading *r)
+{
+    const char *end = r->at;
+    bool vowel = false;
+    for (; *end >= 'a' && *end <= 'z'; end++)
+        vowel |= tts_is_vowel(*end);
+    size_t size = (size_t)(end - r->at);
+    if (!vowel || size < 2 || r->amount || (*end != ' ' && (*end != ',' || end[1] != ' ')) ||
+        tts_is_digit(end[1]) || end[1] == '.' || end[1] == '\'' ||
+        strspn(r->at, "ivxlcet") == size || r->at < r->literal_end || (*r->at == 'e' && size == 2))
+        return false;
+    tts_say_part(r, r->at, size);
+    r->at = end;
+    return true;
+}
+
+static tts_rule *const at_letter[] = {
+    read_ordinary,  tts_read_literal,    tts_read_address_word, tts_read_unit,
+    tts_read_money, tts_read_times_sign, tts_read_version,      tts_read_abbreviation,
+    tts_read_roman, tts_read_initials,   tts_read_word,         NULL};
+static tts_rule *const at_digit[] = {tts_read_literal,
+                                     tts_read_as_told,
+                                     tts_read_date,
+                                     tts_read_time,
+                                     tts_read_telephone,
+                                     tts_read_version,
+                                     tts_read_code,
+                                     tts_read_money,
+                                     tts_read_fraction,
+                                     tts_read_house_number,
+                                     tts_read_day,
+                                     tts_read_number,
+                                     NULL};
+static tts_rule *const at_symbol[] = {tts_read_literal,   tts_say_possessive,
+                                      tts_read_telephone, tts_read_money,
+                                      tts_read_fraction,  tts_read_joint,
+                                      tts_read_number,    tts_read_unit,
+                                      tts_read_power,     tts_read_named_mark,
+                                      tts_read_symbol,    tts_read_punctuation,
+                                      tts_read_emoji,     NULL};
+
+static bool stop_ends_sentence(const struct tts_reading *r, const struct tts_passage *p,
+                               size_t count, const char *word, const char *stop)
+{
+    (void)r;
+    const char *next = count < p->count ? tts_core(p->tokens[count].text) : "";
+    const struct tts_abbreviation *short_form = tts_abbreviation_find(word);
+    const char *end = short_form ? word + strlen(short_form->written) : NULL;
+    if (end && end + tts_stop_size(end) == stop + 1)
+        return tts_abbreviation_may_end(short_form) && tts_starts_sentence(next);
+    if (word + tts_initials_size(word) <= stop)
+        return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);
+    /* "At 5 a.m." is not yet a sentence. */
+    bool opening = count <= 3 && tts_word_in(tts_core(p->tokens[0].text), tts_prepositions);
+    return !opening && tts_starts_sentence(next);
+}
+
+static void say_run_length(struct tts_reading *r, uint64_t length)
+{
+    tts_say_number(r, length, TTS_CARDINAL);
+}
+
+const struct tts_language tts_english = {
+    .at_letter = at_letter,
+    .at_digit = at_digit,
+    .at_symbol = at_symbol,
+    .read_possessive = tts_say_possessive,
+    .read_spaced_possessive = tts_say_possessive,
+    .symbols = tts_english_symbols,
+    .name_character = tts_name_character,
+    .say_run_length = say_run_length,
+    .capital = "capital",
+    .word_letters = "Aa",
+    .stop_ends_sentence = stop_ends_sentence,
+    .starts_sentence = tts_starts_sentence,
+    .splits_glued = true,
+    .capitalized_words = tts_capitalized_words,
+    .leading_words = tts_leading_words,
+    .counted_words = tts_counted_words,
+    .hyphenated_words = tts_hyphenated_words,
+};

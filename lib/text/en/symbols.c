@@ -1,0 +1,140 @@
+/* The English names of symbols and emoji. */
+#include "base/icu.h"
+#include "text/en/english.h"
+
+enum { NAME_MAX_BYTES = 128 };
+
+#define ALWAYS TTS_PUNCTUATION_NONE
+#define SOME TTS_PUNCTUATION_SOME
+#define MOST TTS_PUNCTUATION_MOST
+#define ALL TTS_PUNCTUATION_ALL
+
+const struct tts_symbol tts_english_symbols[] = {
+#include "text/en/symbols.def"
+    {0}};
+
+/* Unicode's name for it, less the words that only tell of its ink. False if it has none. */
+static bool say_unicode_name(struct tts_reading *r, int32_t c, bool whole)
+{
+    const struct tts_icu *icu = tts_reading_icu(r);
+    char name[NAME_MAX_BYTES] = "";
+    UErrorCode code = U_ZERO_ERROR;
+    if (!icu || !icu->u_charName(c, U_UNICODE_CHAR_NAME, name, sizeof name - 1, &code) ||
+        U_FAILURE(code))
+        return false;
+    for (char *at = name; *at; at++)
+        *at = (char)(*at == '-' ? ' ' : *at | 0x20);
+    const char *said = name;
+    bool coloured = strstr(name, " heart") || strstr(name, " circle") || strstr(name, " square") ||
+                    strstr(name, " flag") || strstr(name, " chess");
+    while (!whole && (tts_skip(&said, "heavy ") ||
+                      (!coloured && (tts_skip(&said, "black ") || tts_skip(&said, "white ")))))
+        ;
+    size_t stem = whole ? 0 : TTS_MAX(tts_stem(name, " sign"), tts_stem(name, " symbol"));
+    if (name + stem > said)
+        name[stem] = '\0';
+    tts_say(r, said);
+    return true;
+}
+
+static bool is_flag_letter(int32_t c)
+{
+    return c >= 0x1F1E6 && c <= 0x1F1FF;
+}
+
+static void say_flag(struct tts_reading *r, int32_t first, int32_t second)
+{
+    const struct tts_icu *icu = tts_reading_icu(r);
+    char region[] = {'_', (char)('A' + first - 0x1F1E6), (char)('A' + second - 0x1F1E6), '\0'},
+         name[NAME_MAX_BYTES] = "";
+    UChar wide[NAME_MAX_BYTES];
+    UErrorCode code = U_ZERO_ERROR;
+    if (icu)
+        icu->u_strToUTF8(name, sizeof name - 1, NULL, wide,
+                         icu->uloc_getDisplayCountry(region, "en", wide, NAME_MAX_BYTES, &code),
+                         &code);
+    tts_say(r, "flag of");
+    tts_say(r, name);
+}
+
+bool tts_read_emoji(struct tts_reading *r)
+{
+    const char *end = r->at;
+    int32_t c = tts_utf8_next(&end);
+    bool skin_tone = c >= 0x1F3FB && c <= 0x1F3FF;
+    if (is_flag_letter(c) && is_flag_letter(tts_first_char(end)))
+        say_flag(r, c, tts_utf8_next(&end));
+    else if (tts_is_ornament(c) || (!skin_tone && !say_unicode_name(r, c, false)))
+        return false;
+    r->at = end;
+    return true;
+}
+
+void tts_name_character(struct tts_reading *r)
+{
+    const char *end = r->at;
+    int32_t c = tts_utf8_next(&end);
+    const struct tts_symbol *symbol = tts_symbol_find(r, r->at, (size_t)(end - r->at));
+    if (symbol) {
+        tts_say(r, symbol->name ? symbol->name : symbol->said);
+    } else if (tts_is_digit(c)) {
+        tts_say_digits(r, r->at, 1);
+    } else if (tts_is_upper(c) || tts_is_lower(c) ||
+               !say_unicode_name(r, c, utf8proc_category(c) != UTF8PROC_CATEGORY_SO)) {
+        tts_say_letter(r, c);
+    }
+    r->at = end;
+}
+
+/* What it says where its neighbours change that; or NULL. */
+static const char *said_in_place(struct tts_reading *r)
+{
+    const char *at = r->at, *after = tts_gap(at + 1);
+    bool in_word = !tts_word_starts(at) && !tts_word_ends(at + 1);
+    if (*at == '#')
+        return tts_is_digit(*after)                              ? "number"
+               : tts_is_upper(at[-1]) && tts_word_starts(at - 1) ? "sharp"
+                                                                 : NULL;
+    if (*at == ':' && *after == '/' && after[1] == '/')
+        return "colon";
+    if (*at == '~' && (tts_is_digit(*after) || *after == '$'))
+        return r->amount ? "to" : "about";
+    if (*at == '/' && in_word && tts_is_lower(at[-1]) && tts_is_lower(at[1]) &&
+        (tts_word_in(at + 1, " her hers him no off she ")))
+        return "or";
+    return *at == '.' && tts_is_letter(at[1]) && (in_word || (tts_run_starts(at) && at[-1] != '.'))
+               ? "dot"
+               : NULL;
+}
+
+bool tts_read_symbol(struct tts_reading *r)
+{
+    const struct tts_token *token = tts_reading_token(r);
+    const char *end;
+    size_t run = tts_count_run(r->at, &end);
+    bool margin = token->starts_line && run == token->size && *end; /* "# Title", "> quote" */
+    if ((run > 2 && tts_is_any(*r->at, "=+#~<>/\\^%@")) || (margin && tts_is_any(*r->at, "#>+"))) {
+        r->at = end;
+        return true;
+    }
+    /* One that stands apart parts lines of verse, or things to choose from. */
+    if (*r->at == '/' && r->at[-1] == ' ' && r->at[1] == ' ' &&
+        !(tts_after_number(r) && r->value < 1000 && tts_count_digits(r->at + 2) - 1 < 3)) {
+        tts_say_mark(r, ",");
+        r->at++;
+        return true;
+    }
+    const char *said = said_in_place(r);
+    const struct tts_symbol *symbol =
+        said || tts_is_any(*r->at, ",.;:\"'") ? NULL : tts_symbol_find(r, r->at, 0);
+    end = r->at + (symbol ? strlen(symbol->written) : 1);
+    if (*r->at == '&' && *end == 'c' && tts_word_ends(end + 1) && tts_run_starts(r->at)) {
+        said = "et cetera";
+        end++;
+    }
+    if (!said && (!symbol || symbol->level != ALWAYS))
+        return false;
+    tts_say(r, said ? said : symbol->said);
+    r->at = end;
+    return true;
+}
