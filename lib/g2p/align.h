@@ -5,7 +5,7 @@
 
 #include "base/buffer.h"
 
-/* Parts one word's IPA from the next's, in `alone`. */
+/* Separates the words' IPA in `alone`. */
 #define TTS_WORD_BREAK '|'
 
 /* Adds `spoken` to out, with a tie wherever two words meet inside one word of IPA, and sets

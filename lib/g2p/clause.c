@@ -1,13 +1,24 @@
 /* A word's sounds depend on its neighbours, so an engine reads the whole clause. A word whose IPA
- * is given has a stand-in there, whose sounds are then replaced. */
+ * is given has a placeholder there, whose sounds are then replaced. */
 #include "g2p/clause.h"
 
 #include "base/utf8.h"
 #include "g2p/align.h"
 #include "g2p/espeak.h"
-#include "stream/line.h"
+#include "g2p/language.h"
 
 _Static_assert(TTS_CLAUSE_WORDS_MAX *(TTS_CNN_WORD_MAX + 1) <= TTS_CNN_TEXT_MAX, "a clause fits");
+
+void tts_clause_set_accent(struct tts_clause *c, const char *accent)
+{
+    const struct tts_g2p_language *language = tts_g2p_language_find(accent);
+    if (language != c->language) {
+        tts_cache_put(c->homographs);
+        c->homographs = NULL;
+    }
+    c->language = language;
+    c->accent = accent;
+}
 
 static void add_text(struct tts_clause *c, const char *word, size_t size)
 {
@@ -24,16 +35,8 @@ static void add_text(struct tts_clause *c, const char *word, size_t size)
 void tts_clause_add_ipa(struct tts_clause *c, const char *ipa)
 {
     tts_buffer_string(&c->given, ipa);
-    /* "The" and "to" need to know whether a vowel follows. */
-    const char *at = ipa;
-    while (tts_skip(&at, "ˈ") || tts_skip(&at, "ˌ"))
-        ;
-    char first[5] = "";
-    utf8proc_encode_char(tts_first_char(at), (uint8_t *)first);
-    const char *stand_in = !tts_language_same(c->accent, "en")    ? ""
-                           : strstr("aeiouæɐɑɒɔəɚɛɜɝɪʊʌᵻ", first) ? "ebb"
-                                                                  : "bob";
-    add_text(c, stand_in, strlen(stand_in));
+    const char *placeholder = c->language->placeholder ? c->language->placeholder(ipa) : "";
+    add_text(c, placeholder, strlen(placeholder));
 }
 
 enum tts_status tts_clause_add(struct tts_clause *c, const char *word, size_t size,
@@ -59,10 +62,11 @@ static size_t begin_of(const size_t *ends, size_t i)
 
 static uint32_t count_words(const char *text, size_t size)
 {
-    uint32_t count = size > 0;
+    size_t nspaces = 0;
     for (size_t i = 0; i < size; i++)
-        count += text[i] == ' ';
-    return count;
+        if (text[i] == ' ')
+            nspaces++;
+    return size ? (uint32_t)nspaces + 1 : 0;
 }
 
 /* Both engines leave the IPA in c->aligned, and each word's share of it in counts. */
@@ -75,7 +79,9 @@ static enum tts_status run_espeak(struct tts_clause *c, uint32_t *counts, bool a
     uint32_t nspoken = count_words(c->spoken.data, c->spoken.size);
     if (!align || c->nwords == 1 || (!c->irregular && nspoken == c->nwords)) {
         for (size_t i = 0; i < c->nwords; i++)
-            counts[i] = align && c->nwords > 1 ? 1 : i ? 0 : nspoken;
+            counts[i] = align ? 1 : 0;
+        if (!align || c->nwords == 1)
+            counts[0] = nspoken;
         tts_buffer_add(&c->aligned, c->spoken.data, c->spoken.size);
         return TTS_OK;
     }
@@ -98,8 +104,8 @@ static enum tts_status run_cnn(struct tts_clause *c, uint32_t *counts, struct tt
     const char *at = tts_buffer_text(&c->spoken);
     for (size_t i = 0; i < c->nwords && !c->spoken.failed; i++) {
         const char *gap = at;
-        bool tied = i && tts_skip(&at, TTS_TIE);
-        at += i && !tied;
+        if (i && !tts_skip(&at, TTS_TIE))
+            at++;
         const char *word = at;
         while (*at && *at != ' ' && !tts_skip(&(const char *){at}, TTS_TIE))
             at++;
@@ -118,19 +124,23 @@ static enum tts_status run_cnn(struct tts_clause *c, uint32_t *counts, struct tt
     return TTS_OK;
 }
 
-/* Copies the engine's IPA, with what is given in place of the stand-ins'. */
+/* Copies the engine's IPA, with what is given in place of the placeholders'. */
 static void splice(const struct tts_clause *c, const uint32_t *shares, struct tts_buffer *out,
                    uint32_t *counts)
 {
     const char *at = tts_buffer_text(&c->aligned), *end = at + c->aligned.size;
-    for (size_t i = 0, parted = true; i < c->nwords; i++) {
+    bool parted = true; /* the next word cannot be tied to the last */
+    for (size_t i = 0; i < c->nwords; i++) {
         size_t begin = begin_of(c->given_ends, i), ngiven = c->given_ends[i] - begin;
         for (uint32_t n = 0; n < shares[i]; n++) {
             bool tied = !parted && *at == TTS_TIE[0];
             const char *word = tts_line_next_word(&at, end);
             if (ngiven || !word)
                 continue;
-            tts_buffer_string(out, tied ? (counts ? TTS_TIE : "") : out->size ? " " : "");
+            if (tied && counts)
+                tts_buffer_string(out, TTS_TIE);
+            else if (!tied && out->size)
+                tts_buffer_string(out, " ");
             tts_buffer_add(out, word, (size_t)(at - word));
             parted = false;
         }
@@ -171,5 +181,6 @@ void tts_clause_free(struct tts_clause *c)
                                     &c->aligned, &c->alone, &c->scratch};
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
+    tts_cache_put(c->homographs);
     *c = (struct tts_clause){0};
 }

@@ -1,4 +1,4 @@
-/* The words of one clause, on their way to IPA. */
+/* Collects the words of one clause, and converts them to IPA together. */
 #ifndef TTS_G2P_CLAUSE_H
 #define TTS_G2P_CLAUSE_H
 
@@ -6,10 +6,13 @@
 
 enum { TTS_CLAUSE_WORDS_MAX = 64 };
 
-/* All zero is an empty one. */
+/* All zero is an empty clause. Set its accent before adding words. */
 struct tts_clause {
     const char *accent, *marks; /* as for tts_espeak_phonemes */
     struct tts_instance *cnn;   /* borrowed; or NULL, for espeak-ng */
+
+    const struct tts_g2p_language *language;
+    struct tts_instance *homographs; /* the language's network, once its hooks have loaded it */
 
     size_t nwords;
     struct tts_buffer text;  /* what the engine reads: each word, followed by a space */
@@ -19,6 +22,7 @@ struct tts_clause {
     struct tts_buffer spoken, aligned, alone, scratch;
 };
 
+void tts_clause_set_accent(struct tts_clause *clause, const char *accent);
 /* Parts of the word may be in espeak-ng's notation for phonemes. */
 enum tts_status tts_clause_add(struct tts_clause *clause, const char *word, size_t size,
                                struct tts_error *err);

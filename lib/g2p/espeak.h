@@ -1,10 +1,11 @@
-/* espeak-ng, which is one to a process, behind one lock. */
+/* espeak-ng, which has one global state, behind one lock. */
 #ifndef TTS_G2P_ESPEAK_H
 #define TTS_G2P_ESPEAK_H
 
 #include "base/buffer.h"
 
-/* Round a word in its own notation for phonemes. No line's word can hold the first, and unlike
+/* These enclose a word in its own notation for phonemes. No line's word can hold the first, and
+ * unlike
  * "[[", it needs no option that only synthesis can set. */
 #define TTS_PHONEMES_OPEN "[\002"
 #define TTS_PHONEMES_CLOSE "]]"

@@ -70,7 +70,9 @@ static void add_repaired(struct tts_buffer *out, const char **at, const char *ac
 /* In a line, a stop or a question mark would end the sentence, so each has a stand-in. */
 static int32_t mark_in_line(int32_t c)
 {
-    return c == '.' ? TTS_RETROFLEX : c == '?' ? TTS_STOD : c;
+    if (c == '.')
+        return TTS_RETROFLEX;
+    return c == '?' ? TTS_STOD : c;
 }
 
 static void add_word(struct tts_buffer *out, const char *at, const char *end, const char *accent,
@@ -102,7 +104,7 @@ static void add_word(struct tts_buffer *out, const char *at, const char *end, co
 void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *written,
                         const char *accent, const char *marks)
 {
-    for (const char *at = written; *(at += strspn(at, " "));) {
+    for (const char *at = written + strspn(written, " "); *at;) {
         const char *end = at + strcspn(at, " ");
         size_t before = out->size;
         if (before > begin)
@@ -111,6 +113,6 @@ void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *writte
         add_word(out, at, end, accent, marks);
         if (out->size == word_begin)
             tts_buffer_cut(out, before);
-        at = end;
+        at = end + strspn(end, " ");
     }
 }

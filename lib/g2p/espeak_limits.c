@@ -38,24 +38,28 @@ size_t tts_espeak_halfway(const char *text, size_t size)
 
 bool tts_espeak_text_fits(const char *text, size_t size)
 {
-    for (size_t i = 0, length = 0; i < size && size <= TTS_ESPEAK_TEXT_MAX; i++)
-        if ((length = text[i] == ' ' ? 0 : length + 1) > WORD_TEXT_MAX)
-            return false;
-    return size <= TTS_ESPEAK_TEXT_MAX;
+    size_t length = 0;
+    for (size_t i = 0; i < size && length <= WORD_TEXT_MAX; i++)
+        length = text[i] == ' ' ? 0 : length + 1;
+    return size <= TTS_ESPEAK_TEXT_MAX && length <= WORD_TEXT_MAX;
 }
 
 size_t tts_espeak_fourth_repeat(const char *text, size_t size)
 {
     int32_t repeated = 0;
     size_t count = 0;
-    for (const char *at = text, *end = text + size, *first; (first = at) < end;) {
+    for (const char *at = text, *end = text + size; at < end;) {
+        const char *first = at;
         int32_t c = tts_utf8_next(&at);
-        count *= c != TTS_PHONEMES_OPEN[1];
+        if (c == TTS_PHONEMES_OPEN[1])
+            count = 0;
         if (!tts_is_letter(c))
             continue;
         c = utf8proc_tolower(c);
-        for (const char *next = at; at < end && tts_is_letter(tts_utf8_next(&next)); at = next)
-            c = 0;
+        while (at < end && tts_is_letter(tts_first_char(at))) {
+            tts_utf8_next(&at);
+            c = 0; /* it is a word, not a lone letter */
+        }
         count = c && c == repeated ? count + 1 : 1;
         repeated = c;
         if (count == 4)

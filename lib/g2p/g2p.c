@@ -1,29 +1,23 @@
-/* Cuts a line into clauses, settles what the engine cannot, and puts back the punctuation that the
- * voices were trained on: a comma, colon or semicolon after a clause, and a stop after a sentence.
- */
+/* Splits a line into clauses, prepares each word for the engine, and restores the punctuation that
+ * the voices were trained on: a comma, colon or semicolon after a clause, and a stop at the end. */
 #include "g2p/g2p.h"
-
-#include <strings.h>
 
 #include "base/icu.h"
 #include "base/utf8.h"
-#include "g2p/clause.h"
-#include "g2p/en/homographs.h"
 #include "g2p/espeak.h"
+#include "g2p/language.h"
 #include "g2p/syllables.h"
+#include "stream/ipa.h"
 #include "voice/choose.h"
-
-/* A longer word goes to espeak-ng in parts, which would cut its notation for phonemes. */
-enum { HOMOGRAPH_WORD_MAX = 28 };
 
 struct g2p {
     struct tts_stage stage;
-    bool english, american, in_ipa;
+    bool in_ipa;              /* between [[ and ]] */
     struct tts_buffer line;   /* being made */
     struct tts_buffer counts; /* uint32_t: for each word of the input, its words of IPA */
     struct tts_buffer word, trial;
     struct tts_clause clause;
-    struct tts_instance *cnn, *homographs; /* each is NULL unless it is needed */
+    struct tts_instance *cnn; /* NULL unless it is the engine */
     struct tts_line_voice current;
 };
 
@@ -32,9 +26,7 @@ static char strip_mark(const char *word, const char **end)
 {
     char mark = 0;
     while (*end > word) {
-        const char *last = *end - 1;
-        while (tts_utf8_continues(*last))
-            last--;
+        const char *last = tts_utf8_back(*end);
         int32_t c = tts_first_char(last);
         utf8proc_category_t category = utf8proc_category(c);
         if (c == 0x2026 || (c == '.' && mark == '.'))
@@ -74,86 +66,63 @@ static enum tts_status find_unspoken(struct g2p *g, const char *word, const char
     return TTS_OK;
 }
 
-/* In English, by its script; or else by its code point. */
+/* Names the character's script if the language has a phrase for that, or else its code point. */
 static enum tts_status name_unspoken(struct g2p *g, int32_t c)
 {
     const struct tts_icu *icu = NULL;
-    if (g->english)
+    const char *after_script = g->clause.language->after_script;
+    if (after_script)
         TTS_TRY(tts_icu(&icu, &g->stage.error));
     UScriptCode script =
         icu ? icu->uscript_getScript(c, &(UErrorCode){U_ZERO_ERROR}) : USCRIPT_COMMON;
     if (script <= USCRIPT_INHERITED || script == USCRIPT_LATIN || script == USCRIPT_UNKNOWN)
         tts_buffer_format(&g->word, "U+%04X", (unsigned)c);
     else
-        tts_buffer_format(&g->word, "%s text", icu->uscript_getName(script));
+        tts_buffer_format(&g->word, "%s %s", icu->uscript_getName(script), after_script);
     if (g->word.data)
         tts_replace(g->word.data, '_', ' ');
     return TTS_OK;
 }
 
-/* espeak-ng takes "A" for the article unless a hyphen follows. It is the letter where an article
- * would have no capital, or before what no article can stand before. */
-static bool is_letter_a(const struct g2p *g, const struct tts_line *line, const char *word,
-                        const char *end)
-{
-    const char *at = end, *next = *end == ' ' ? tts_line_next_word(&at, line->text_end) : NULL;
-    if (end - word != 1 || (*word != 'A' && (*word != 'a' || next)))
-        return false;
-    if (!next || (tts_is_upper(*next) && tts_word_ends(next + 1) && next[1] != '-'))
-        return true;
-    bool shouted = tts_is_upper(next[0]) && tts_is_upper(next[1]);
-    return g->clause.nwords
-               ? !shouted
-               : tts_word_in(next, " and at colon divided dot equals for greater in is minus of or "
-                                   "plus slash squared times to underscore was ") ||
-                     (tts_word_in(next, " less ") && tts_word_in(at + (*at == ' '), " than "));
-}
-
-/* Writes it for espeak-ng, with the reading of each part that is a homograph. */
 static enum tts_status prepare_word(struct g2p *g, const struct tts_line *line, const char *word,
                                     const char *end)
 {
-    for (const char *at = word, *first; (first = at) < end;) {
-        for (const char *next = at; at < end && tts_is_alnum(tts_utf8_next(&next));)
-            at = next;
-        bool possessive = end - at == 2 && at[0] == '\'' && at[1] == 's';
-        if (at == first) {
-            tts_utf8_next(&at);
-            /* Two brackets could begin espeak-ng's own notation for phonemes. */
-            tts_buffer_add(&g->word, *first == '[' ? "(" : first, (size_t)(at - first));
-        } else if (g->english && end - word <= HOMOGRAPH_WORD_MAX &&
-                   g->word.size <= HOMOGRAPH_WORD_MAX &&
-                   (at == end || *at != '\'' || possessive || at + 1 == end)) {
-            TTS_TRY(tts_homograph_read(&g->homographs, &g->stage, line, first,
-                                       at += possessive ? 2 : 0, g->american, &g->word));
-        } else {
-            tts_buffer_add(&g->word, first, (size_t)(at - first));
-        }
-    }
-    tts_buffer_string(&g->word, g->english && is_letter_a(g, line, word, end) ? "-" : "");
+    const struct tts_g2p_language *language = g->clause.language;
+    if (language->prepare_word)
+        TTS_TRY(language->prepare_word(&g->clause, &g->stage, line, word, end, &g->word));
+    else
+        tts_buffer_add(&g->word, word, (size_t)(end - word));
+    /* Two brackets in the text could begin espeak-ng's own notation for phonemes. */
+    for (size_t i = 0; i < g->word.size; i++)
+        if (g->word.data[i] == '[' && g->word.data[i + 1] != TTS_PHONEMES_OPEN[1])
+            g->word.data[i] = '(';
     return TTS_OK;
 }
 
-/* The s of a possessive takes after the sound before it. */
-static const char *possessive_of(const struct tts_buffer *ipa)
+static void add_typed_ipa(struct tts_buffer *out, int32_t c)
 {
-    const char *last = ipa->size ? tts_utf8_back(ipa->data + ipa->size) : "ə";
-    return strstr("szʃʒʧʤ", last) ? "ɪz" : strstr("ptkfθ", last) ? "s" : "z";
+    if (c == '\'')
+        tts_buffer_string(out, TTS_PRIMARY_STRESS);
+    else if (c == ',')
+        tts_buffer_string(out, TTS_SECONDARY_STRESS);
+    else if (c == ':')
+        tts_buffer_string(out, "ː");
+    else if (!tts_is_any(c, "./[];!?"))
+        tts_buffer_char(out, c);
 }
 
-/* As people type it: with stops between syllables, and ASCII for stress and length. Returns where
- * it ends. */
+/* Reads IPA as people type it, with stops between syllables and ASCII marks for stress and length.
+ * Returns where it ends. */
 static const char *read_ipa(struct g2p *g, const char *at, const char *end)
 {
-    for (g->in_ipa = true; at < end && g->in_ipa; g->in_ipa = !tts_skip(&at, "]]")) {
-        if (at[0] == ']' && at[1] == ']')
-            continue;
-        int32_t c = tts_utf8_next(&at);
-        if (!tts_is_any(c, "./[];!?"))
-            tts_buffer_char(&g->word, c == '\'' ? 0x2C8 : c == ',' ? 0x2CC : c == ':' ? 0x2D0 : c);
+    g->in_ipa = true;
+    while (at < end && g->in_ipa) {
+        if (strncmp(at, "]]", 2) != 0)
+            add_typed_ipa(&g->word, tts_utf8_next(&at));
+        g->in_ipa = !tts_skip(&at, "]]");
     }
-    if (at < end && tts_skip(&at, "'s"))
-        tts_buffer_string(&g->word, possessive_of(&g->word));
+    if (at < end && g->clause.language->read_possessive)
+        g->clause.language->read_possessive(&at, &g->word);
     return at;
 }
 
@@ -164,7 +133,7 @@ static enum tts_status add_word(struct g2p *g, const struct tts_line *line, cons
     struct tts_error *err = &g->stage.error;
     const char *at = word;
     tts_buffer_cut(&g->word, 0);
-    int32_t named = tts_skip(&at, TTS_NAME_OPEN) && at < end ? tts_utf8_next(&at) : 0, unspoken;
+    int32_t named = tts_skip(&at, TTS_NAME_OPEN) && at < end ? tts_utf8_next(&at) : 0;
     if (g->in_ipa ||
         ((line->inline_ipa || g->stage.setup->options.inline_ipa) && tts_skip(&word, "[["))) {
         word = read_ipa(g, word, end);
@@ -187,6 +156,7 @@ static enum tts_status add_word(struct g2p *g, const struct tts_line *line, cons
         tts_clause_add_ipa(&g->clause, g->word.data);
         return TTS_OK;
     }
+    int32_t unspoken;
     TTS_TRY(find_unspoken(g, word, end, &unspoken));
     TTS_TRY(unspoken ? name_unspoken(g, unspoken) : prepare_word(g, line, word, end));
     return tts_clause_add(&g->clause, tts_buffer_text(&g->word), g->word.size, err);
@@ -198,9 +168,10 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
     const char *at = line->text, *word = tts_line_next_word(&at, line->text_end);
     while (word) {
         char mark = 0;
-        for (; word && !mark && g->clause.nwords < TTS_CLAUSE_WORDS_MAX;
-             word = tts_line_next_word(&at, line->text_end))
+        while (word && !mark && g->clause.nwords < TTS_CLAUSE_WORDS_MAX) {
             TTS_TRY(add_word(g, line, word, at, &mark));
+            word = tts_line_next_word(&at, line->text_end);
+        }
         uint32_t *counts =
             with_counts ? tts_buffer_grow(&g->counts, g->clause.nwords * sizeof *counts) : NULL;
         if (g->word.failed || g->counts.failed)
@@ -215,14 +186,13 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
     return TTS_OK;
 }
 
-/* The built-in American voices learnt from a teacher that read the British accent's symbols. A
- * voice from Piper, which its marks show, is given just what Piper gives it. */
+/* `asked` means that the user named the language, which overrides the voice's own accent. */
 static const char *choose_accent(const struct tts_voice *voice, const char *language, bool asked)
 {
     if (asked || !voice || !tts_language_same(language, voice->language))
         return language;
-    bool american = strcasecmp(voice->language, "en-US") == 0 && strcmp(voice->accent, "en") == 0;
-    return american && !voice->marks ? TTS_AMERICAN_WORDS : voice->accent;
+    const struct tts_g2p_language *hooks = tts_g2p_language_find(language);
+    return hooks->voice_accent ? hooks->voice_accent(voice) : voice->accent;
 }
 
 static void add_sources(struct g2p *g, struct tts_line *line)
@@ -259,9 +229,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     const struct tts_voice *voice = g->current.voice;
     const char *language = tts_line_language(&line, options, voice);
     const char *accent = choose_accent(voice, language, options->language && !line.own_voice[0]);
-    g->english = tts_language_same(accent, "en");
-    g->american = strncasecmp(accent, "en-us", 5) == 0 || strcmp(accent, TTS_AMERICAN_WORDS) == 0;
-    g->clause.accent = accent;
+    tts_clause_set_accent(&g->clause, accent);
     g->clause.marks = voice ? voice->marks : NULL;
     g->clause.cnn = g->cnn;
 
@@ -288,7 +256,6 @@ static void release(struct tts_stage *stage)
         tts_buffer_free(buffers[i]);
     tts_clause_free(&g->clause);
     tts_cache_put(g->cnn);
-    tts_cache_put(g->homographs);
     tts_cache_put(g->current.voice);
 }
 

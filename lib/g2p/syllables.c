@@ -3,15 +3,8 @@
 
 #include "base/utf8.h"
 #include "g2p/espeak.h"
+#include "g2p/language.h"
 #include "stream/ipa.h"
-#include "stream/line.h"
-
-/* Where the custom of English respellings differs from how espeak-ng reads the letters alone. */
-static const struct {
-    const char *spelling, *ipa;
-} customs[] = {{"a", "ˈə"},   {"ay", "ˈeɪ"}, {"e", "ˈɛ"},  {"ee", "ˈiː"},
-               {"eh", "ˈɛ"},  {"i", "ˈɪ"},   {"ih", "ˈɪ"}, {"o", "ˈəʊ"},
-               {"oo", "ˈuː"}, {"u", "ˈʌ"},   {"uh", "ˈʌ"}, {"y", "ˈi"}};
 
 bool tts_has_marked_stress(const char *word, const char *end)
 {
@@ -23,29 +16,38 @@ bool tts_has_marked_stress(const char *word, const char *end)
     return false;
 }
 
-static const char *custom_ipa(const char *syllable, size_t size)
+static const char *listed_ipa(const struct tts_g2p_language *language, const char *syllable,
+                              size_t size)
 {
-    for (size_t i = 0; i < TTS_COUNT(customs); i++)
-        if (strlen(customs[i].spelling) == size && memcmp(customs[i].spelling, syllable, size) == 0)
-            return customs[i].ipa;
+    for (const char *const(*row)[2] = language->syllables; row && (*row)[0]; row++)
+        if (strlen((*row)[0]) == size && memcmp((*row)[0], syllable, size) == 0)
+            return (*row)[1];
     return NULL;
 }
 
-/* `stress` is the mark that it is to have, or "". */
-static void add_syllable(struct tts_buffer *out, const char *ipa, const char *stress, bool english)
+static bool skip_reduced_vowel(const struct tts_g2p_language *language, const char **ipa)
 {
-    bool weak = !*stress && english;
+    for (const char *const *vowel = language->reduced_vowels; vowel && *vowel; vowel++)
+        if (tts_skip(ipa, *vowel))
+            return true;
+    return false;
+}
+
+/* `stress` is the mark that it is to have, or "". */
+static void add_syllable(struct tts_buffer *out, const char *ipa, const char *stress,
+                         const struct tts_g2p_language *language)
+{
+    bool weak = !*stress;
     if (!strstr(ipa, TTS_PRIMARY_STRESS) && !strstr(ipa, TTS_SECONDARY_STRESS))
         tts_buffer_string(out, stress);
-    /* A consonant that ends one syllable and begins the next, as in dag-GOO, is said once. */
-    else if (english && out->size &&
+    else if (language->merges_consonants && out->size &&
              tts_first_char(tts_utf8_back(out->data + out->size)) == tts_first_char(ipa))
         tts_utf8_next(&ipa);
     while (*ipa) {
         if (tts_skip(&ipa, TTS_PRIMARY_STRESS) || tts_skip(&ipa, TTS_SECONDARY_STRESS)) {
             tts_buffer_string(out, stress);
             stress = "";
-        } else if (weak && (tts_skip(&ipa, "ʌ") || tts_skip(&ipa, "ɜː"))) {
+        } else if (weak && skip_reduced_vowel(language, &ipa)) {
             tts_buffer_string(out, "ə");
         } else if (!tts_skip(&ipa, " ")) {
             tts_buffer_char(out, tts_utf8_next(&ipa));
@@ -56,19 +58,18 @@ static void add_syllable(struct tts_buffer *out, const char *ipa, const char *st
 enum tts_status tts_syllables_say(const struct tts_clause *clause, const char *word,
                                   const char *end, struct tts_buffer *out, struct tts_error *err)
 {
-    bool english = tts_language_same(clause->accent, "en");
     struct tts_buffer ipa = {0};
     enum tts_status status = TTS_OK;
     for (const char *at = word; status == TTS_OK && at < end;) {
         bool stressed = tts_skip(&at, TTS_PRIMARY_STRESS);
         const char *hyphen = memchr(at, '-', (size_t)(end - at));
         size_t size = (size_t)((hyphen ? hyphen : end) - at);
-        const char *custom = english ? custom_ipa(at, size) : NULL;
+        const char *listed = listed_ipa(clause->language, at, size);
         tts_buffer_cut(&ipa, 0);
-        if (!custom)
+        if (!listed)
             status = tts_espeak_phonemes(clause->accent, clause->marks, at, size, &ipa, err);
-        add_syllable(out, custom ? custom : tts_buffer_text(&ipa),
-                     stressed ? TTS_PRIMARY_STRESS : "", english);
+        add_syllable(out, listed ? listed : tts_buffer_text(&ipa),
+                     stressed ? TTS_PRIMARY_STRESS : "", clause->language);
         at = hyphen ? hyphen + 1 : end;
     }
     tts_buffer_free(&ipa);

@@ -1,4 +1,5 @@
-/* Each letter has three slots, each with a sound or none. A sound in two slots running is one. */
+/* The network predicts three slots for each letter, and each slot holds a sound or none. As in CTC
+ * decoding, the same sound in two consecutive slots counts once. */
 #include "g2p/en/cnn.h"
 
 #include <strings.h>
@@ -62,8 +63,8 @@ bool tts_cnn_knows(const char *word, size_t size)
 {
     bool vowel = false;
     for (size_t i = 0; i < size; i++) {
-        bool joint = tts_is_any(word[i], "'-") && i && i + 1 < size && tts_is_letter(word[i - 1]);
-        if (word[i] & 0x80 || !(joint || tts_is_lower(i ? word[i] : word[i] | 0x20)))
+        bool joins = tts_is_any(word[i], "'-") && i && i + 1 < size && tts_is_letter(word[i - 1]);
+        if (word[i] & 0x80 || !(joins || tts_is_lower(i ? word[i] : word[i] | 0x20)))
             return false;
         vowel |= tts_is_any(word[i] | 0x20, "aeiouy");
     }
@@ -96,15 +97,15 @@ enum tts_status tts_cnn_phonemes(struct tts_instance *instance, const char *acce
                cnn->embedding + (size_t)(strchr(letters, text[i]) - letters) * width,
                width * sizeof *x.at);
     tts_nn_lap(nn, NULL);
-    tts_add_rows(x.at, width, cnn->accents + american * width, 0, size, width);
+    tts_add_rows(x.at, width, cnn->accents + (american ? width : 0), 0, size, width);
     tts_stack_run(nn, &cnn->blocks, s->histories, &x);
     tts_linear_run(nn, &cnn->head, s->scores, x.at, width, size, TTS_STORE);
     tts_nn_lap(nn, "letters");
 
     for (size_t i = 0, last = NO_SOUND; i < size; i++) {
         const float *scores = s->scores + i * cnn->head.matrix.nout;
-        for (size_t slot = 0; slot < (text[i] == ' ' ? 1 : NSLOTS);
-             slot++, scores += cnn->nsounds) {
+        size_t nslots = text[i] == ' ' ? 1 : NSLOTS;
+        for (size_t slot = 0; slot < nslots; slot++, scores += cnn->nsounds) {
             size_t sound = text[i] == ' ' ? best_of(scores, SPACE, TIE, FIRST_SOUND)
                                           : best_of(scores, NO_SOUND, FIRST_SOUND, cnn->nsounds);
             if (sound != NO_SOUND && (sound != last || text[i] == ' '))

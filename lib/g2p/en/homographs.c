@@ -1,8 +1,10 @@
-/* A reading's score is the sum of three: how well its part of speech fits among the words round it,
- * how well it does itself, and the clues that words further off give to its meaning. */
-#include "g2p/en/homographs.h"
+/* Chooses among the readings of English words that are spelt alike. A reading's score is the sum of
+ * a small network's scores for its part of speech and for the reading itself, and of learnt weights
+ * for the words around it. Fixed rules override the score in a few cases. */
+#include "g2p/en/english.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
 #include "base/utf8.h"
 #include "g2p/espeak.h"
@@ -12,8 +14,8 @@ extern const uint64_t tts_homographs_net[];
 
 static const struct reading {
     const char *word, *label;
-    /* One of `parts`; or a, which stands where a noun does but has no plural; or -, for a reading
-     * that its place does not show. */
+    /* The part of speech: a letter of `parts`; 'a' for a word that is used like a noun but has no
+     * plural; or '-' if the syntax does not distinguish this reading. */
     char part;
     const char *sounds, *american; /* in espeak-ng's notation; the second where it differs */
 } readings[] = {
@@ -29,9 +31,9 @@ static const struct collocation {
 
 static const char parts[] = "nvdsz"; /* noun or adjective, verb, past, plural, verb in -s */
 enum { NPARTS = sizeof parts - 1, NREADINGS = TTS_COUNT(readings) };
-enum { NEAR = 4, FAR = 10 }; /* words on each side, whose order is seen, and whose presence is */
+enum { NEAR = 4, FAR = 10 }; /* words on each side that the network sees, and that the clues see */
 enum { BUCKETS = 1 << 14, CLUES = 1 << 16, WIDTH = 24, INPUTS = (2 * NEAR + 1) * WIDTH };
-enum { SIGHT = 400 }; /* bytes on each side, so that no line can make the looking slow */
+enum { CONTEXT_BYTES = 400 }; /* bytes searched on each side, to bound the time */
 
 struct net {
     const struct tts_net *file;
@@ -81,10 +83,10 @@ static void *new_state(const void *net, struct tts_nn *nn)
     return s;
 }
 
-/* Fills tokens[-FAR] to tokens[FAR], round tokens[0]. */
-static void look_round(struct token *tokens, const struct tts_line *line)
+/* Fills tokens[-FAR] to tokens[FAR] with the words around tokens[0]. */
+static void find_context(struct token *tokens, const struct tts_line *line)
 {
-    const char *first = tokens->begin - TTS_MIN(tokens->begin - line->text, SIGHT),
+    const char *first = tokens->begin - TTS_MIN(tokens->begin - line->text, CONTEXT_BYTES),
                *at = tokens->begin;
     for (int i = -1; i >= -FAR; i--) {
         while (at > first && tts_word_ends(tts_utf8_back(at)))
@@ -94,7 +96,7 @@ static void look_round(struct token *tokens, const struct tts_line *line)
             at = tts_utf8_back(at);
         tokens[i].begin = at;
     }
-    const char *last = tokens->end + TTS_MIN(line->text_end - tokens->end, SIGHT);
+    const char *last = tokens->end + TTS_MIN(line->text_end - tokens->end, CONTEXT_BYTES);
     at = tokens->end;
     for (int i = 1; i <= FAR; i++) {
         while (at < last && tts_word_ends(at))
@@ -115,7 +117,7 @@ static uint32_t hash(uint32_t kind, const char *at, const char *end)
     return state >> 8;
 }
 
-/* Where its last few letters begin. */
+/* Returns where the token's last `count` letters begin. */
 static const char *ending(struct token token, size_t count)
 {
     while (count-- && token.end > token.begin)
@@ -123,13 +125,14 @@ static const char *ending(struct token token, size_t count)
     return token.end;
 }
 
-/* Its case, and the character after it. Returns the size. */
+/* Writes the token's case (lower, upper or capitalized), and the character that follows the token.
+ * Returns the size of that string. */
 static size_t shape_of(char shape[8], struct token token, const struct tts_line *line)
 {
     const char *at = token.begin;
-    shape[0] = (char)(!tts_is_upper(tts_utf8_next(&at))                    ? 'l'
-                      : at < token.end && tts_is_upper(tts_first_char(at)) ? 'u'
-                                                                           : 'c');
+    shape[0] = 'l';
+    if (tts_is_upper(tts_utf8_next(&at)))
+        shape[0] = at < token.end && tts_is_upper(tts_first_char(at)) ? 'u' : 'c';
     int32_t after = token.end < line->text_end ? tts_first_char(token.end) : '.';
     return token.begin < token.end ? 1 + (size_t)utf8proc_encode_char(after, (uint8_t *)shape + 1)
                                    : 0;
@@ -157,7 +160,7 @@ static void run(struct state *h, const struct token *tokens, const struct tts_li
     tts_linear_run(nn, &h->net->readings, h->of_readings, nn->hidden, 0, 1, TTS_STORE);
 }
 
-static float fit_of_part(const struct state *h, char part)
+static float part_score(const struct state *h, char part)
 {
     const char *found = strchr(parts, part == 'a' ? 'n' : part);
     float mean = 0;
@@ -166,6 +169,7 @@ static float fit_of_part(const struct state *h, char part)
     return found ? h->of_parts[found - parts] - mean : 0;
 }
 
+/* The learnt weight of one hashed feature for one reading. */
 static float clue(const struct state *h, uint32_t row, uint32_t hashed)
 {
     float weight;
@@ -181,7 +185,7 @@ static float score(const struct state *h, const struct reading *reading, const s
     shape_of(shape, *tokens, line);
     uint32_t beside[] = {hash(5, tokens[-1].begin, tokens[-1].end),
                          hash(6, tokens[1].begin, tokens[1].end), hash(7, shape, shape + 1)};
-    float sum = fit_of_part(h, reading->part) + h->of_readings[row];
+    float sum = part_score(h, reading->part) + h->of_readings[row];
     for (size_t i = 0; i < TTS_COUNT(beside); i++)
         sum += clue(h, row, beside[i]);
     for (int i = -FAR; i <= FAR; i++)
@@ -207,8 +211,8 @@ static bool mentions(const struct token *tokens, const char *list)
     return false;
 }
 
-/* An encyclopaedia has no orders, questions or habits. Returns the part of "read" in those, or 0.
- */
+/* The network was trained on Wikipedia, where "read" is seldom in a command, a question or a habit,
+ * so rules decide those cases. Returns 'v' for the present, 'd' for the past, or 0 if unsure. */
 static char part_of_read(const struct token *tokens)
 {
     int at = -1;
@@ -241,7 +245,7 @@ static char part_of_read(const struct token *tokens)
                : 0;
 }
 
-static bool is_settled(const struct reading *reading, const struct token *tokens)
+static bool in_collocation(const struct reading *reading, const struct token *tokens)
 {
     for (const struct collocation *c = collocations; c < collocations + TTS_COUNT(collocations);
          c++)
@@ -268,21 +272,22 @@ static const struct reading *find(const char *word, size_t size)
     return low < NREADINGS && strcmp(readings[low].word, key) == 0 ? &readings[low] : NULL;
 }
 
-/* With an s, a word is a plural or a verb. NULL if it has no reading that could be either. */
+/* Returns the best reading. `with_s` means that an s was taken off the word, which is then a plural
+ * or a verb; the result is NULL if no reading could be either. */
 static const struct reading *choose(struct state *h, const struct reading *first, bool with_s,
                                     const struct token *tokens, const struct tts_line *line)
 {
-    char ruled = (char)(!with_s && strcmp(first->word, "read") == 0 ? part_of_read(tokens) : 0);
+    char required = (char)(!with_s && strcmp(first->word, "read") == 0 ? part_of_read(tokens) : 0);
     const struct reading *best = NULL;
     float best_score = 0;
     run(h, tokens, line);
     for (const struct reading *r = first;
          r < readings + NREADINGS && strcmp(r->word, first->word) == 0; r++) {
-        if (!with_s && is_settled(r, tokens))
+        if (!with_s && in_collocation(r, tokens))
             return r;
-        if ((ruled && r->part != ruled) || (with_s && r->part != 'n' && r->part != 'v'))
+        if ((required && r->part != required) || (with_s && r->part != 'n' && r->part != 'v'))
             continue;
-        float own = with_s ? fit_of_part(h, r->part == 'n' ? 's' : 'z') : score(h, r, tokens, line);
+        float own = with_s ? part_score(h, r->part == 'n' ? 's' : 'z') : score(h, r, tokens, line);
         if (!best || own > best_score) {
             best = r;
             best_score = own;
@@ -291,36 +296,40 @@ static const struct reading *choose(struct state *h, const struct reading *first
     return best;
 }
 
-enum tts_status tts_homograph_read(struct tts_instance **chooser, struct tts_stage *stage,
+enum tts_status tts_homograph_read(struct tts_clause *clause, struct tts_stage *stage,
                                    const struct tts_line *line, const char *word, const char *end,
-                                   bool american, struct tts_buffer *out)
+                                   struct tts_buffer *out)
 {
     struct token all[2 * FAR + 1], *tokens = all + FAR;
     bool possessive = end - word > 2 && end[-2] == '\'';
     *tokens = (struct token){word, possessive ? end - 2 : end};
     size_t size = (size_t)(tokens->end - word);
     const struct reading *reading = find(word, size);
-    bool with_s =
-        !reading && !possessive && (end[-1] | 0x20) == 's' && (reading = find(word, size - 1));
+    bool with_s = !reading && !possessive && (end[-1] | 0x20) == 's';
+    if (with_s)
+        reading = find(word, size - 1);
     static const struct tts_architecture architecture = {"homographs", sizeof(struct net), bind,
                                                          new_state};
-    if (reading && !*chooser)
-        TTS_TRY(tts_built_in_get(chooser, &architecture, tts_homographs_net, stage->setup,
-                                 &stage->error));
+    if (reading && !clause->homographs)
+        TTS_TRY(tts_built_in_get(&clause->homographs, &architecture, tts_homographs_net,
+                                 stage->setup, &stage->error));
     if (reading) {
-        look_round(tokens, line);
-        reading = choose((*chooser)->state, reading, with_s, tokens, line);
+        find_context(tokens, line);
+        reading = choose(clause->homographs->state, reading, with_s, tokens, line);
     }
     if (!reading) {
         tts_buffer_add(out, word, (size_t)(end - word));
         return TTS_OK;
     }
+    bool american = strncasecmp(clause->accent, "en-us", 5) == 0 ||
+                    strcmp(clause->accent, TTS_AMERICAN_WORDS) == 0;
     const char *sounds = american && reading->american ? reading->american : reading->sounds;
     char last = sounds[strlen(sounds) - 1];
-    const char *s = !with_s && !possessive      ? ""
-                    : tts_is_any(last, "szSZ")  ? "I#z"
-                    : tts_is_any(last, "ptkfT") ? "s"
-                                                : "z";
+    const char *s = "";
+    if ((with_s || possessive) && tts_is_any(last, "szSZ"))
+        s = "I#z";
+    else if (with_s || possessive)
+        s = tts_is_any(last, "ptkfT") ? "s" : "z";
     tts_buffer_format(out, TTS_PHONEMES_OPEN "%s%s" TTS_PHONEMES_CLOSE, sounds, s);
     return TTS_OK;
 }
