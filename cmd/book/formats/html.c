@@ -19,14 +19,15 @@ struct walker {
     const struct tts_stylesheet *sheets[TTS_STYLESHEETS_MAX + 1];
     struct tts_reading_place place;
     bool in_heading, in_pre;
-    /* These two wait for the next text, which may lie in a block further in. */
+    /* A list item's number, and a drop cap given as an image. Both are held until the next text,
+     * which may be in a nested block. */
     char item_label[32], initial[16];
 };
 
 static void walk(struct walker *w, xmlNode *node);
 
-/* Inside a heading, all is one line. */
-static void part(struct walker *w, enum tts_block_kind kind)
+/* A heading stays on one line, so a break inside it becomes a space. */
+static void add_break(struct walker *w, enum tts_block_kind kind)
 {
     if (w->in_heading)
         w->book->space_due = true;
@@ -39,13 +40,13 @@ static void write_string(struct walker *w, const char *text)
     tts_book_write(w->book, text, strlen(text));
 }
 
-/* Writes what was waiting for `text`, and returns where that goes on. */
-static const char *write_waiting(struct walker *w, const char *text)
+/* Writes the item number and the drop cap that precede `text`. Returns the rest of the text. */
+static const char *write_pending(struct walker *w, const char *text)
 {
     const char *word = text + strspn(text, " \t\r\n");
     write_string(w, w->item_label);
     if (w->initial[0]) {
-        /* The picture of a first letter may stand for it, or only repeat it. */
+        /* The image of a first letter may replace that letter in the text, or only repeat it. */
         const char *letter = tts_utf8_back(w->initial + strlen(w->initial));
         bool repeated = strncmp(word, letter, strlen(letter)) == 0,
              is_word = word > text && tts_is_any(*letter, "AIO");
@@ -60,17 +61,18 @@ static const char *write_waiting(struct walker *w, const char *text)
 static void write_text(struct walker *w, const char *text)
 {
     if ((w->item_label[0] || w->initial[0]) && text[strspn(text, " \t\r\n")])
-        text = write_waiting(w, text);
-    for (const char *newline; (w->in_pre || w->book->exported) && (newline = strchr(text, '\n'));
-         text = newline + 1) {
-        tts_book_write(w->book, text, (size_t)(newline - text));
-        part(w, TTS_BLOCK_LINE);
+        text = write_pending(w, text);
+    while ((w->in_pre || w->book->exported) && strchr(text, '\n')) {
+        size_t size = strcspn(text, "\n");
+        tts_book_write(w->book, text, size);
+        add_break(w, TTS_BLOCK_LINE);
+        text += size + 1;
     }
     write_string(w, text);
 }
 
-/* Text that is no part of the page as it is shown. */
-static void write_aside(struct walker *w, const char *text, enum tts_omission why)
+/* Text that the page does not display is counted as omitted, or spoken with keep_all. */
+static void write_hidden(struct walker *w, const char *text, enum tts_omission why)
 {
     if (!tts_has_words(text))
         return;
@@ -109,13 +111,14 @@ static size_t count_words(const xmlNode *node)
     return count;
 }
 
-static void leave_out(struct walker *w, xmlNode *node, enum tts_omission why)
+static void omit_element(struct walker *w, xmlNode *node, enum tts_omission why)
 {
     size_t nwords = count_words(node);
-    w->book->omitted[why].count += nwords > 0;
+    if (nwords)
+        w->book->omitted[why].count++;
     w->book->omitted[why].nwords += nwords;
     if (why == TTS_OMIT_CONTENTS || why == TTS_OMIT_NOTE)
-        part(w, TTS_BLOCK_PARAGRAPH);
+        add_break(w, TTS_BLOCK_PARAGRAPH);
     /* A marker may hold the only space between two words, and a verse's number stands for one. */
     const xmlNode *first = node->children;
     if (why == TTS_OMIT_LINE_NUMBER || (why <= TTS_OMIT_MARKER && first && xmlNodeIsText(first) &&
@@ -182,15 +185,15 @@ static const char *text_after(const xmlNode *node)
     return next && next->type == XML_TEXT_NODE && next->content ? (const char *)next->content : "";
 }
 
-/* What is raised after a term is its power, but for the ending of 1st or Mme. */
-static void walk_raised(struct walker *w, const xmlNode *node)
+/* A superscript after a term is an exponent, unless it is an ending as in 1st or Mme. */
+static void walk_superscript(struct walker *w, const xmlNode *node)
 {
     char text[TTS_MARKER_MAX + 1] = "";
     const char *end, *word = tts_last_letters(w->book, &end), *rest = text;
     bool is_short = tts_short_text_add(text, node),
          opens = w->book->text.size == w->book->open.begin;
     bool minus = tts_skip(&rest, "-") || tts_skip(&rest, "−");
-    bool figures = is_short && *rest && !rest[strspn(rest, "0123456789")];
+    bool digits = is_short && *rest && !rest[strspn(rest, "0123456789")];
     bool after_term =
         !opens && (word == end ? tts_is_any(end[-1], "0123456789)]|") : tts_utf8_back(end) == word);
     bool symbolic = is_short && (minus || strpbrk(text, "+/0123456789") ||
@@ -201,7 +204,7 @@ static void walk_raised(struct walker *w, const xmlNode *node)
     if (numerator) {
         w->book->space_due = true;
         walk_children(w, node);
-    } else if (figures && !opens && !w->book->space_due && (after_term || word < end)) {
+    } else if (digits && !opens && !w->book->space_due && (after_term || word < end)) {
         write_string(w, minus ? "^-" : "^");
         write_string(w, rest);
     } else if (after_term && symbolic && !w->book->space_due) {
@@ -209,19 +212,19 @@ static void walk_raised(struct walker *w, const xmlNode *node)
         walk_children(w, node);
         write_string(w, text[1] ? ")" : "");
     } else { /* such as the number that opens a note, or the 14 of carbon-14 */
-        w->book->space_due |= figures;
+        w->book->space_due |= digits;
         walk_children(w, node);
-        w->book->space_due |= figures;
+        w->book->space_due |= digits;
     }
 }
 
-static void walk_picture(struct walker *w, const xmlNode *node)
+static void walk_image(struct walker *w, const xmlNode *node)
 {
     const char *alt = tts_xml_attribute(node, "alt"), *at = alt;
     while (at - alt < 6 && (tts_skip(&at, "“") || tts_skip(&at, "‘") || tts_skip(&at, "\"")))
         ;
     if (!*at || !tts_is_upper(tts_utf8_next(&at)) || *at) {
-        write_aside(w, alt, TTS_OMIT_DESCRIPTION);
+        write_hidden(w, alt, TTS_OMIT_DESCRIPTION);
         return;
     }
     write_string(w, w->initial);
@@ -231,8 +234,7 @@ static void walk_picture(struct walker *w, const xmlNode *node)
 static void walk_formula(struct walker *w, xmlNode *math)
 {
     struct tts_buffer text = {0};
-    const char *language = w->book->language;
-    tts_mathml_write(&text, math, !*language || tts_word_in(language, " en eng "));
+    tts_mathml_write(&text, math, w->book->language);
     w->book->text.failed |= text.failed;
     const char *end;
     w->book->space_due |= tts_last_letters(w->book, &end) < end;
@@ -241,7 +243,7 @@ static void walk_formula(struct walker *w, xmlNode *math)
     w->book->space_due |= !tts_word_ends(text_after(math));
     TTS_XML_EACH (node, math, "annotation")
         if (node->children && xmlNodeIsText(node->children))
-            write_aside(w, (const char *)node->children->content, TTS_OMIT_ALTERNATIVE);
+            write_hidden(w, (const char *)node->children->content, TTS_OMIT_ALTERNATIVE);
 }
 
 static void walk_content(struct walker *w, xmlNode *node, struct tts_style style)
@@ -253,7 +255,7 @@ static void walk_content(struct walker *w, xmlNode *node, struct tts_style style
     if (tts_xml_is(node, " ol ") && !style.unnumbered)
         walk_ordered_list(w, node);
     else if (tts_xml_is(node, " img "))
-        walk_picture(w, node);
+        walk_image(w, node);
     else if (tts_xml_is(node, " math "))
         walk_formula(w, node);
     else
@@ -263,10 +265,10 @@ static void walk_content(struct walker *w, xmlNode *node, struct tts_style style
 }
 
 /* Breaks before or after an element that stands on lines of its own. */
-static void part_at(struct walker *w, const xmlNode *node, struct tts_style style)
+static void break_at(struct walker *w, const xmlNode *node, struct tts_style style)
 {
     if (style.display != TTS_DISPLAY_INLINE && tts_xml_is(node, BLOCKS)) {
-        part(w, TTS_BLOCK_PARAGRAPH);
+        add_break(w, TTS_BLOCK_PARAGRAPH);
         w->book->open.is_code = false;
         return;
     }
@@ -277,7 +279,7 @@ static void part_at(struct walker *w, const xmlNode *node, struct tts_style styl
                 (tts_xml_is(node, " tspan ") &&
                  (tts_xml_has(node, "x") || tts_xml_has(node, "y") || tts_xml_has(node, "dy")));
     if (line && w->book->text.size > w->book->open.begin)
-        part(w, TTS_BLOCK_LINE);
+        add_break(w, TTS_BLOCK_LINE);
 }
 
 static void walk_element(struct walker *w, xmlNode *node)
@@ -288,7 +290,7 @@ static void walk_element(struct walker *w, xmlNode *node)
     if (why == TTS_OMISSIONS && !book->exported)
         why = tts_apparatus_kind(&w->place, node);
     if (why != TTS_OMISSIONS && !book->keep_all) {
-        leave_out(w, node, why);
+        omit_element(w, node, why);
         return;
     }
     const char *tag = tts_xml_name(node);
@@ -300,16 +302,16 @@ static void walk_element(struct walker *w, xmlNode *node)
     bool apart = why != TTS_OMISSIONS || heading || tts_xml_is(node, " button ");
     book->space_due |= apart;
     if (tts_xml_is(node, " br hr "))
-        part(w, *tag == 'b' ? TTS_BLOCK_LINE : TTS_BLOCK_SCENE);
+        add_break(w, *tag == 'b' ? TTS_BLOCK_LINE : TTS_BLOCK_SCENE);
     else
-        part_at(w, node, style);
+        break_at(w, node, style);
     begin_any_chapter(w, node);
     if (tts_xml_is(node, " sup ") && why == TTS_OMISSIONS)
-        walk_raised(w, node);
+        walk_superscript(w, node);
     else
         walk_content(w, node, style);
     if (!tts_xml_is(node, " br hr "))
-        part_at(w, node, style);
+        break_at(w, node, style);
     book->space_due |= apart;
 }
 
@@ -318,16 +320,21 @@ static void walk_comment(struct walker *w, const char *text)
 {
     char chapter[TTS_TITLE_MAX];
     const char *at = text;
-    char *field = !w->book->exported            ? NULL
-                  : tts_skip(&at, " title:")    ? w->book->title
-                  : tts_skip(&at, " author:")   ? w->book->author
-                  : tts_skip(&at, " language:") ? w->book->language
-                  : tts_skip(&at, " chapter:")  ? chapter
-                                                : NULL;
+    const struct {
+        const char *label;
+        char *value;
+    } fields[] = {{" title:", w->book->title},
+                  {" author:", w->book->author},
+                  {" language:", w->book->language},
+                  {" chapter:", chapter}};
+    char *field = NULL;
+    for (size_t i = 0; i < TTS_COUNT(fields) && w->book->exported && !field; i++)
+        if (tts_skip(&at, fields[i].label))
+            field = fields[i].value;
     if (field)
         tts_title_set(field, at, strlen(at));
     else
-        write_aside(w, text, TTS_OMIT_CODE);
+        write_hidden(w, text, TTS_OMIT_CODE);
     if (field == chapter) {
         tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
         tts_book_begin_chapter(w->book, chapter);

@@ -2,35 +2,46 @@
 
 #include "base/utf8.h"
 
-struct writer {
-    struct tts_buffer *out;
-    bool english;
+/* The words for a formula in one language. */
+struct wording {
+    const char *tags;           /* as for tts_word_in */
+    const char *over;           /* the bar of a fraction; NULL for a slash */
+    const char *sub, *under;    /* before a subscript, and before what is written underneath */
+    const char *from, *to, *of; /* around the limits of a sum; `of` may be NULL */
+    const char *root, *root_of; /* around the index of a root */
+    /* Operators that prose would read in another way, or not at all. */
+    const char *operators[12][2]; /* a list of signs, and their word */
 };
 
-/* Operators that prose would read in another way, or not at all. */
-static const struct {
-    const char *signs, *words;
-} operators[] = {
-    {" - − ", "minus"},   {" * ∗ ⋅ · ", "times"}, {" / ∕ ", "over"},
-    {" ! ", "factorial"}, {" | ∣ ", "bar"},       {" ¯ ‾ ", "bar"},
-    {" ^ ˆ ", "hat"},     {" ~ ˜ ", "tilde"},     {" \u2061 ", "of"},
+static const struct wording wordings[] = {
+    {" en eng ", .over = "over", .sub = "sub", .under = "for", .from = "from", .to = "to",
+     .of = "of", .root = "root", .root_of = "of",
+     .operators = {{" - − ", "minus"},
+                   {" * ∗ ⋅ · ", "times"},
+                   {" / ∕ ", "over"},
+                   {" ! ", "factorial"},
+                   {" | ∣ ¯ ‾ ", "bar"},
+                   {" ^ ˆ ", "hat"},
+                   {" ~ ˜ ", "tilde"},
+                   {" \u2061 ", "of"}}},
+};
+static const struct wording signs_only = {
+    .sub = "", .under = "", .from = "", .to = "", .root = "", .root_of = "√"};
 
+struct writer {
+    struct tts_buffer *out;
+    const struct wording *wording;
 };
 
 static void write_node(const struct writer *w, xmlNode *node);
 
-/* After a space, unless it is the first inside brackets. */
+/* Puts a space before the text, unless a bracket or an operator binds it to its neighbour. */
 static void add(const struct writer *w, const char *text)
 {
     if (w->out->size && !tts_buffer_ends_with(w->out, "(") && !tts_buffer_ends_with(w->out, "^") &&
         !tts_buffer_ends_with(w->out, "/") && !tts_is_any(*text, "),"))
         tts_buffer_string(w->out, " ");
     tts_buffer_string(w->out, text);
-}
-
-static void add_either(const struct writer *w, const char *words, const char *sign)
-{
-    add(w, w->english ? words : sign);
 }
 
 static void write_token(const struct writer *w, const xmlNode *node)
@@ -44,16 +55,17 @@ static void write_token(const struct writer *w, const xmlNode *node)
     for (char *end = text + strlen(text); end > text && tts_is_any(end[-1], " \t\r\n");)
         *--end = '\0';
     const char *said = text;
-    for (size_t i = 0; w->english && tts_xml_is(node, " mo ") && i < TTS_COUNT(operators); i++)
-        if (tts_has_name(text, operators[i].signs) && !strchr(text, ' '))
-            said = operators[i].words;
+    const char *const(*operators)[2] = w->wording->operators;
+    for (size_t i = 0; i < TTS_COUNT(w->wording->operators) && operators[i][0]; i++)
+        if (tts_xml_is(node, " mo ") && tts_has_name(text, operators[i][0]) && !strchr(text, ' '))
+            said = operators[i][1];
     /* The invisible signs of a product, a list and a sum. */
     if (*said && !tts_has_name(said, " \u2061 \u2062 \u2063 \u2064 "))
         add(w, said);
     xmlFree(content);
 }
 
-/* Past elements that only wrap one other. */
+/* Descends through elements that only wrap one other. */
 static xmlNode *innermost(xmlNode *node)
 {
     while (tts_xml_is(node, " mrow mstyle mpadded ") && xmlChildElementCount(node) == 1)
@@ -77,7 +89,7 @@ static bool is_bracketed(xmlNode *row)
     return part && !xmlNextElementSibling(part);
 }
 
-/* In brackets, unless it is one symbol or has its own. */
+/* Writes the node in brackets, unless it is one symbol or has its own. */
 static void write_group(const struct writer *w, xmlNode *node)
 {
     node = innermost(node);
@@ -121,10 +133,10 @@ static void write_fraction(const struct writer *w, xmlNode *above, xmlNode *belo
     top += strspn(top, " ");
     bool common = strlen(digits) == 1 && strlen(top) == 1 && *top >= '1' && *top < *digits &&
                   tts_is_digit(*digits);
-    if (common || !w->english)
+    if (common || !w->wording->over)
         tts_buffer_string(w->out, "/");
     else
-        add(w, "over");
+        add(w, w->wording->over);
     write_group(w, below);
 }
 
@@ -135,17 +147,18 @@ static void write_scripts(const struct writer *w, xmlNode *base, xmlNode *below,
     bool limits = tts_xml_is(innermost(base), " mo ") && below;
     write_group(w, base);
     if (below) {
-        add_either(w, limits && above ? "from" : limits || stacked ? "for" : "sub", "");
+        const char *lower = limits || stacked ? w->wording->under : w->wording->sub;
+        add(w, limits && above ? w->wording->from : lower);
         write_node(w, below);
     }
     if (above && (limits || stacked)) {
-        add_either(w, limits ? "to" : "", "");
+        add(w, limits ? w->wording->to : "");
         write_node(w, above);
     } else if (above) {
         write_power(w, above);
     }
-    if (limits && w->english)
-        add(w, "of");
+    if (limits && w->wording->of)
+        add(w, w->wording->of);
 }
 
 static void write_node(const struct writer *w, xmlNode *node)
@@ -170,9 +183,9 @@ static void write_node(const struct writer *w, xmlNode *node)
                (nparts == 3 && tts_xml_is(node, " msubsup munderover "))) {
         write_scripts(w, first, second, third, stacked);
     } else if (nparts == 2 && tts_xml_is(node, " mroot ")) {
-        add_either(w, "root", "");
+        add(w, w->wording->root);
         write_group(w, second);
-        add_either(w, "of", "√");
+        add(w, w->wording->root_of);
         write_group(w, first);
     } else if (tts_xml_is(node, " msqrt mfenced ")) {
         bool root = tts_xml_is(node, " msqrt ");
@@ -188,9 +201,13 @@ static void write_node(const struct writer *w, xmlNode *node)
     }
 }
 
-void tts_mathml_write(struct tts_buffer *out, xmlNode *math, bool english)
+void tts_mathml_write(struct tts_buffer *out, xmlNode *math, const char *language)
 {
-    write_node(&(struct writer){out, english}, math);
-    if (!out->size) /* it is often TeX, and so it comes second */
+    struct writer w = {out, &signs_only};
+    for (size_t i = 0; i < TTS_COUNT(wordings); i++)
+        if (tts_word_in(*language ? language : "en", wordings[i].tags))
+            w.wording = &wordings[i];
+    write_node(&w, math);
+    if (!out->size) /* alttext is only a fallback, as it is often TeX */
         tts_buffer_string(out, tts_xml_attribute(math, "alttext"));
 }

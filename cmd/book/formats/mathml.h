@@ -4,8 +4,8 @@
 
 #include "book/formats/xml.h"
 
-/* Adds the formula to out, without its annotations. In English, what has no sign that would be read
- * rightly is put in words. */
-void tts_mathml_write(struct tts_buffer *out, xmlNode *math, bool english);
+/* Adds the formula to out, without its annotations. If there is wording for the language, it
+ * replaces the signs that would be misread. A book that names no language is taken as English. */
+void tts_mathml_write(struct tts_buffer *out, xmlNode *math, const char *language);
 
 #endif
