@@ -4,7 +4,7 @@
 enum { USUAL_WRAP = 45 };
 
 /* The token's last character before any closing quotes and brackets. */
-static const char *tail(const struct tts_token *token)
+static const char *last_char(const struct tts_token *token)
 {
     const char *at = token->text + token->size - 1;
     while (at > token->text && !tts_is_lower(*at) && tts_is_any(*at, TTS_CLOSERS))
@@ -14,7 +14,7 @@ static const char *tail(const struct tts_token *token)
 
 bool tts_ends_clause(const struct tts_token *token)
 {
-    return tts_is_any(*tail(token), ",;:.!?");
+    return tts_is_any(*last_char(token), ",;:.!?");
 }
 
 static bool skip_bullet(const char **at)
@@ -23,7 +23,7 @@ static bool skip_bullet(const char **at)
            (tts_skip(at, "•") || tts_skip(at, "⁃") || tts_skip(at, "‣") || tts_skip(at, "◦"));
 }
 
-/* The number of an item, as in "1." or "(b)", with letters counted from 1000; or 0. */
+/* Returns the number in a label such as "1." or "(b)", or 0. Letters count from 1000. */
 static unsigned item_number(const struct tts_token *token)
 {
     const char *at = token->text, *end = at + token->size;
@@ -37,7 +37,7 @@ static unsigned item_number(const struct tts_token *token)
     return at < end && at + strspn(at, ".)") >= end ? number : 0;
 }
 
-/* As the second does in "1. Wash 2. Dry". */
+/* Whether the token after the first `count` begins an item, as "2." does in "1. Wash 2. Dry". */
 static bool begins_next_item(const struct tts_passage *p, size_t count,
                              const struct tts_language *language)
 {
@@ -49,8 +49,8 @@ static bool begins_next_item(const struct tts_passage *p, size_t count,
         return false;
     return item_number(next) == item_number(first) + 1 &&
            next->text[next->size - 1] == first->text[first->size - 1] &&
-           !tts_word_in(tts_core(next[-1].text), language->leading_words) &&
-           !tts_word_in(tts_core(next[-1].text), language->counted_words);
+           !tts_word_in(tts_past_openers(next[-1].text), language->leading_words) &&
+           !tts_word_in(tts_past_openers(next[-1].text), language->counted_words);
 }
 
 bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct tts_reading *r)
@@ -62,10 +62,11 @@ bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct t
         return false;
     if (next && next->manner < TTS_AS_CHARACTER && begins_next_item(p, count, language))
         return true;
-    const char *mark = tail(last);
+    const char *mark = last_char(last);
     if (!tts_is_any(*mark, ".!?"))
         return false;
-    const char *word = tts_core(last->text), *following = next ? tts_core(next->text) : "";
+    const char *word = tts_past_openers(last->text),
+               *following = next ? tts_past_openers(next->text) : "";
     int32_t first = tts_first_char(following);
     /* Punctuation alone belongs to what it follows, and "Jane.Doe@x.org" is one word. */
     if (next && ((!next->spelling_size && tts_is_any(*next->text, ".,;:!?)]")) ||
@@ -80,12 +81,13 @@ bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct t
     if (tts_lexicon_match(r->lexicon, r->tag, &entry_end) && entry_end > mark)
         return language->starts_sentence && language->starts_sentence(following);
     if (item_number(last) &&
-        (count == 1 || !tts_is_alnum(tts_first_char(tts_core(last[-1].text))) || last->starts_line))
+        (count == 1 || !tts_is_alnum(tts_first_char(tts_past_openers(last[-1].text))) ||
+         last->starts_line))
         return false;
     if (*mark != '.' || mark + 1 < last->text + last->size) /* "Stop!" he said. */
         return !tts_is_lower(first);
     if (spaced)
-        word = tts_core(last[-1].text);
+        word = tts_past_openers(last[-1].text);
     return language->stop_ends_sentence(r, p, count, word, mark);
 }
 
@@ -95,21 +97,23 @@ bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *
     const char *at = next->text;
     bool bullet = (next->size == 1 && tts_is_any(*at, "-*+")) || *at == '#' || skip_bullet(&at);
     size_t full = wrapping->wrapped ? wrapping->wrapped * 3 / 4 : USUAL_WRAP;
-    bool ran_out = wrapping->width + 1 + next->ncharacters > full;
+    bool was_full = wrapping->width + 1 + next->ncharacters > full;
     /* No heading or item ends with a word that leads on to another. */
-    bool open = *tail(last) == ',' || (tts_is_lower(*tail(last)) &&
-                                       tts_word_in(tts_core(last->text), language->leading_words));
+    bool unfinished = *last_char(last) == ',' ||
+                      (tts_is_lower(*last_char(last)) &&
+                       tts_word_in(tts_past_openers(last->text), language->leading_words));
     if (bullet || item_number(next)) {
-        wrapping->in_list |= !open && (bullet || !ran_out || tts_ends_clause(last));
+        wrapping->in_list |= !unfinished && (bullet || !was_full || tts_ends_clause(last));
         return wrapping->in_list;
     }
-    wrapping->of_words =
-        (last->starts_line || wrapping->of_words) && !wrapping->wrapped && !ran_out && !open;
-    if (open || (tts_is_lower(tts_first_char(tts_core(next->text))) && !wrapping->of_words)) {
+    wrapping->word_per_line = (last->starts_line || wrapping->word_per_line) &&
+                              !wrapping->wrapped && !was_full && !unfinished;
+    if (unfinished ||
+        (tts_is_lower(tts_first_char(tts_past_openers(next->text))) && !wrapping->word_per_line)) {
         wrapping->wrapped = TTS_MAX(wrapping->wrapped, wrapping->width);
         return false;
     }
-    return !ran_out;
+    return !was_full;
 }
 
 bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next,

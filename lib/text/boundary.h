@@ -9,15 +9,16 @@
 bool tts_sentence_ends(const struct tts_passage *passage, size_t count,
                        const struct tts_reading *reading);
 
-/* What a paragraph's lines have shown so far. All zero at its start. */
+/* Evidence of how a paragraph's lines are wrapped. It is all zero at the paragraph's start. */
 struct tts_wrapping {
-    size_t width;           /* of the line that has just ended */
-    size_t wrapped;         /* of the widest that a sentence was seen to run on from */
-    bool in_list, of_words; /* its lines are items; and they began with one word alone */
+    size_t width;       /* of the line that has just ended */
+    size_t wrapped;     /* the width of the widest line that broke inside a sentence */
+    bool in_list;       /* the lines are items of a list */
+    bool word_per_line; /* the lines began as a list of single words */
 };
 
-/* Whether the line break between two tokens was meant, as after a heading or an item of a list,
- * and is not just where a line ran out. */
+/* Whether the line break between two tokens is deliberate, as after a heading or an item of a list,
+ * and not the result of wrapping. */
 bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *last,
                          const struct tts_token *next, const struct tts_language *language);
 
@@ -25,7 +26,7 @@ bool tts_line_break_ends(struct tts_wrapping *wrapping, const struct tts_token *
 bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next,
                 const struct tts_language *language);
 
-/* Whether it ends with a comma or the like. */
+/* Whether the token ends with a comma or the like. */
 bool tts_ends_clause(const struct tts_token *token);
 
 #endif

@@ -49,7 +49,7 @@ static enum tts_status read_passage(struct tts_gatherer *g)
     TTS_TRY(tts_read_passage(&g->reading, p));
     for (size_t i = 0; i < p->count && !g->stage->setup->plain; i++)
         if (p->tokens[i].nwords ||
-            (g->reading.said.size && !tts_word_ends(tts_core(p->tokens[i].text))))
+            (g->reading.said.size && !tts_word_ends(tts_past_openers(p->tokens[i].text))))
             add_source(g, &p->tokens[i]);
     p->count = 0;
     return TTS_OK;

@@ -60,7 +60,7 @@ static bool stop_is_in_word(const struct tts_reading *r, const char *word, const
 bool tts_generic_stop_ends_sentence(const struct tts_reading *r, const struct tts_passage *p,
                                     size_t count, const char *word, const char *stop)
 {
-    const char *next = count < p->count ? tts_core(p->tokens[count].text) : "";
+    const char *next = count < p->count ? tts_past_openers(p->tokens[count].text) : "";
     return !stop_is_in_word(r, word, stop) && !tts_is_lower(tts_first_char(next));
 }
 
@@ -83,7 +83,7 @@ static void say_verbatim(struct tts_reading *r, const char *end)
             tts_say_part(r, at, size);
         else
             tts_buffer_add(&r->said, at, size);
-        at = tts_gap(at + size);
+        at = tts_past_space(at + size);
     }
     r->at = end;
     if (tts_stop_size(end) == 1 && !tts_passage_ends(end) && stop_is_in_word(r, word, end))
@@ -139,8 +139,7 @@ static void release_speller(void *value)
         s->icu->unum_close(s->format);
 }
 
-/* Returns false on failure, or if ICU is not installed, in which case espeak-ng reads the digits.
- */
+/* Returns false on failure, or if ICU is not installed, so that espeak-ng reads the digits. */
 static bool get_speller(struct tts_reading *r)
 {
     /* It is exclusive because spell() changes the speller's rule set. */
@@ -223,7 +222,7 @@ static bool spell_ordinal(struct tts_reading *r, double value)
 /* Returns the end of the currency sign that follows, or NULL if there is none. */
 static const char *currency_end(const char *at)
 {
-    at = tts_gap(at);
+    at = tts_past_space(at);
     return utf8proc_category(tts_utf8_next(&at)) == UTF8PROC_CATEGORY_SC ? at : NULL;
 }
 
@@ -257,7 +256,7 @@ bool tts_read_generic_number(struct tts_reading *r)
                 sign > 0;
     if (n.unit == 100 && currency && n.whole > 0) { /* "4,50 €" is "four euros fifty" */
         spell(r, sign * n.whole, "%spellout-numbering");
-        r->at = tts_gap(at);
+        r->at = tts_past_space(at);
         tts_say_part(r, r->at, (size_t)(currency - r->at));
         if (n.fraction > 0)
             spell(r, n.fraction, "%spellout-numbering");

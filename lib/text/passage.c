@@ -1,6 +1,6 @@
 #include "text/passage.h"
 
-enum { GLANCE = 8 }; /* bytes */
+enum { LOOKAROUND = 8 }; /* bytes */
 
 void tts_passage_add(struct tts_passage *p, const struct tts_token *token)
 {
@@ -56,7 +56,7 @@ const char *tts_word_before(const char *at)
 
 bool tts_run_starts(const char *at)
 {
-    for (size_t i = 0; i < GLANCE && tts_is_any(at[-1], TTS_OPENERS "<"); i++)
+    for (size_t i = 0; i < LOOKAROUND && tts_is_any(at[-1], TTS_OPENERS "<"); i++)
         at--;
     return (unsigned char)at[-1] <= ' ';
 }
@@ -64,7 +64,7 @@ bool tts_run_starts(const char *at)
 bool tts_passage_starts(const char *at)
 {
     const char *from = at;
-    while (at[-1] && from - at < GLANCE && tts_word_starts(at))
+    while (at[-1] && from - at < LOOKAROUND && tts_word_starts(at))
         at = tts_utf8_back(at);
     return !at[-1];
 }
@@ -72,7 +72,7 @@ bool tts_passage_starts(const char *at)
 bool tts_passage_ends(const char *at)
 {
     const char *from = at;
-    while (*at && at - from < GLANCE && tts_word_ends(at))
+    while (*at && at - from < LOOKAROUND && tts_word_ends(at))
         tts_utf8_next(&at);
     return !*at;
 }

@@ -22,7 +22,7 @@ static enum tts_status keep_token(void *passage, const struct tts_token *token)
     return TTS_OK;
 }
 
-/* It is text like any other, but the lexicon does not apply to it. Returns its count of words. */
+/* Reads a lexicon entry's text by the usual rules, without the lexicon. Returns the word count. */
 static uint64_t say_respelling(struct tts_reading *r, const char *text)
 {
     if (!r->respelling && !(r->respelling = calloc(1, sizeof *r->respelling))) {
@@ -49,11 +49,13 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     return nwords;
 }
 
-/* A word that has its stress marked is for tts-g2p to read, and no rule may touch it. */
+/* Words with a stress mark bypass the rules, as tts-g2p reads them. Returns how many words the
+ * rules made of the rest. */
 static uint64_t say_entry(struct tts_reading *r, const char *text)
 {
     uint64_t nwords = 0;
-    for (const char *mark; (mark = strstr(text, TTS_PRIMARY_STRESS));) {
+    while (strstr(text, TTS_PRIMARY_STRESS)) {
+        const char *mark = strstr(text, TTS_PRIMARY_STRESS);
         const char *word = mark, *end = mark + strcspn(mark, " ");
         while (word > text && word[-1] != ' ')
             word--;
@@ -66,7 +68,7 @@ static uint64_t say_entry(struct tts_reading *r, const char *text)
     return nwords + say_respelling(r, text);
 }
 
-static bool read_entry(struct tts_reading *r)
+static bool read_lexicon_entry(struct tts_reading *r)
 {
     const char *end = r->at;
     bool inside =
@@ -80,10 +82,10 @@ static bool read_entry(struct tts_reading *r)
         first->nwords += nwords;
     } else if (r->stage->setup->plain) { /* which cannot carry IPA: tts-g2p will find it again */
         tts_say(r, entry->written);
+    } else {
+        for (const char *at = entry->said; *at; at = tts_past_space(at + strcspn(at, " ")))
+            say_ipa(r, at, strcspn(at, " "));
     }
-    for (const char *at = entry->said; entry->ipa && !r->stage->setup->plain && *at;
-         at = tts_gap(at + strcspn(at, " ")))
-        say_ipa(r, at, strcspn(at, " "));
     r->at = end;
     if (end[-1] == '.' && tts_passage_ends(end))
         tts_say_mark(r, ".");
@@ -110,31 +112,31 @@ static void apply_rules(struct tts_reading *r)
     r->at = end;
 }
 
-static void read_some(struct tts_reading *r, const struct tts_token *token)
+static void read_next(struct tts_reading *r, const struct tts_token *token)
 {
     if (r->stage->setup->options.capitals && r->language->capital && token->manner != TTS_AS_IPA &&
-        r->at == tts_core(token->text) && tts_is_upper(tts_first_char(r->at)))
+        r->at == tts_past_openers(token->text) && tts_is_upper(tts_first_char(r->at)))
         tts_say(r, r->language->capital);
     if (token->manner == TTS_AS_IPA) {
         say_ipa(r, token->text, token->size);
         r->at = token->text + token->size;
     } else if (token->manner == TTS_AS_CHARACTER) {
         r->language->name_character(r);
-    } else if (!r->lexicon->count || !read_entry(r)) {
+    } else if (!r->lexicon->count || !read_lexicon_entry(r)) {
         apply_rules(r);
     }
 }
 
-/* Where a rule has read several tokens as one, the later ones take a word each, if there are
- * enough. */
+/* A rule that reads several tokens credits all its words to the first. This moves one word to each
+ * later token while there are enough, so that each has a place in the audio. */
 static void share_words(struct tts_passage *passage)
 {
-    for (struct tts_token *token = passage->tokens, *giver = token;
+    for (struct tts_token *token = passage->tokens, *donor = token;
          token < passage->tokens + passage->count; token++) {
         if (token->nwords) {
-            giver = token;
-        } else if (giver->nwords > 1 && !tts_word_ends(token->text)) {
-            giver->nwords--;
+            donor = token;
+        } else if (donor->nwords > 1 && !tts_word_ends(token->text)) {
+            donor->nwords--;
             token->nwords++;
         }
     }
@@ -151,7 +153,7 @@ enum tts_status tts_read_passage(struct tts_reading *r, struct tts_passage *pass
     tts_rule *possessive = r->language->read_spaced_possessive;
     while (*r->at && !r->failed) {
         if (*r->at != ' ' && *r->at != '\t')
-            read_some(r, tts_reading_token(r));
+            read_next(r, tts_reading_token(r));
         else if (r->at[1] != '\'' || !possessive || !possessive(r))
             r->at++;
     }

@@ -13,7 +13,7 @@ void tts_say_part(struct tts_reading *r, const char *word, size_t size)
     /* A hyphen after a letter such as "A" keeps tts-g2p from reading it as a word. */
     if (r->ambiguous_letter && size > 1 && (tts_is_upper(*word) || tts_is_digit(*r->at)))
         tts_buffer_add(&r->said, "-", 1);
-    size_t gap = r->said.size > 0;
+    size_t gap = r->said.size ? 1 : 0;
     char *room = tts_buffer_grow(&r->said, gap + size);
     if (room) {
         *room = ' ';
@@ -26,8 +26,11 @@ void tts_say_part(struct tts_reading *r, const char *word, size_t size)
 
 void tts_say(struct tts_reading *r, const char *words)
 {
-    for (size_t size; *words; words = tts_gap(words + size))
-        tts_say_part(r, words, size = strcspn(words, " "));
+    while (*words) {
+        size_t size = strcspn(words, " ");
+        tts_say_part(r, words, size);
+        words = tts_past_space(words + size);
+    }
 }
 
 void tts_say_letter(struct tts_reading *r, int32_t c)
@@ -51,7 +54,7 @@ void tts_spell(struct tts_reading *r, const char *end)
     }
 }
 
-/* Weakest first, but for the stop, which must be looked for after the ellipsis. */
+/* From weakest to strongest. The ellipsis must come before the full stop, which is its suffix. */
 static const char *const marks[] = {",", TTS_DASH, ";", ":", "...", ".", "!", "?"};
 
 void tts_say_mark(struct tts_reading *r, const char *mark)
@@ -60,8 +63,9 @@ void tts_say_mark(struct tts_reading *r, const char *mark)
     r->ambiguous_letter = false;
     if (!r->said.size)
         return;
-    bool bare = tts_is_lower(r->said.data[r->said.size - 1] | 0x20);
-    for (size_t i = 0, weaker = 0; i < TTS_COUNT(marks) && !bare; i++) {
+    bool ends_in_letter = tts_is_lower(r->said.data[r->said.size - 1] | 0x20);
+    bool weaker = false;
+    for (size_t i = 0; i < TTS_COUNT(marks) && !ends_in_letter; i++) {
         weaker |= strcmp(marks[i], mark) == 0;
         if (tts_buffer_ends_with(&r->said, marks[i])) {
             bool spaced_ellipsis = *mark == '.' && *marks[i] == '.';

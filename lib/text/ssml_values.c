@@ -10,15 +10,18 @@ struct label {
     float value;
 };
 
-static bool find(const struct label *labels, const char *name, float *value)
+static bool find(const struct label *labels, size_t count, const char *name, float *value)
 {
-    while (labels->name && strcmp(labels->name, name) != 0)
-        labels++;
-    *value = labels->name ? labels->value : *value;
-    return labels->name;
+    for (size_t i = 0; i < count; i++) {
+        if (strcmp(labels[i].name, name) == 0) {
+            *value = labels[i].value;
+            return true;
+        }
+    }
+    return false;
 }
 
-/* As in "-1.5st". Returns the unit, or NULL. */
+/* Parses a value such as "-1.5st". Returns its unit, or NULL if there is no number. */
 static const char *read_amount(const char *at, double *amount, bool *relative)
 {
     double sign = *at == '-' ? -1 : 1, place = 1;
@@ -27,8 +30,10 @@ static const char *read_amount(const char *at, double *amount, bool *relative)
     if (!tts_scan_number(&at, &n) || n.ndigits > 9)
         return NULL;
     *amount = (double)n.value;
-    for (size_t i = 0; i < n.nfraction; i++)
-        *amount += (n.fraction[i] - '0') * (place /= 10);
+    for (size_t i = 0; i < n.nfraction; i++) {
+        place /= 10;
+        *amount += (n.fraction[i] - '0') * place;
+    }
     *amount *= sign;
     return at;
 }
@@ -38,38 +43,28 @@ static bool is(const char *unit, const char *name)
     return unit && strcmp(unit, name) == 0;
 }
 
-static float within(double value, double least, double most)
+static float clamp(double value, double least, double most)
 {
     return (float)fmin(fmax(value, least), most);
 }
 
 bool tts_ssml_rate(const char *value, struct tts_prosody *p)
 {
-    static const struct label labels[] = {{"x-slow", 0.5f},
-                                          {"slow", 0.75f},
-                                          {"medium", 1},
-                                          {"default", 1},
-                                          {"fast", 1.4f},
-                                          {"x-fast", 1.9f},
-                                          {0}};
+    static const struct label labels[] = {{"x-slow", 0.5f}, {"slow", 0.75f}, {"medium", 1},
+                                          {"default", 1},   {"fast", 1.4f},  {"x-fast", 1.9f}};
     double amount = 0;
     bool relative;
     const char *unit = read_amount(value, &amount, &relative);
     if (!is(unit, "%") && !is(unit, ""))
-        return find(labels, value, &p->speed);
-    p->speed = within(p->speed * (relative + (*unit ? amount / 100 : amount)), 0.04, 24);
+        return find(labels, TTS_COUNT(labels), value, &p->speed);
+    p->speed = clamp(p->speed * ((relative ? 1 : 0) + (*unit ? amount / 100 : amount)), 0.04, 24);
     return true;
 }
 
 bool tts_ssml_pitch(const char *value, struct tts_prosody *p)
 {
-    static const struct label labels[] = {{"x-low", -5},
-                                          {"low", -2.5f},
-                                          {"medium", 0},
-                                          {"default", 0},
-                                          {"high", 2.5f},
-                                          {"x-high", 5},
-                                          {0}};
+    static const struct label labels[] = {{"x-low", -5},  {"low", -2.5f}, {"medium", 0},
+                                          {"default", 0}, {"high", 2.5f}, {"x-high", 5}};
     double amount = 0, semitones;
     bool relative;
     const char *unit = read_amount(value, &amount, &relative);
@@ -79,42 +74,42 @@ bool tts_ssml_pitch(const char *value, struct tts_prosody *p)
         semitones = p->semitones + 12 * log2(fmax(1 + amount / 100, 0.01));
     else if (is(unit, "Hz"))
         semitones =
-            12 * log2(fmax(relative * exp2(p->semitones / 12.0) + amount / NOMINAL_HZ, 0.01));
+            12 * log2(fmax((relative ? exp2(p->semitones / 12.0) : 0) + amount / NOMINAL_HZ, 0.01));
     else
-        return find(labels, value, &p->semitones);
-    p->semitones = within(semitones, -24, 24);
+        return find(labels, TTS_COUNT(labels), value, &p->semitones);
+    p->semitones = clamp(semitones, -24, 24);
     return true;
 }
 
 bool tts_ssml_volume(const char *value, struct tts_prosody *p)
 {
-    static const struct label labels[] = {
-        {"silent", 0},  {"x-soft", 0.25f}, {"soft", 0.5f},   {"medium", 1},
-        {"default", 1}, {"loud", 1.6f},    {"x-loud", 2.5f}, {0}};
+    static const struct label labels[] = {{"silent", 0},   {"x-soft", 0.25f}, {"soft", 0.5f},
+                                          {"medium", 1},   {"default", 1},    {"loud", 1.6f},
+                                          {"x-loud", 2.5f}};
     double amount = 0, volume;
     bool relative;
     const char *unit = read_amount(value, &amount, &relative);
     if (is(unit, "dB"))
         volume = p->volume * pow(10, fmin(amount, 100) / 20);
     else if (is(unit, "%"))
-        volume = p->volume * (relative + amount / 100);
+        volume = p->volume * ((relative ? 1 : 0) + amount / 100);
     else if (is(unit, "")) /* SSML 1.0's scale, on which 100 is the usual */
-        volume = relative * p->volume + amount / 100;
+        volume = (relative ? p->volume : 0) + amount / 100;
     else
-        return find(labels, value, &p->volume);
-    p->volume = within(volume, 0, TTS_MAX_VOLUME);
+        return find(labels, TTS_COUNT(labels), value, &p->volume);
+    p->volume = clamp(volume, 0, TTS_MAX_VOLUME);
     return true;
 }
 
 bool tts_ssml_emphasis(const char *value, struct tts_prosody *p)
 {
     static const struct label labels[] = {
-        {"reduced", -1}, {"none", 0}, {"moderate", 1}, {"strong", 1.7f}, {0}};
+        {"reduced", -1}, {"none", 0}, {"moderate", 1}, {"strong", 1.7f}};
     float level = 0;
-    bool known = find(labels, value, &level);
-    p->speed = within(p->speed * pow(0.85, level), 0.04, 24);
-    p->semitones = within(p->semitones + 1.5 * level, -24, 24);
-    p->volume = within(p->volume * pow(1.3, level), 0, TTS_MAX_VOLUME);
+    bool known = find(labels, TTS_COUNT(labels), value, &level);
+    p->speed = clamp(p->speed * pow(0.85, level), 0.04, 24);
+    p->semitones = clamp(p->semitones + 1.5 * level, -24, 24);
+    p->volume = clamp(p->volume * pow(1.3, level), 0, TTS_MAX_VOLUME);
     return known;
 }
 
@@ -131,20 +126,15 @@ bool tts_ssml_time(const char *value, struct tts_pause *pause)
 
 bool tts_ssml_strength(const char *value, struct tts_pause *pause)
 {
-    static const struct label labels[] = {{"none", 0},
-                                          {"x-weak", 0.5f},
-                                          {"weak", 0.5f},
-                                          {"medium", 1},
-                                          {"strong", 2.5f},
-                                          {"x-strong", 2.5f},
-                                          {0}};
-    return find(labels, value, &pause->sentences);
+    static const struct label labels[] = {{"none", 0},   {"x-weak", 0.5f}, {"weak", 0.5f},
+                                          {"medium", 1}, {"strong", 2.5f}, {"x-strong", 2.5f}};
+    return find(labels, TTS_COUNT(labels), value, &pause->sentences);
 }
 
 enum tts_manner tts_ssml_manner(const char *kind, const char *format)
 {
     static const struct {
-        const char *kind, *format; /* the start of one */
+        const char *kind, *format; /* the format need only begin with this */
         enum tts_manner manner;
     } manners[] = {{"characters", "", TTS_AS_CHARACTER},
                    {"spell-out", "", TTS_AS_CHARACTER},

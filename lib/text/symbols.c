@@ -20,8 +20,11 @@ size_t tts_count_run(const char *text, const char **end)
 {
     int32_t c = tts_first_char(text);
     size_t count = 0;
-    for (*end = text; tts_utf8_next(&text) == c; *end = text)
+    *end = text;
+    while (tts_utf8_next(&text) == c) {
+        *end = text;
         count++;
+    }
     return count;
 }
 
@@ -64,7 +67,8 @@ bool tts_read_punctuation(struct tts_reading *r)
         tts_say_mark(r, TTS_DASH);
         at += nhyphens;
     } else if (tts_is_any(*at, ",;:.!?")) {
-        tts_say_mark(r, (char[]){*at++, '\0'});
+        tts_say_mark(r, (char[]){*at, '\0'});
+        at++;
     } else if (tts_is_any(*at, "()[]{}|")) {
         /* An aside is set off as by commas, but "word(s)" has none. */
         if (tts_is_any(*at, "([{") ? tts_run_starts(at) : tts_word_ends(at + 1))

@@ -79,17 +79,18 @@ enum tts_status tts_tokenizer_flush(struct tts_tokenizer *t)
     t->line_has_token = true;
     enum tts_status status = t->take_token(t->reader, token);
     token->size = token->spelling_size = token->ncharacters = t->nwritten = 0;
-    token->glued = t->has_marks = t->signed_so_far = false;
+    token->glued = t->has_marks = t->after_sign = false;
     return status;
 }
 
-static bool is_edge(const char *plain)
+/* Whether it is punctuation that is left off the ends of a token's spelling. */
+static bool is_outer_punctuation(const char *plain)
 {
     return tts_is_any(*plain, TTS_OPENERS TTS_CLOSERS ".,;:!?-") || strcmp(plain, TTS_DASH) == 0;
 }
 
-static void put(struct tts_tokenizer *t, int32_t c, const char *plain, bool edge,
-                uint64_t begin_byte, uint64_t end_byte)
+static void store(struct tts_tokenizer *t, int32_t c, const char *plain, bool outer,
+                  uint64_t begin_byte, uint64_t end_byte)
 {
     struct tts_token *token = &t->token;
     for (const char *byte = plain; *byte; byte++)
@@ -97,19 +98,19 @@ static void put(struct tts_tokenizer *t, int32_t c, const char *plain, bool edge
     token->ncharacters++;
     if (!token->spelling_size) {
         /* A sign or a point before a digit is part of the number. */
-        if (!tts_is_digit(c) || !t->signed_so_far) {
+        if (!tts_is_digit(c) || !t->after_sign) {
             token->begin_byte = begin_byte;
             t->nwritten = 0;
         }
-        t->signed_so_far = edge && tts_is_any(*plain, "-.") &&
-                           (token->size == 1 || *plain != t->text[token->size - 2]);
+        t->after_sign = outer && tts_is_any(*plain, "-.") &&
+                        (token->size == 1 || *plain != t->text[token->size - 2]);
         token->prosody = t->prosody;
     }
     if (c < 0x80)
         t->spelling[t->nwritten++] = (char)c;
     else
         t->nwritten += (size_t)utf8proc_encode_char(c, (uint8_t *)t->spelling + t->nwritten);
-    if (!edge) {
+    if (!outer) {
         token->spelling_size = t->nwritten;
         token->end_byte = end_byte;
     }
@@ -122,7 +123,7 @@ static enum tts_status cut_before_capital(struct tts_tokenizer *t)
     t->token.spelling_size -= 2;
     t->token.end_byte = t->stem_end_byte;
     TTS_TRY(tts_tokenizer_flush(t));
-    put(t, *capital, capital, false, t->capital_begin_byte, t->capital_end_byte);
+    store(t, *capital, capital, false, t->capital_begin_byte, t->capital_end_byte);
     t->token.glued = true;
     return TTS_OK;
 }
@@ -137,16 +138,16 @@ static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin
         utf8proc_encode_char(c, (uint8_t *)plain);
     if (c >= 0x80 && !as_written)
         make_plain(plain, c, t);
-    bool edge = !tts_is_lower(c | 0x20) && !as_written && is_edge(plain);
+    bool outer = !tts_is_lower(c | 0x20) && !as_written && is_outer_punctuation(plain);
     /* Words on the two sides of a dash or an ellipsis are two tokens. */
-    bool parted =
-        !edge && t->nwritten > token->spelling_size &&
+    bool splits =
+        !outer && t->nwritten > token->spelling_size &&
         (ends_with(t, TTS_DASH) || ends_with(t, "--") || (ends_with(t, "...") && c != '/'));
     if (t->manner == TTS_AS_CHARACTER)
-        parted = utf8proc_category(c) != UTF8PROC_CATEGORY_MN;
-    if (parted || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
+        splits = utf8proc_category(c) != UTF8PROC_CATEGORY_MN;
+    if (splits || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
         TTS_TRY(tts_tokenizer_flush(t));
-    /* So are those round a stop with no space after it, as it may end a sentence. */
+    /* So are those around a stop with no space after it, as it may end a sentence. */
     if (t->stem_end_byte && token->spelling_size > 3 && tts_is_lower(c) && !as_written)
         TTS_TRY(cut_before_capital(t));
     t->stem_end_byte = 0;
@@ -156,7 +157,7 @@ static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin
         t->capital_begin_byte = begin_byte;
         t->capital_end_byte = end_byte;
     }
-    put(t, c, plain, edge, begin_byte, end_byte);
+    store(t, c, plain, outer, begin_byte, end_byte);
     return TTS_OK;
 }
 
@@ -173,25 +174,26 @@ static enum tts_status end_line(struct tts_tokenizer *t)
 static bool in_escape(struct tts_tokenizer *t, int32_t c)
 {
     if (c == ESCAPE) {
-        t->place = TTS_AFTER_ESCAPE;
+        t->escape_state = TTS_AFTER_ESCAPE;
         return true;
     }
-    bool inside = t->place != TTS_IN_TEXT && c >= ' ';
-    if (t->place == TTS_AFTER_ESCAPE && tts_is_any(c, "[(]")) {
-        t->place = c == ']' ? TTS_IN_COMMAND : TTS_IN_CONTROL;
-    } else if (t->place == TTS_AFTER_ESCAPE) {
-        t->place = TTS_IN_TEXT;
+    bool inside = t->escape_state != TTS_IN_TEXT && c >= ' ';
+    if (t->escape_state == TTS_AFTER_ESCAPE && tts_is_any(c, "[(]")) {
+        t->escape_state = c == ']' ? TTS_IN_COMMAND : TTS_IN_CONTROL;
+    } else if (t->escape_state == TTS_AFTER_ESCAPE) {
+        t->escape_state = TTS_IN_TEXT;
         inside = c == '\\';
-    } else if (c < ' ' || (t->place == TTS_IN_CONTROL && c >= '@')) {
-        t->place = TTS_IN_TEXT;
+    } else if (c < ' ' || (t->escape_state == TTS_IN_CONTROL && c >= '@')) {
+        t->escape_state = TTS_IN_TEXT;
     }
     return inside;
 }
 
-/* At the second bracket of [[ or ]]. */
-static enum tts_status turn_ipa(struct tts_tokenizer *t)
+/* Begins or ends inline IPA, at the second bracket of [[ or ]]. */
+static enum tts_status toggle_ipa(struct tts_tokenizer *t)
 {
-    t->token.size -= !t->in_brackets && ends_with(t, "[");
+    if (!t->in_brackets && ends_with(t, "["))
+        t->token.size--;
     TTS_TRY(tts_tokenizer_flush(t));
     t->in_brackets = !t->in_brackets;
     t->manner = t->in_brackets ? TTS_AS_IPA : TTS_AS_TEXT;
@@ -204,7 +206,7 @@ static enum tts_status add_space(struct tts_tokenizer *t, uint64_t begin_byte, u
     TTS_TRY(tts_tokenizer_flush(t));
     if (!t->names_spaces)
         return TTS_OK;
-    put(t, tts_first_char(TTS_BLANK), TTS_BLANK, false, begin_byte, end_byte);
+    store(t, tts_first_char(TTS_BLANK), TTS_BLANK, false, begin_byte, end_byte);
     return tts_tokenizer_flush(t);
 }
 
@@ -214,7 +216,7 @@ enum tts_status tts_tokenizer_add(struct tts_tokenizer *t, int32_t c, uint64_t b
     int32_t previous = t->previous;
     t->previous = c;
     if ((previous == '\r' && c == '\n') ||
-        ((c == ESCAPE || t->place != TTS_IN_TEXT) && in_escape(t, c)))
+        ((c == ESCAPE || t->escape_state != TTS_IN_TEXT) && in_escape(t, c)))
         return TTS_OK;
     if (tts_is_line_break(c)) {
         if (previous == SOFT_HYPHEN && t->token.size)
@@ -223,7 +225,7 @@ enum tts_status tts_tokenizer_add(struct tts_tokenizer *t, int32_t c, uint64_t b
     }
     if (t->inline_ipa && c == previous &&
         (t->in_brackets ? c == ']' : c == '[' && t->manner == TTS_AS_TEXT))
-        return turn_ipa(t);
+        return toggle_ipa(t);
     if (t->manner == TTS_AS_IPA && (c == '[' || c == ']'))
         return TTS_OK;
     if (c < 0x80) {

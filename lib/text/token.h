@@ -1,11 +1,11 @@
-/* Characters to tokens: runs between white space, with their typography made plain. */
+/* Splits characters into tokens at white space, and replaces typographic forms with plain ones. */
 #ifndef TTS_TEXT_TOKEN_H
 #define TTS_TEXT_TOKEN_H
 
 #include "base/utf8.h"
 #include "stream/packet.h"
 
-/* Bytes. A longer run goes on in the next token. */
+/* These are in bytes. A longer run continues in the next token. */
 enum { TTS_TOKEN_MAX = 240, TTS_TOKEN_ROOM = TTS_TOKEN_MAX + 32 };
 
 #define TTS_DASH "\u2014"
@@ -13,7 +13,7 @@ enum { TTS_TOKEN_MAX = 240, TTS_TOKEN_ROOM = TTS_TOKEN_MAX + 32 };
 #define TTS_CLOSERS "\"')]}_*`"
 #define TTS_BLANK "\u2423" /* stands for a space that is to be named */
 
-/* How a token is to be read, where markup or an option has said. */
+/* How a token is to be read, as set by SSML's say-as or by an option. */
 enum tts_manner {
     TTS_AS_TEXT,
     TTS_AS_DIGITS,
@@ -42,22 +42,22 @@ struct tts_token {
 };
 
 struct tts_tokenizer {
-    /* Where its results go. A line's width is in characters. */
+    /* The callbacks that receive its results. A line's width is in characters. */
     void *reader;
     enum tts_status (*take_token)(void *reader, const struct tts_token *token);
     enum tts_status (*take_line_end)(void *reader, size_t width);
 
-    /* For the characters to come. Flush before changing the manner. */
+    /* These apply to the characters that follow. Flush before changing the manner. */
     enum tts_manner manner;
     struct tts_prosody prosody;
     bool names_spaces, inline_ipa;
 
     /* The rest is zero at the start of a text. */
-    enum { TTS_IN_TEXT, TTS_AFTER_ESCAPE, TTS_IN_CONTROL, TTS_IN_COMMAND } place;
+    enum { TTS_IN_TEXT, TTS_AFTER_ESCAPE, TTS_IN_CONTROL, TTS_IN_COMMAND } escape_state;
     int32_t previous; /* character */
-    bool line_has_token, has_marks, signed_so_far, in_brackets;
+    bool line_has_token, has_marks, after_sign, in_brackets;
     size_t column, nwritten; /* nwritten: bytes of the spelling, with its trailing punctuation */
-    uint64_t capital_begin_byte, capital_end_byte, stem_end_byte; /* round the stop of "end.Next" */
+    uint64_t capital_begin_byte, capital_end_byte, stem_end_byte; /* to split "end.Next" */
     struct tts_token token;
     char text[TTS_TOKEN_ROOM], spelling[TTS_TOKEN_ROOM];
 };
@@ -75,8 +75,8 @@ static inline bool tts_is_line_break(int32_t c)
     return c == '\n' || c == '\r' || c == 0x85 || c == 0x2028 || c == 0x2029;
 }
 
-/* What follows any opening quotes and brackets. */
-static inline const char *tts_core(const char *at)
+/* Returns the position after any opening quotes and brackets. */
+static inline const char *tts_past_openers(const char *at)
 {
     while (!tts_is_lower(*at | 0x20) && tts_is_any(*at, TTS_OPENERS))
         at++;

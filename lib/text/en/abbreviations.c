@@ -1,14 +1,14 @@
 /* Rules for abbreviations and initials. */
 #include "text/en/english.h"
 
-/* Where two are written alike, the first that suits its place wins. */
+/* Where two are written alike, the first that fits its context is used. */
 static const struct tts_abbreviation abbreviations[] = {
 #include "text/en/abbreviations.def"
 };
 
 bool tts_starts_sentence(const char *text)
 {
-    return tts_is_upper(*text) && text[1] != '.' && tts_word_in(text, tts_starters);
+    return tts_is_upper(*text) && text[1] != '.' && tts_word_in(text, tts_sentence_starters);
 }
 
 /* Whether the word before is part of a name, as "Elm" and "5th" are, and "Visit" is not. */
@@ -19,24 +19,24 @@ static bool follows_name(const char *text)
         return tts_word_in(text, " jr sr esq ");
     if (tts_is_digit(*before))
         return tts_is_letter(text[-2]);
-    return tts_is_upper(tts_first_char(before)) && !tts_word_in(before, tts_starters);
+    return tts_is_upper(tts_first_char(before)) && !tts_word_in(before, tts_sentence_starters);
 }
 
 static bool follows_town(const char *comma)
 {
-    const char *town = comma - (comma[-1] == ' ');
+    const char *town = tts_before_space(comma);
     while (!tts_word_starts(town))
         town = tts_utf8_back(town);
-    return tts_is_upper(*town) && !tts_word_in(town, tts_starters);
+    return tts_is_upper(*town) && !tts_word_in(town, tts_sentence_starters);
 }
 
-static bool suits(const struct tts_abbreviation *entry, const char *text, const char *end)
+static bool fits_context(const struct tts_abbreviation *entry, const char *text, const char *end)
 {
     size_t stop = tts_stop_size(end);
     const char *following =
                    stop && !tts_word_ends(end + stop) ? end + stop : tts_word_after(end + stop),
                *before = tts_word_before(text);
-    bool capital = tts_is_upper(*text), shouted = capital && tts_is_upper(text[1]);
+    bool capital = tts_is_upper(*text), all_caps = capital && tts_is_upper(text[1]);
     /* "Dr. Who" is a doctor, but "Elm Dr. Who" is a drive and a new sentence. */
     bool street = tts_word_in(text, tts_streets) && follows_name(text) &&
                   (tts_starts_sentence(following) || tts_is_digit(*before) ||
@@ -45,40 +45,41 @@ static bool suits(const struct tts_abbreviation *entry, const char *text, const 
     bool name = tts_is_upper(tts_first_char(following)) && !street;
     switch (entry->use) {
     case TTS_TITLE:
-        return stop || !shouted || name;
+        return stop || !all_caps || name;
     case TTS_BEFORE_NAME:
         return (capital || tts_word_in(text, " dr mt prof st ")) && !tts_is_digit(text[-1]) &&
-               (stop || (!shouted && !tts_word_in(text, " col gen rep rev det sen fr rt "))) &&
+               (stop || (!all_caps && !tts_word_in(text, " col gen rep rev det sen fr rt "))) &&
                (name || (stop && !text[-1] && !end[stop]));
     case TTS_BEFORE_NUMBER:
         if (!entry->written[1] && (capital || tts_is_digit(*before)))
             return false;
         return tts_is_digit(*following) &&
                (stop ? !tts_word_in(text, " art ") || capital
-                     : *end == ' ' && !shouted &&
+                     : *end == ' ' && !all_caps &&
                            (tts_word_in(text, " pp pg ch fig nr apt ext hwy ") || text[1] & 0x80 ||
                             (capital && tts_word_in(text, " no ") && text[-1])));
     case TTS_IN_DATE:
-        if (!tts_month(text))
-            return capital && (tts_month(tts_word_after(end + stop + (end[stop] == ','))) ||
-                               (tts_is_digit(*tts_word_after(end + stop + (end[stop] == ','))) &&
-                                !tts_word_in(before, " the ")));
+        if (!tts_month(text)) { /* a day of the week */
+            const char *date = tts_word_after(end[stop] == ',' ? end + stop + 1 : end + stop);
+            return capital &&
+                   (tts_month(date) || (tts_is_digit(*date) && !tts_word_in(before, " the ")));
+        }
         return (capital || !tts_word_in(text, " mar dec ")) &&
                (tts_is_digit(*following) || tts_is_digit(*before) ||
                 (*end == '-' && tts_is_digit(end[1])) ||
                 (text[-1] == '-' && tts_is_digit(text[-2])));
     case TTS_AFTER_NAME:
         return follows_name(text) &&
-               (!shouted || stop || tts_word_in(text, " st ave rd blvd jr ")) &&
+               (!all_caps || stop || tts_word_in(text, " st ave rd blvd jr ")) &&
                (capital || stop || tts_is_digit(*before));
     case TTS_AFTER_TOWN:
-        return stop && capital && !shouted && text[-1] == ' ' && text[-2] == ',' &&
+        return stop && capital && !all_caps && text[-1] == ' ' && text[-2] == ',' &&
                follows_town(text - 2);
-    case TTS_LEADS_ON:
+    case TTS_NEVER_LAST:
         return stop || strchr(entry->written, '.') || tts_word_in(text, " vs approx ") ||
                (tts_word_in(text, " vol vols ") && !tts_is_lower(*following) && *end != '-');
     case TTS_WITH_STOP:
-        return stop && !shouted && (!tts_word_in(text, " al ") || tts_word_in(before, " et "));
+        return stop && !all_caps && (!tts_word_in(text, " al ") || tts_word_in(before, " et "));
     default:
         return true;
     }
@@ -97,7 +98,7 @@ const struct tts_abbreviation *tts_abbreviation_find(const char *text)
             continue;
         const char *end = text + size;
         if (tts_word_ends(end) && (*end != '\'' || end[1] == 's') &&
-            (*end != '-' || tts_is_digit(end[1])) && suits(entry, text, end))
+            (*end != '-' || tts_is_digit(end[1])) && fits_context(entry, text, end))
             return entry;
     }
     return NULL;
@@ -105,10 +106,10 @@ const struct tts_abbreviation *tts_abbreviation_find(const char *text)
 
 bool tts_abbreviation_may_end(const struct tts_abbreviation *entry)
 {
-    return entry->use >= TTS_IN_DATE && entry->use != TTS_LEADS_ON;
+    return entry->use >= TTS_IN_DATE && entry->use != TTS_NEVER_LAST;
 }
 
-void tts_pass_stop(struct tts_reading *r, bool may_end)
+void tts_skip_stop(struct tts_reading *r, bool may_end)
 {
     const char *end = r->at + tts_stop_size(r->at);
     bool ends =
@@ -132,7 +133,7 @@ bool tts_read_abbreviation(struct tts_reading *r)
         return false;
     tts_say(r, entry->said);
     r->at += strlen(entry->written);
-    tts_pass_stop(r, tts_abbreviation_may_end(entry));
+    tts_skip_stop(r, tts_abbreviation_may_end(entry));
     return true;
 }
 
@@ -145,7 +146,8 @@ size_t tts_initials_size(const char *text)
         if (!stop && !count)
             return 0;
         count++;
-        end = at += stop;
+        at += stop;
+        end = at;
         if (stop != 1)
             break;
     }
@@ -164,11 +166,11 @@ bool tts_read_initials(struct tts_reading *r)
     if (!size)
         return false;
     const char *end = r->at + size;
-    bool time = r->amount && tts_is_half_day(r->at), several = size > 3;
+    bool time = r->amount && tts_is_am_pm(r->at), several = size > 3;
     while (end[-1] == '.' || end[-1] == ' ')
         end--;
     tts_spell(r, end);
-    tts_pass_stop(r, several);
+    tts_skip_stop(r, several);
     r->amount = time && *r->at != '.' ? TTS_MEASURE : TTS_NO_AMOUNT;
     return true;
 }

@@ -42,18 +42,18 @@ bool tts_read_house_number(struct tts_reading *r)
     if (*end == '0' || !tts_run_starts(end) || !tts_scan_digits(&end, 3, 4, &number) ||
         number % 1000 == 0)
         return false;
-    const char *flat = end + (tts_is_letter(*end) && end[1] == ' ');
+    const char *rest = tts_is_letter(*end) && end[1] == ' ' ? end + 1 : end; /* as in 221B */
     bool room =
         tts_word_in(tts_word_before(r->at), " room rm suite ste apt apartment flight route ") &&
-        tts_word_ends(flat) && !(tts_is_any(*end, ".,") && tts_is_digit(end[1]));
-    if (!room && !street_follows(flat))
+        tts_word_ends(rest) && !(tts_is_any(*end, ".,") && tts_is_digit(end[1]));
+    if (!room && !street_follows(rest))
         return false;
     tts_say_pairs(r, number);
     r->at = end;
     return true;
 }
 
-/* A point of the compass beside a street's name, and a state before its ZIP code. */
+/* Expands a compass point beside a street's name, and a state's code before a ZIP code. */
 bool tts_read_address_word(struct tts_reading *r)
 {
     static const char *const points[][2] = {
@@ -77,7 +77,7 @@ bool tts_read_address_word(struct tts_reading *r)
             return false;
         tts_say(r, points[i][1]);
         r->at = end;
-        tts_pass_stop(r, !tts_is_digit(*before));
+        tts_skip_stop(r, !tts_is_digit(*before));
         return true;
     }
     return false;

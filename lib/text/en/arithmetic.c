@@ -1,8 +1,8 @@
 /* Rules for what joins numbers: ranges, scores, sums and powers. */
 #include "text/en/english.h"
 
-/* Whether figures and signs run from `at` to an equals sign, forwards or backwards. */
-static bool in_sum(const char *at)
+/* Whether only digits, operators and variables lie between `at` and an equals sign. */
+static bool in_equation(const char *at)
 {
     enum { REACH = 40 };
     for (int step = -1; step <= 1; step += 2) {
@@ -23,7 +23,7 @@ static bool joins_pair(const struct tts_reading *r, const char *next)
 {
     struct tts_number second;
     bool spaced = r->at[-1] == ' ' || r->at[1] == ' ';
-    const char *run = r->at - (r->at[-1] == ' ');
+    const char *run = tts_before_space(r->at);
     while (tts_is_digit(run[-1]))
         run--;
     if (utf8proc_category(tts_first_char(next)) == UTF8PROC_CATEGORY_SC)
@@ -38,27 +38,29 @@ static bool joins_pair(const struct tts_reading *r, const char *next)
     return !padded && second.ndigits <= 18 && (!r->value || second.value / 2000 <= r->value);
 }
 
-/* A sign between two numbers. */
-bool tts_read_joint(struct tts_reading *r)
+/* Returns the words for the sign at r->at, which may be "", or NULL if it is no operator. */
+static const char *operator_words(const struct tts_reading *r)
 {
-    if (!tts_is_any(*r->at, "-:*/"))
-        return false;
-    const char *next = tts_gap(r->at + 1), *said = NULL;
+    const char *next = tts_past_space(r->at + 1);
     bool operand =
         tts_is_any(*next, "0123456789(") || (tts_is_lower(*next) && tts_word_ends(next + 1));
-    if (*r->at != ':' && operand && (r->amount || r->at[-1] == ' ') &&
-        (r->at[-1] == ' ') == (r->at[1] == ' ') && in_sum(r->at))
-        said = *r->at == '-' ? "minus" : *r->at == '*' ? "times" : "divided by";
-    else if (!r->amount)
-        return false;
-    else if (*r->at == '*')
-        said = tts_is_digit(*next) ? "times" : NULL;
-    else if (*r->at == '/')
-        said = !tts_is_digit(*next)                                                    ? NULL
-               : r->value == 24 || r->value == 9 || r->value == 50 || r->value >= 1000 ? ""
-                                                                                       : NULL;
-    else if (joins_pair(r, next))
-        said = "to";
+    bool arithmetic = operand && (r->amount || r->at[-1] == ' ') &&
+                      (r->at[-1] == ' ') == (r->at[1] == ' ') && in_equation(r->at);
+    bool between_numbers = r->amount && tts_is_digit(*next);
+    if (*r->at == '*')
+        return arithmetic || between_numbers ? "times" : NULL;
+    if (arithmetic && *r->at != ':')
+        return *r->at == '-' ? "minus" : "divided by";
+    if (*r->at != '/')
+        return r->amount && joins_pair(r, next) ? "to" : NULL;
+    /* The slash is silent in 24/7, 9/11, 50/50 and 1990/91. */
+    bool silent = r->value == 24 || r->value == 9 || r->value == 50 || r->value >= 1000;
+    return between_numbers && silent ? "" : NULL;
+}
+
+bool tts_read_operator(struct tts_reading *r)
+{
+    const char *said = tts_is_any(*r->at, "-:*/") ? operator_words(r) : NULL;
     if (!said || r->punctuation == TTS_PUNCTUATION_ALL)
         return false;
     tts_say(r, said);
@@ -72,18 +74,18 @@ bool tts_read_times_sign(struct tts_reading *r)
 {
     if (!r->amount)
         return false;
-    const char *next = r->at + 1, *exponent = next + tts_is_any(*next, "+-");
+    const char *next = r->at + 1, *exponent = tts_is_any(*next, "+-") ? next + 1 : next;
     bool tight = tts_is_digit(r->at[-1]);
-    if ((*r->at | 0x20) == 'x' && tts_is_digit(*tts_gap(next)) && r->value) {
-        tts_say(r, in_sum(r->at) ? "times" : "by");
-    } else if (*r->at == 'x' && tight && tts_word_ends(next) && !in_sum(r->at) &&
-               !tts_is_any(*tts_gap(next), "+-^")) {
+    if ((*r->at | 0x20) == 'x' && tts_is_digit(*tts_past_space(next)) && r->value) {
+        tts_say(r, in_equation(r->at) ? "times" : "by");
+    } else if (*r->at == 'x' && tight && tts_word_ends(next) && !in_equation(r->at) &&
+               !tts_is_any(*tts_past_space(next), "+-^")) {
         tts_say(r, "times");
     } else if ((*r->at | 0x20) == 'e' && tight && r->value < 10 && tts_is_digit(*exponent) &&
                tts_count_digits(exponent) < 3 &&
                tts_word_ends(exponent + tts_count_digits(exponent))) {
         tts_say(r, *next == '-' ? "times ten to the power of minus" : "times ten to the power of");
-        next = exponent + (*exponent == '0' && tts_is_digit(exponent[1]));
+        next = *exponent == '0' && tts_is_digit(exponent[1]) ? exponent + 1 : exponent;
     } else {
         return false;
     }
@@ -91,18 +93,19 @@ bool tts_read_times_sign(struct tts_reading *r)
     return true;
 }
 
-static int raised_digit(int32_t c)
+static int superscript_digit(int32_t c)
 {
-    return c == 0xB9                                     ? 1
-           : c == 0xB2 || c == 0xB3                      ? c - 0xB0
-           : c == 0x2070 || (c >= 0x2074 && c <= 0x2079) ? c - 0x2070
-                                                         : -1;
+    if (c == 0xB9)
+        return 1;
+    if (c == 0xB2 || c == 0xB3)
+        return c - 0xB0;
+    return c == 0x2070 || (c >= 0x2074 && c <= 0x2079) ? c - 0x2070 : -1;
 }
 
-/* x², 2^10 and 10⁻³. Raised digits after a word are a note's number. */
+/* Reads the exponent in x², 2^10 or 10⁻³. A superscript after a word is a footnote's number. */
 bool tts_read_power(struct tts_reading *r)
 {
-    const char *at = r->at, *base = at - (at[-1] == ' ');
+    const char *at = r->at, *base = tts_before_space(at);
     if (*at != '^' && !(*at & 0x80))
         return false;
     bool caret = tts_skip(&at, "^"), minus = tts_skip(&at, caret ? "-" : "⁻");
@@ -117,12 +120,12 @@ bool tts_read_power(struct tts_reading *r)
         r->at = at;
         return true;
     }
-    if (caret && (!term || (at = tts_gap(at), !tts_scan_digits(&at, 1, 9, &power)) ||
-                  (*at == '.' && tts_is_digit(at[1]))))
+    at = caret ? tts_past_space(at) : at;
+    if (caret &&
+        (!term || !tts_scan_digits(&at, 1, 9, &power) || (*at == '.' && tts_is_digit(at[1]))))
         return false;
-    for (const char *next = at; !caret && power < 100000 && raised_digit(tts_first_char(at)) >= 0;
-         at = next)
-        power = 10 * power + (unsigned)raised_digit(tts_utf8_next(&next));
+    while (!caret && power < 100000 && superscript_digit(tts_first_char(at)) >= 0)
+        power = 10 * power + (unsigned)superscript_digit(tts_utf8_next(&at));
     if (at == first)
         return false;
     if (term && !minus && (power == 2 || power == 3)) {

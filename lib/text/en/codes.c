@@ -7,7 +7,7 @@ struct groups {
     size_t count, ndigits;
     const char *begins[GROUPS_MAX], *end;
     char shape[GROUPS_MAX + 1]; /* each group's length, as a digit */
-    bool spaced, dotted, bracketed;
+    bool spaced, dotted;
 };
 
 static void scan_groups(struct groups *g, const char *at)
@@ -22,12 +22,11 @@ static void scan_groups(struct groups *g, const char *at)
             return;
         g->spaced |= g->count && g->end[0] == ' ';
         g->dotted |= g->count && g->end[0] == '.';
-        g->bracketed |= opened;
         g->begins[g->count] = at;
         g->shape[g->count++] = (char)('0' + TTS_MIN(size, 9));
         g->ndigits += size;
         g->end = end;
-        at = end + tts_is_any(*end, " -.");
+        at = tts_is_any(*end, " -.") ? end + 1 : end;
     }
 }
 
@@ -60,18 +59,18 @@ bool tts_read_telephone(struct tts_reading *r)
         return false;
     bool plus = *r->at == '+';
     struct groups g;
-    scan_groups(&g, r->at + plus);
+    scan_groups(&g, plus ? r->at + 1 : r->at);
     if (g.ndigits < 7)
         return false;
     bool international = plus && g.ndigits >= 9 && g.ndigits <= 15 && !(g.dotted && g.count == 2);
-    bool american = has_shape(&g, " 334 1334 ");
+    bool north_american = has_shape(&g, " 334 1334 ");
     bool local = g.count == 2 && has_shape(&g, " 34 ") && !g.spaced && !g.dotted &&
                  strncmp(g.end - 2, "00", 2) != 0 &&
                  !(g.begins[1][0] == '1' && g.begins[0][0] > '5');
     bool trunk =
         *g.begins[0] == '0' && g.count > 1 && g.ndigits >= 10 && g.ndigits <= 11 && !g.dotted;
     bool card = has_shape(&g, " 4444 ") && g.begins[0][0] > '2' && !g.dotted;
-    if (!international && (plus || (!american && !local && !trunk && !card)))
+    if (!international && (plus || (!north_american && !local && !trunk && !card)))
         return false;
     if (plus)
         tts_say(r, "plus");
@@ -79,7 +78,7 @@ bool tts_read_telephone(struct tts_reading *r)
     return true;
 }
 
-/* 1.2.10, an Internet address, and v2.10 or "version 2.10". */
+/* Reads versions such as 1.2.10, v2.10 and "version 2.10", and IPv4 addresses. */
 bool tts_read_version(struct tts_reading *r)
 {
     if (*r->at == 'v' && tts_is_digit(r->at[1]) && tts_word_starts(r->at) &&
@@ -96,7 +95,7 @@ bool tts_read_version(struct tts_reading *r)
         end += 1 + tts_count_digits(end + 1);
     if (ngroups < 2 ||
         (ngroups == 2 && r->at[-1] != 'v' && !tts_word_in(tts_word_before(r->at), tts_software)) ||
-        (ngroups == 2 && tts_is_unit(tts_gap(end))))
+        (ngroups == 2 && tts_is_unit(tts_past_space(end))))
         return false;
     for (;; r->at++) {
         size_t count = tts_count_digits(r->at);
@@ -115,15 +114,15 @@ bool tts_read_version(struct tts_reading *r)
     return true;
 }
 
-/* Three or more groups with hyphens; or digits after a word such as "PIN". */
+/* Reads digit by digit where hyphens join three or more groups, or after a word such as "PIN". */
 bool tts_read_code(struct tts_reading *r)
 {
     size_t size = tts_count_digits(r->at), ngroups = 1;
     const char *end = r->at + size, *label = r->at;
     for (; *end == '-' && tts_is_digit(end[1]); ngroups++)
         end += 1 + tts_count_digits(end + 1);
-    if (label[-1] == ' ' && label[-2] == ':' && label[-3])
-        label -= label[-3] == ' ' ? 2 : 0;
+    if (label[-1] == ' ' && label[-2] == ':' && label[-3] == ' ')
+        label -= 2;
     label = tts_word_before(label);
     if (tts_word_in(label, " is number no "))
         label = tts_word_before(label);

@@ -20,24 +20,24 @@ unsigned tts_month(const char *text)
     return 0;
 }
 
-bool tts_is_half_day(const char *text)
+bool tts_is_am_pm(const char *text)
 {
     return tts_word_in(text, " am pm ") || strncasecmp(text, "a.m", 3) == 0 ||
            strncasecmp(text, "p.m", 3) == 0;
 }
 
-static void say_clock(struct tts_reading *r, unsigned hours, unsigned minutes, bool half_day)
+static void say_clock(struct tts_reading *r, unsigned hours, unsigned minutes, bool am_pm)
 {
     tts_say_number(r, hours, TTS_CARDINAL);
     if (minutes && minutes < 10)
         tts_say(r, "oh");
     if (minutes)
         tts_say_number(r, minutes, TTS_CARDINAL);
-    else if (!half_day)
+    else if (!am_pm)
         tts_say(r, hours && hours <= 12 ? "o'clock" : "hundred");
 }
 
-/* 9:30, 9.30 pm, and 1:02:03.5, which may as well be a length of time. */
+/* Reads times such as 9:30 and 9.30 pm. A form such as 1:02:03.5 is read as a duration. */
 bool tts_read_time(struct tts_reading *r)
 {
     const char *at = r->at;
@@ -50,24 +50,25 @@ bool tts_read_time(struct tts_reading *r)
     struct tts_number seconds = {0};
     bool has_seconds = *at == ':' && tts_count_digits(at + 1) == 2 && tts_skip(&at, ":") &&
                        tts_scan_number(&at, &seconds);
-    bool half_day = tts_is_half_day(tts_gap(at));
-    if ((point && !half_day && tts_reading_token(r)->manner != TTS_AS_TIME) ||
+    bool am_pm = tts_is_am_pm(tts_past_space(at));
+    if ((point && !am_pm && tts_reading_token(r)->manner != TTS_AS_TIME) ||
         (hours > 24 && !has_seconds) || (*at == ':' && tts_is_digit(at[1])))
         return false;
-    if (has_seconds && !half_day) {
+    if (has_seconds && !am_pm) {
         tts_say_count(r, hours, "hour", "hours");
         tts_say_count(r, minutes, "minute", "minutes");
     } else {
-        say_clock(r, hours, minutes, half_day || tts_word_in(tts_gap(at), " o noon midnight "));
+        say_clock(r, hours, minutes, am_pm || tts_word_in(tts_past_space(at), " o noon midnight "));
     }
     if (has_seconds) {
-        seconds.whole += *seconds.whole == '0';
+        if (*seconds.whole == '0')
+            seconds.whole++;
         seconds.ndigits = seconds.whole_size = seconds.value > 9 ? 2 : 1;
         tts_say(r, "and");
         tts_say_decimal(r, &seconds);
         tts_say(r, r->amount == TTS_ONE ? "second" : "seconds");
     }
-    r->amount = half_day ? TTS_MANY : TTS_MEASURE;
+    r->amount = am_pm ? TTS_MANY : TTS_MEASURE;
     r->value = 0;
     r->at = at;
     return true;
@@ -78,17 +79,19 @@ struct field {
     size_t ndigits;
 };
 
-/* Up to three numbers, with one kind of joint between them. Returns how many. */
-static size_t scan_fields(const char **at, struct field fields[3], char *joint)
+/* Scans up to three numbers that have the same separator. Returns how many, or 0 if not a date. */
+static size_t scan_fields(const char **at, struct field fields[3], char *separator)
 {
-    size_t count = 0;
-    *joint = (*at)[tts_count_digits(*at)];
-    do {
-        fields[count].ndigits = tts_count_digits(*at += count > 0);
-        if (!tts_scan_digits(at, 1, 4, &fields[count++].value))
+    *separator = (*at)[tts_count_digits(*at)];
+    for (size_t i = 0; i < 3; i++) {
+        fields[i].ndigits = tts_count_digits(*at);
+        if (!tts_scan_digits(at, 1, 4, &fields[i].value))
             return 0;
-    } while (count < 3 && tts_is_any(*joint, "-/.") && **at == *joint && tts_is_digit((*at)[1]));
-    return **at == *joint && tts_is_any(*joint, "-/.") && tts_is_digit((*at)[1]) ? 0 : count;
+        if (**at != *separator || !tts_is_any(*separator, "-/.") || !tts_is_digit((*at)[1]))
+            return i + 1;
+        ++*at;
+    }
+    return 0;
 }
 
 static void say_date(struct tts_reading *r, struct field year, unsigned month, unsigned day,
@@ -110,18 +113,19 @@ static void say_date(struct tts_reading *r, struct field year, unsigned month, u
         tts_say_year(r, year.value, TTS_CARDINAL);
 }
 
-/* 2024-03-05; or 3/5/2024, in the order of the reader's country unless only the other can be. */
+/* Reads 2024-03-05 or 3/5/2024. The region decides the order where day and month are ambiguous. */
 bool tts_read_date(struct tts_reading *r)
 {
     const char *at = r->at;
     struct field f[3] = {0};
-    char joint;
+    char separator;
     enum tts_manner manner = tts_reading_token(r)->manner;
-    size_t count = scan_fields(&at, f, &joint);
-    bool told = manner >= TTS_AS_DATE, year_first = f[0].ndigits == 4 || manner == TTS_AS_YMD;
-    if (count < (told ? 2 : 3) || !tts_word_starts(r->at) || tts_is_any(r->at[-1], "/.") ||
-        (!told && !year_first && f[2].ndigits != 4 && (f[2].ndigits != 2 || joint != '/')) ||
-        (!told && joint == '.' && tts_word_in(tts_word_before(r->at), tts_software)))
+    size_t count = scan_fields(&at, f, &separator);
+    bool marked_up = manner >= TTS_AS_DATE, year_first = f[0].ndigits == 4 || manner == TTS_AS_YMD;
+    if (count < (marked_up ? 2 : 3) || !tts_word_starts(r->at) || tts_is_any(r->at[-1], "/.") ||
+        (!marked_up && !year_first && f[2].ndigits != 4 &&
+         (f[2].ndigits != 2 || separator != '/')) ||
+        (!marked_up && separator == '.' && tts_word_in(tts_word_before(r->at), tts_software)))
         return false;
     if (count == 2 && f[1].ndigits == 4) { /* a month and a year */
         f[2] = f[1];
@@ -131,15 +135,19 @@ bool tts_read_date(struct tts_reading *r)
     bool day_first =
         manner == TTS_AS_DMY ||
         (manner != TTS_AS_MDY && (f[0].value > 12 || (tts_is_british(r) && f[1].value <= 12)));
-    struct field year = f[year_first ? 0 : 2], month = f[year_first || day_first],
-                 day = f[year_first ? 2 : !day_first];
+    struct field year = f[2], month = f[day_first ? 1 : 0], day = f[day_first ? 0 : 1];
+    if (year_first) {
+        year = f[0];
+        month = f[1];
+        day = f[2];
+    }
     if (!month.value || month.value > 12 || month.ndigits > 2 || day.ndigits > 2 ||
         day.value > 31 || (day.ndigits && !day.value))
         return false;
     say_date(r, year, month.value, day.value,
              day.value && (tts_is_british(r) || year_first || manner == TTS_AS_DMY ||
-                           (joint == '.' && day_first)));
-    r->at = at + (*at == 'T' && tts_is_digit(at[1]));
+                           (separator == '.' && day_first)));
+    r->at = *at == 'T' && tts_is_digit(at[1]) ? at + 1 : at; /* a time follows, in ISO 8601 */
     if (r->at > at)
         tts_say(r, "at");
     r->amount = TTS_MEASURE;
@@ -163,18 +171,20 @@ bool tts_read_day(struct tts_reading *r)
     unsigned day, later;
     if (!tts_word_starts(r->at) || !scan_day(&end, &day))
         return false;
-    const char *next = tts_gap(end);
-    bool range = tts_skip(&next, "-") && (next = tts_gap(next), scan_day(&next, &later));
-    bool month_follows = tts_month(range         ? tts_word_after(next)
-                                   : *end == '-' ? end + 1
-                                                 : tts_word_after(end));
-    bool month_led =
+    const char *next = tts_past_space(end), *month = *end == '-' ? end + 1 : tts_word_after(end);
+    bool range = *next == '-';
+    if (range) {
+        next = tts_past_space(next + 1);
+        range = scan_day(&next, &later);
+    }
+    bool month_follows = tts_month(range ? tts_word_after(next) : month);
+    bool month_precedes =
         (tts_month(before) && (r->at[-2] != '.' || tts_abbreviation_find(before)) &&
          !tts_is_digit(*tts_word_before(before))) ||
         r->amount == TTS_DAY ||
         (r->at[-1] == '-' && tts_is_letter(r->at[-2]) && tts_is_letter(r->at[-3]) && r->at[-4] &&
          tts_word_starts(r->at - 4) && tts_month(r->at - 4) && r->at[-5] != '-');
-    if (!month_led && !month_follows)
+    if (!month_precedes && !month_follows)
         return false;
     if (month_follows ? !tts_word_in(before, " the ") : tts_is_british(r) && r->amount != TTS_DAY)
         tts_say(r, "the");
@@ -183,7 +193,7 @@ bool tts_read_day(struct tts_reading *r)
         tts_say(r, "to");
     else if (month_follows)
         tts_say(r, "of");
-    r->at = range ? tts_gap(tts_gap(end) + 1) : end;
+    r->at = range ? tts_past_space(tts_past_space(end) + 1) : end;
     r->amount = range ? TTS_DAY : TTS_NO_AMOUNT;
     return true;
 }

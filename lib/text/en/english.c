@@ -22,32 +22,26 @@ static tts_rule *const at_letter[] = {
     read_ordinary,  tts_read_literal,    tts_read_address_word, tts_read_unit,
     tts_read_money, tts_read_times_sign, tts_read_version,      tts_read_abbreviation,
     tts_read_roman, tts_read_initials,   tts_read_word,         NULL};
-static tts_rule *const at_digit[] = {tts_read_literal,
-                                     tts_read_as_told,
-                                     tts_read_date,
-                                     tts_read_time,
-                                     tts_read_telephone,
-                                     tts_read_version,
-                                     tts_read_code,
-                                     tts_read_money,
-                                     tts_read_fraction,
-                                     tts_read_house_number,
-                                     tts_read_day,
-                                     tts_read_number,
-                                     NULL};
-static tts_rule *const at_symbol[] = {tts_read_literal,   tts_say_possessive,
-                                      tts_read_telephone, tts_read_money,
-                                      tts_read_fraction,  tts_read_joint,
-                                      tts_read_number,    tts_read_unit,
-                                      tts_read_power,     tts_read_named_mark,
-                                      tts_read_symbol,    tts_read_punctuation,
-                                      tts_read_emoji,     NULL};
+static tts_rule *const at_digit[] = {
+    tts_read_literal, tts_read_say_as, tts_read_date,  tts_read_time,     tts_read_telephone,
+    tts_read_version, tts_read_code,   tts_read_money, tts_read_fraction, tts_read_house_number,
+    tts_read_day,     tts_read_number, NULL,
+};
+static tts_rule *const at_symbol[] = {
+    tts_read_literal,   tts_say_possessive,
+    tts_read_telephone, tts_read_money,
+    tts_read_fraction,  tts_read_operator,
+    tts_read_number,    tts_read_unit,
+    tts_read_power,     tts_read_named_mark,
+    tts_read_symbol,    tts_read_punctuation,
+    tts_read_emoji,     NULL,
+};
 
 static bool stop_ends_sentence(const struct tts_reading *r, const struct tts_passage *p,
                                size_t count, const char *word, const char *stop)
 {
     (void)r;
-    const char *next = count < p->count ? tts_core(p->tokens[count].text) : "";
+    const char *next = count < p->count ? tts_past_openers(p->tokens[count].text) : "";
     const struct tts_abbreviation *short_form = tts_abbreviation_find(word);
     const char *end = short_form ? word + strlen(short_form->written) : NULL;
     if (end && end + tts_stop_size(end) == stop + 1)
@@ -55,7 +49,7 @@ static bool stop_ends_sentence(const struct tts_reading *r, const struct tts_pas
     if (word + tts_initials_size(word) <= stop)
         return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);
     /* "At 5 a.m." is not yet a sentence. */
-    bool opening = count <= 3 && tts_word_in(tts_core(p->tokens[0].text), tts_prepositions);
+    bool opening = count <= 3 && tts_word_in(tts_past_openers(p->tokens[0].text), tts_prepositions);
     return !opening && tts_starts_sentence(next);
 }
 

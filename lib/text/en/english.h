@@ -22,25 +22,26 @@ static inline bool tts_is_vowel(char c)
     return tts_is_lower(c | 0x20) && (VOWEL_BITS >> ((c | 0x20) - 'a') & 1);
 }
 
-/* lists.c: for tts_word_in. */
+/* lists.c: word lists in the form that tts_word_in takes. */
 
-extern const char tts_starters[], tts_leading_words[], tts_prepositions[], tts_hyphenated_words[],
-    tts_counted_words[], tts_crowned_names[], tts_labelled_words[], tts_short_words[],
-    tts_acronyms[], tts_initialisms[], tts_noises[], tts_streets[], tts_code_words[],
-    tts_software[], tts_paired_books[], tts_file_types[], tts_capitalized_words[];
+extern const char tts_sentence_starters[], tts_leading_words[], tts_prepositions[],
+    tts_hyphenated_words[], tts_counted_words[], tts_regnal_names[], tts_labelled_words[],
+    tts_short_words[], tts_acronyms[], tts_initialisms[], tts_interjections[], tts_streets[],
+    tts_code_words[], tts_software[], tts_numbered_books[], tts_file_types[],
+    tts_capitalized_words[];
 
 /* abbreviations.c */
 
 struct tts_abbreviation {
     const char *written, *said; /* written in lower case, without its last stop */
     enum {
-        TTS_TITLE,         /* leads on to a name, with or without a stop */
+        TTS_TITLE,         /* comes before a name, with or without a stop */
         TTS_BEFORE_NAME,   /* is a title only when a name follows */
-        TTS_BEFORE_NUMBER, /* otherwise it is a word, or something else */
+        TTS_BEFORE_NUMBER, /* is an abbreviation only when a number follows */
         TTS_IN_DATE,       /* beside a number or a month */
-        TTS_AFTER_NAME,    /* with or without a stop */
-        TTS_AFTER_TOWN,    /* and its comma */
-        TTS_LEADS_ON,      /* cannot end a sentence */
+        TTS_AFTER_NAME,    /* follows a name, with or without a stop */
+        TTS_AFTER_TOWN,    /* follows the name of a town and a comma */
+        TTS_NEVER_LAST,    /* cannot end a sentence */
         TTS_WITH_STOP,
         TTS_ANYWHERE /* with or without a stop */
     } use;
@@ -54,7 +55,7 @@ size_t tts_initials_size(const char *text);
 /* Whether it is a word with a capital that is more likely to begin a sentence than to be a name. */
 bool tts_starts_sentence(const char *text);
 /* Steps past an abbreviation's stop, unless it also ends the sentence, and then past any 's. */
-void tts_pass_stop(struct tts_reading *reading, bool may_end);
+void tts_skip_stop(struct tts_reading *reading, bool may_end);
 
 /* numerals.c */
 
@@ -63,10 +64,10 @@ enum tts_form { TTS_CARDINAL, TTS_ORDINAL, TTS_PLURAL, TTS_FRACTIONS /* as in "f
 
 void tts_say_number(struct tts_reading *reading, uint64_t number, enum tts_form form);
 void tts_say_year(struct tts_reading *reading, uint64_t year, enum tts_form form);
-/* Hundreds and then the rest, as in "twelve oh five". From 100 to 9999. */
+/* Says a number from 100 to 9999 in two halves, as in "twelve oh five". */
 void tts_say_pairs(struct tts_reading *reading, uint64_t number);
 void tts_say_digits(struct tts_reading *reading, const char *digits, size_t count);
-/* The number, and then the word for one or for more. */
+/* Says the number, and then the singular or the plural noun. */
 void tts_say_count(struct tts_reading *reading, uint64_t number, const char *one, const char *many);
 void tts_say_whole(struct tts_reading *r, const struct tts_number *n, enum tts_form form);
 void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
@@ -75,7 +76,7 @@ void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
 
 /* From 1 to 12, for a month's name or its abbreviation; or 0. */
 unsigned tts_month(const char *text);
-bool tts_is_half_day(const char *text);
+bool tts_is_am_pm(const char *text);
 bool tts_is_unit(const char *text);
 bool tts_is_state(const char *text);
 /* Whether English could say those ASCII letters as a word. */
@@ -87,8 +88,8 @@ void tts_name_character(struct tts_reading *reading);
 /* The rules. Each class of text has one, in the file that its name suggests. */
 tts_rule tts_read_abbreviation, tts_read_initials, tts_read_roman, tts_read_word, tts_read_literal,
     tts_read_symbol, tts_read_emoji;
-tts_rule tts_read_number, tts_read_as_told, tts_read_fraction, tts_read_joint, tts_read_times_sign,
-    tts_read_power, tts_read_unit, tts_read_money;
+tts_rule tts_read_number, tts_read_say_as, tts_read_fraction, tts_read_operator,
+    tts_read_times_sign, tts_read_power, tts_read_unit, tts_read_money;
 tts_rule tts_read_date, tts_read_day, tts_read_time, tts_read_telephone, tts_read_version,
     tts_read_code, tts_read_house_number, tts_read_address_word;
 

@@ -1,8 +1,8 @@
 /* English words by class, each list in the form that tts_word_in takes. */
 #include "text/en/english.h"
 
-/* More likely to begin a sentence than to be a name. */
-const char tts_starters[] =
+/* Words that are more likely to begin a sentence than to be a name. */
+const char tts_sentence_starters[] =
     " a about after again all also although an and another any are as at be because before both"
     " but by can come could did do does dr during each even every for from go had has have he"
     " her here his how however i if in instead is it its just later let many maybe meanwhile"
@@ -14,7 +14,7 @@ const char tts_starters[] =
 
 const char tts_capitalized_words[] = " i ";
 
-/* No heading or item ends with one. */
+/* Words that cannot end a heading or an item of a list. */
 const char tts_leading_words[] =
     " a an and as at but by dr for from her his in into is mr mrs my of on or our than that the"
     " their to was were with your ";
@@ -23,20 +23,20 @@ const char tts_prepositions[] =
     " about after around at before by during for from in inside on outside since till under"
     " until within ";
 
-/* A hyphen after one at the end of a line is its own. */
+/* Words that keep their hyphen when a line breaks after it. */
 const char tts_hyphenated_words[] =
     " all eighty fifty first forty good half high ill ninety old one self seventy sixty thirty"
     " three twenty two well ";
 
-/* A Roman numeral after one is a cardinal. */
+/* A Roman numeral after one of these is a cardinal. */
 const char tts_counted_words[] =
     " act adventure annex apollo appendix article book bowl canto category chap chapter class"
     " division episode fig figure grade group league lecture lesson letter level mark mk no"
     " number page part phase plate psalm round scene schedule season section series sonnet stage"
     " stanza step table tier title type vatican vol volume war ";
 
-/* A Roman numeral after one is an ordinal. */
-const char tts_crowned_names[] =
+/* A Roman numeral after one of these is an ordinal. */
+const char tts_regnal_names[] =
     " abdullah adrian afonso albert alexander alfonso amenhotep anne augustus baldwin benedict"
     " boniface carl carlos catherine charles christian clement conrad constantine darius david"
     " edward elizabeth faisal felipe ferdinand francis franz frederick friedrich george gregory"
@@ -46,7 +46,7 @@ const char tts_crowned_names[] =
     " philippe pius ptolemy rama ramesses ramses richard robert rudolf selim sigismund sixtus"
     " stephen thutmose umberto urban victor wilhelm william ";
 
-/* An A after one is a letter. */
+/* An A after one of these is a letter. */
 const char tts_labelled_words[] =
     " annex appendix block building category class column division exhibit figure gate grade"
     " group hall hepatitis item letter level list model option part phase plan point press room"
@@ -97,7 +97,7 @@ const char tts_initialisms[] =
     " wasd ymca ywca ";
 
 /* Said as they stand, though they have no vowel. */
-const char tts_noises[] =
+const char tts_interjections[] =
     " brr brrr cwm grr grrr hm hmm hmmm hmph mhm mm mmm mmmm nth pfft psst pst sh shh shhh tsk"
     " zzz zzzz ";
 
@@ -105,21 +105,21 @@ const char tts_streets[] =
     " ave avenue blvd boulevard cir circle court ct dr drive expressway expy highway hwy lane ln"
     " parkway pkwy pl place plaza rd road sq square st street ter terrace way ";
 
-/* Four digits or more after one are said singly. */
+/* Four digits or more after one of these are said one by one. */
 const char tts_code_words[] =
     " account code doi ext extension isbn issn oclc otp passcode password pin pmc pmid postcode"
     " ref serial tel zip ";
 
-/* Of the Bible. A Roman numeral before one is an ordinal. */
-const char tts_paired_books[] =
+/* Books of the Bible. A Roman numeral before one of these is an ordinal. */
+const char tts_numbered_books[] =
     " chronicles corinthians kings maccabees samuel thessalonians timothy ";
 
-/* A number with a point after one is a version. */
+/* A number with a point after one of these is a version. */
 const char tts_software[] =
     " android clang debian django fedora gcc go ios java kernel linux llvm macos node perl php"
     " python release ruby rust ubuntu v ver version ";
 
-/* Ends of names that are spelt, though they could be said. */
+/* File extensions and parts of addresses that are spelt out, though they are pronounceable. */
 const char tts_file_types[] =
     " ai api au avi ca cgi cli cpu de edu es etc eu gui id ini io iso it nz os pid py ru ui uid"
     " uk uri url us usb usr ";

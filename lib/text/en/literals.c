@@ -2,35 +2,38 @@
  * names of files, and identifiers. */
 #include "text/en/english.h"
 
-/* Whether the run of characters from text to end is one. */
+/* Whether the text up to `end` looks like an address, a path, a file name or a hash. */
 static bool is_literal(const char *text, const char *end)
 {
     const char *at = text;
     bool rooted = tts_skip(&at, "~/") || tts_skip(&at, "./") || tts_skip(&at, "../") ||
                   tts_skip(&at, "/") || tts_skip(&at, "\\\\") || tts_skip(&at, "0x") ||
                   (tts_is_upper(*at) && at[1] == ':' && at[2] == '\\');
-    if (rooted && at < end && !tts_word_ends(at + (*at == '.')) &&
+    if (rooted && at < end && !tts_word_ends(*at == '.' ? at + 1 : at) &&
         (*text != '/' || !tts_is_digit(*at)))
         return true;
-    size_t nslashes = 0, nturns = 0, nhex = 0;
+    size_t nslashes = 0, ndigit_letter_pairs = 0, nhex = 0;
     for (at = text; at < end; at++) {
-        nhex += tts_is_any(*at, "0123456789abcdef-");
+        if (tts_is_any(*at, "0123456789abcdef-"))
+            nhex++;
         if (at == text || at + 1 == end)
             continue;
         bool between = (tts_is_alnum(at[-1]) || at[-1] & 0x80) && !tts_word_ends(at + 1);
         bool extension = *at == '.' && between && tts_is_lower(at[1]) &&
                          !(tts_word_ends(at + 2) && (at - text == 1 || at[-2] == '.')) &&
-                         !(tts_is_digit(at[-1]) && tts_is_half_day(at + 1));
+                         !(tts_is_digit(at[-1]) && tts_is_am_pm(at + 1));
         if (extension || (between && tts_is_any(*at, "_\\")) || strncmp(at, "://", 3) == 0 ||
             (between && *at == '@' && memchr(at, '.', (size_t)(end - at))))
             return true;
-        nslashes += *at == '/' && tts_is_lower(at[1]);
-        nturns += tts_is_digit(*at) && tts_is_lower(at[1]);
+        if (*at == '/' && tts_is_lower(at[1]))
+            nslashes++;
+        if (tts_is_digit(*at) && tts_is_lower(at[1]))
+            ndigit_letter_pairs++;
     }
-    return nslashes > 2 || (nhex == (size_t)(end - text) && nhex >= 7 && nturns > 1);
+    return nslashes > 2 || (nhex == (size_t)(end - text) && nhex >= 7 && ndigit_letter_pairs > 1);
 }
 
-/* Where it ends, less the punctuation of the sentence round it. */
+/* Returns the end of the token, without the sentence's punctuation. */
 static const char *run_end(const char *text)
 {
     const char *end = text + strcspn(text, " \t");

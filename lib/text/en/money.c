@@ -1,7 +1,7 @@
 /* The rule for sums of money. */
 #include "text/en/english.h"
 
-/* Each comes before any whose sign begins its own. */
+/* Each row comes before any whose sign is a prefix of its own. */
 static const struct currency {
     const char *sign, *code, *one, *many, *one_part, *parts;
 } currencies[] = {{"$", "$", "dollar", "dollars", "cent", "cents"},
@@ -48,10 +48,11 @@ static const char *scan_scale(const char **at)
                                             {" t tn trillion ", "trillion"},
                                             {" lakh ", "lakh"},
                                             {" crore ", "crore"}};
-    const char *word = tts_gap(*at);
+    const char *word = tts_past_space(*at);
     for (size_t i = 0; i < TTS_COUNT(scales); i++) {
         if (tts_word_in(word, scales[i][0])) {
-            for (*at = word; tts_is_letter(**at);)
+            *at = word;
+            while (tts_is_letter(**at))
                 ++*at;
             return scales[i][1];
         }
@@ -60,7 +61,7 @@ static const char *scan_scale(const char **at)
 }
 
 static void say_money(struct tts_reading *r, const struct currency *currency,
-                      const struct tts_number *n, bool attribute)
+                      const struct tts_number *n, bool attributive)
 {
     size_t nfraction = n->nfraction;
     while (nfraction > 2 && n->fraction[nfraction - 1] == '0')
@@ -75,7 +76,7 @@ static void say_money(struct tts_reading *r, const struct currency *currency,
         parts = parts * 10 + (i < nfraction ? (unsigned)(n->fraction[i] - '0') : 0);
     if (n->value || !parts)
         tts_say_count(r, n->value, currency->one,
-                      attribute && !parts ? currency->one : currency->many);
+                      attributive && !parts ? currency->one : currency->many);
     if (n->value && parts)
         tts_say(r, "and");
     if (parts)
@@ -90,15 +91,15 @@ static bool read_sign_after(struct tts_reading *r)
     tts_scan_number(&at, &n);
     bool pence = *at == 'p' && tts_word_ends(at + 1) && n.value < 100 && !n.nfraction &&
                  tts_run_starts(r->at);
-    at = tts_gap(at);
+    at = tts_past_space(at);
     const struct currency *currency = scan_currency(&at);
     if (pence)
         tts_say_count(r, n.value, "penny", "pence");
-    else if (currency && !tts_is_digit(*tts_gap(at)))
+    else if (currency && !tts_is_digit(*tts_past_space(at)))
         say_money(r, currency, &n, false);
     else
         return false;
-    r->at = at + pence;
+    r->at = pence ? at + 1 : at;
     r->amount = TTS_MEASURE;
     return true;
 }
@@ -113,7 +114,7 @@ bool tts_read_money(struct tts_reading *r)
     struct tts_number n, upper;
     if (!currency || (*r->at == '-' && !minus))
         return false;
-    at = tts_gap(at);
+    at = tts_past_space(at);
     minus |= tts_skip(&at, "-");
     const char *digits = at;
     if (!tts_scan_number(&at, &n))
@@ -122,28 +123,29 @@ bool tts_read_money(struct tts_reading *r)
     if (minus)
         tts_say(r, "minus");
     const char *rest = at;
-    if (tts_skip(&rest, "-") && (tts_skip(&rest, currency->sign), tts_scan_number(&rest, &upper)) &&
-        !n.nfraction) {
+    bool range = tts_skip(&rest, "-");
+    tts_skip(&rest, currency->sign);
+    if (range && tts_scan_number(&rest, &upper) && !n.nfraction) {
         tts_say_decimal(r, &n);
         tts_say(r, "to");
         n = upper;
         at = rest;
     }
     const char *number_end = at, *scale = scan_scale(&at), *next = tts_word_after(at);
-    /* "a $5 bill", and not "$5 dollars dollars" */
-    bool attribute = tts_word_in(before, " a an ") && tts_is_lower(*next) &&
-                     !tts_word_in(next, tts_leading_words);
+    /* "A $5 bill" takes the singular. In "$5 dollars", the currency is said only once. */
+    bool attributive = tts_word_in(before, " a an ") && tts_is_lower(*next) &&
+                       !tts_word_in(next, tts_leading_words);
     if (scale) {
         tts_say_decimal(r, &n);
         r->at = number_end;
         tts_say(r, scale);
         if (strncasecmp(next, currency->one, strlen(currency->one)) != 0)
-            tts_say(r, attribute ? currency->one : currency->many);
+            tts_say(r, attributive ? currency->one : currency->many);
     } else if (!n.nfraction && strncasecmp(next, currency->one, strlen(currency->one)) == 0 &&
                tts_is_lower(*next)) {
         tts_say_decimal(r, &n);
     } else {
-        say_money(r, currency, &n, attribute);
+        say_money(r, currency, &n, attributive);
     }
     r->at = at;
     r->amount = TTS_MEASURE;

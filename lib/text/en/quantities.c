@@ -1,56 +1,57 @@
 /* Rules for numbers that count and measure. */
 #include "text/en/english.h"
 
-static void say_fraction(struct tts_reading *r, unsigned above, unsigned below)
+static void say_fraction(struct tts_reading *r, unsigned numerator, unsigned denominator)
 {
     bool mixed = tts_after_number(r);
     if (mixed)
         tts_say(r, "and");
-    if (mixed && above == 1)
-        tts_say(r, below == 8 ? "an" : "a");
+    if (mixed && numerator == 1)
+        tts_say(r, denominator == 8 ? "an" : "a");
     else
-        tts_say_number(r, above, TTS_CARDINAL);
-    if (below == 2)
-        tts_say(r, above == 1 ? "half" : "halves");
-    else if (below == 4)
-        tts_say(r, above == 1 ? "quarter" : "quarters");
-    else if (below == 100)
-        tts_say(r, above == 1 ? "hundredth" : "hundredths");
-    else if (below == 1000)
-        tts_say(r, above == 1 ? "thousandth" : "thousandths");
+        tts_say_number(r, numerator, TTS_CARDINAL);
+    if (denominator == 2)
+        tts_say(r, numerator == 1 ? "half" : "halves");
+    else if (denominator == 4)
+        tts_say(r, numerator == 1 ? "quarter" : "quarters");
+    else if (denominator == 100)
+        tts_say(r, numerator == 1 ? "hundredth" : "hundredths");
+    else if (denominator == 1000)
+        tts_say(r, numerator == 1 ? "thousandth" : "thousandths");
     else
-        tts_say_number(r, below, above == 1 ? TTS_ORDINAL : TTS_FRACTIONS);
-    r->amount = mixed || above > below ? TTS_MANY : TTS_ONE;
+        tts_say_number(r, denominator, numerator == 1 ? TTS_ORDINAL : TTS_FRACTIONS);
+    r->amount = mixed || numerator > denominator ? TTS_MANY : TTS_ONE;
 }
 
-/* 3/4, or ¾. "24/7" and "9/11" are none. */
+/* Reads a fraction such as 3/4 or ¾, but not "24/7" or "9/11". */
 bool tts_read_fraction(struct tts_reading *r)
 {
     const char *at = r->at, *next = at;
-    unsigned above, below;
+    unsigned numerator, denominator;
     int32_t c = tts_utf8_next(&next), parts[4];
     int unused = 0;
     if (c >= 0x80 && utf8proc_get_property(c)->decomp_type == UTF8PROC_DECOMP_TYPE_FRACTION &&
         utf8proc_decompose_char(c, parts, 4, UTF8PROC_DECOMPOSE | UTF8PROC_COMPAT, &unused) >= 3) {
-        above = (unsigned)(parts[0] - '0');
-        below = c == 0x2152 ? 10 : (unsigned)(parts[2] - '0');
+        numerator = (unsigned)(parts[0] - '0');
+        denominator = c == 0x2152 ? 10 : (unsigned)(parts[2] - '0');
         at = next;
-    } else if (at[-1] == '/' || *at == '0' || !tts_scan_digits(&at, 1, 4, &above) ||
-               !tts_skip(&at, "/") || *at == '0' || !tts_scan_digits(&at, 1, 4, &below) ||
-               *at == '/' || below == 1 || (tts_is_any(*at, ".,") && tts_is_digit(at[1]))) {
+    } else if (at[-1] == '/' || *at == '0' || !tts_scan_digits(&at, 1, 4, &numerator) ||
+               !tts_skip(&at, "/") || *at == '0' || !tts_scan_digits(&at, 1, 4, &denominator) ||
+               *at == '/' || denominator == 1 || (tts_is_any(*at, ".,") && tts_is_digit(at[1]))) {
         return false;
     } else {
-        size_t ending = tts_word_in(at, " nd rd th ")      ? 2
-                        : tts_word_in(at, " nds rds ths ") ? 3
-                                                           : 0;
+        size_t ending = tts_word_in(at, " nd rd th ") ? 2 : 0;
+        if (tts_word_in(at, " nds rds ths "))
+            ending = 3;
         bool usual =
-            above < below && (below <= 10 || below == 12 || below % 16 == 0 || below == 100 ||
-                              below == 1000 || (above == 1 && below < 100));
+            numerator < denominator &&
+            (denominator <= 10 || denominator == 12 || denominator % 16 == 0 ||
+             denominator == 100 || denominator == 1000 || (numerator == 1 && denominator < 100));
         if (!usual && !ending && tts_reading_token(r)->manner != TTS_AS_FRACTION)
             return false;
         at += ending;
     }
-    say_fraction(r, above, below);
+    say_fraction(r, numerator, denominator);
     r->at = at;
     return true;
 }
@@ -60,8 +61,8 @@ static bool is_year(const struct tts_reading *r, const struct tts_number *n, con
 {
     if (n->whole_size != 4 || n->nfraction || n->value < 1000 || n->value > 2099)
         return false;
-    const char *next = tts_gap(end), *before = tts_word_before(r->at);
-    if (tts_is_unit(next) && !tts_is_half_day(next) && *end != 's')
+    const char *next = tts_past_space(end), *before = tts_word_before(r->at);
+    if (tts_is_unit(next) && !tts_is_am_pm(next) && *end != 's')
         return false;
     if (tts_word_in(before, " in since until year the his her their its a ") || tts_month(before) ||
         tts_month(tts_word_before(before)))
@@ -78,23 +79,24 @@ static bool is_era(const char *text)
                                    tts_skip(&text, "A.D"));
 }
 
-/* "The 30s" are a decade, and "in 30s" is a time. */
+/* Scans an ordinal or plural ending. "The 30s" is a decade, but in "in 30s" the s is a unit. */
 static enum tts_form scan_ending(const char **at, const struct tts_number *n)
 {
     if (tts_word_in(*at, " st nd rd th ")) {
         *at += 2;
         return TTS_ORDINAL;
     }
-    const char *end = tts_gap(*at);
+    const char *end = tts_past_space(*at);
     bool decade =
         n->value % 10 == 0 &&
         (n->ndigits == 4 || (n->ndigits == 2 && n->value > 10 && !tts_is_any(n->whole[-1], "=(") &&
                              !tts_word_in(tts_word_before(n->whole),
                                           " a about after every for in of to took wait within ")));
-    bool many = n->value % 100 == 0 && tts_word_in(tts_word_after(*at + (**at == 's')), " of ");
-    if ((tts_skip(&end, "'s") ? n->value % 10 == 0 || n->ndigits == 1
-                              : (decade || many) && end == *at && tts_skip(&end, "s")) &&
-        tts_word_ends(end)) {
+    bool many =
+        n->value % 100 == 0 && tts_word_in(tts_word_after(**at == 's' ? *at + 1 : *at), " of ");
+    bool plural = tts_skip(&end, "'s") ? n->value % 10 == 0 || n->ndigits == 1
+                                       : (decade || many) && end == *at && tts_skip(&end, "s");
+    if (plural && tts_word_ends(end)) {
         *at = end;
         return TTS_PLURAL;
     }
@@ -132,8 +134,8 @@ bool tts_read_number(struct tts_reading *r)
     return true;
 }
 
-/* What SSML's say-as asks for. */
-bool tts_read_as_told(struct tts_reading *r)
+/* Reads a number in the way that SSML's say-as asks for. */
+bool tts_read_say_as(struct tts_reading *r)
 {
     enum tts_manner manner = tts_reading_token(r)->manner;
     const char *at = r->at;
@@ -141,8 +143,10 @@ bool tts_read_as_told(struct tts_reading *r)
     if (manner == TTS_AS_DIGITS) {
         tts_say_digits(r, at, tts_count_digits(at));
         r->at += tts_count_digits(at);
-        if (tts_is_any(*r->at, " -.") && tts_is_digit(r->at[1]) && r->at++)
+        if (tts_is_any(*r->at, " -.") && tts_is_digit(r->at[1])) {
+            r->at++;
             tts_say_mark(r, ",");
+        }
         return true;
     }
     if ((manner != TTS_AS_CARDINAL && manner != TTS_AS_ORDINAL) || !tts_scan_number(&at, &n) ||

@@ -4,16 +4,12 @@
 
 enum { NAME_MAX_BYTES = 128 };
 
-#define ALWAYS TTS_PUNCTUATION_NONE
-#define SOME TTS_PUNCTUATION_SOME
-#define MOST TTS_PUNCTUATION_MOST
-#define ALL TTS_PUNCTUATION_ALL
-
 const struct tts_symbol tts_english_symbols[] = {
 #include "text/en/symbols.def"
     {0}};
 
-/* Unicode's name for it, less the words that only tell of its ink. False if it has none. */
+/* Says the character's Unicode name, or returns false if it has none. Unless `whole` is set, words
+ * that only describe the glyph are dropped, such as "heavy" and "sign". */
 static bool say_unicode_name(struct tts_reading *r, int32_t c, bool whole)
 {
     const struct tts_icu *icu = tts_reading_icu(r);
@@ -86,15 +82,15 @@ void tts_name_character(struct tts_reading *r)
     r->at = end;
 }
 
-/* What it says where its neighbours change that; or NULL. */
-static const char *said_in_place(struct tts_reading *r)
+/* Returns the word for a symbol whose context changes its reading, or NULL. */
+static const char *said_in_context(struct tts_reading *r)
 {
-    const char *at = r->at, *after = tts_gap(at + 1);
+    const char *at = r->at, *after = tts_past_space(at + 1);
     bool in_word = !tts_word_starts(at) && !tts_word_ends(at + 1);
-    if (*at == '#')
-        return tts_is_digit(*after)                              ? "number"
-               : tts_is_upper(at[-1]) && tts_word_starts(at - 1) ? "sharp"
-                                                                 : NULL;
+    if (*at == '#' && tts_is_digit(*after))
+        return "number";
+    if (*at == '#' && tts_is_upper(at[-1]) && tts_word_starts(at - 1))
+        return "sharp";
     if (*at == ':' && *after == '/' && after[1] == '/')
         return "colon";
     if (*at == '~' && (tts_is_digit(*after) || *after == '$'))
@@ -117,14 +113,14 @@ bool tts_read_symbol(struct tts_reading *r)
         r->at = end;
         return true;
     }
-    /* One that stands apart parts lines of verse, or things to choose from. */
+    /* A slash between spaces separates lines of verse, or alternatives. */
     if (*r->at == '/' && r->at[-1] == ' ' && r->at[1] == ' ' &&
         !(tts_after_number(r) && r->value < 1000 && tts_count_digits(r->at + 2) - 1 < 3)) {
         tts_say_mark(r, ",");
         r->at++;
         return true;
     }
-    const char *said = said_in_place(r);
+    const char *said = said_in_context(r);
     const struct tts_symbol *symbol =
         said || tts_is_any(*r->at, ",.;:\"'") ? NULL : tts_symbol_find(r, r->at, 0);
     end = r->at + (symbol ? strlen(symbol->written) : 1);
@@ -132,7 +128,7 @@ bool tts_read_symbol(struct tts_reading *r)
         said = "et cetera";
         end++;
     }
-    if (!said && (!symbol || symbol->level != ALWAYS))
+    if (!said && (!symbol || symbol->level != TTS_PUNCTUATION_NONE))
         return false;
     tts_say(r, said ? said : symbol->said);
     r->at = end;

@@ -4,7 +4,7 @@
 static const struct unit {
     const char *written, *one;
     const char *many;          /* NULL where it only adds an s */
-    enum { ANY, TIGHT } space; /* a tight one is a word, or a letter, if a space comes before it */
+    enum { ANY, TIGHT } space; /* a TIGHT unit must touch its number, as it is also a word */
 } units[] = {
 #include "text/en/units.def"
 };
@@ -15,21 +15,25 @@ struct measure {
     const char *end;
 };
 
-static bool scan(struct measure *m, const char *at)
+static bool scan_unit(struct measure *m, const char *at)
 {
     bool spaced = at[-1] == ' ';
-    m->power = tts_skip(&at, "sq") ? "square" : tts_skip(&at, "cu ") ? "cubic" : "";
+    m->power = "";
+    if (tts_skip(&at, "sq"))
+        m->power = "square";
+    else if (tts_skip(&at, "cu "))
+        m->power = "cubic";
     if (*m->power)
-        at = tts_gap(at + tts_stop_size(at));
+        at = tts_past_space(at + tts_stop_size(at));
     for (m->unit = units; m->unit < units + TTS_COUNT(units); m->unit++) {
         m->end = at;
         if (*m->unit->written != *at || !tts_skip(&m->end, m->unit->written))
             continue;
         bool length = strstr(m->unit->one, "meter") || tts_word_in(at, " in ft yd mi ");
-        if (length && !*m->power)
-            m->power = tts_skip(&m->end, "²") || tts_skip(&m->end, "2")   ? "square"
-                       : tts_skip(&m->end, "³") || tts_skip(&m->end, "3") ? "cubic"
-                                                                          : "";
+        if (length && !*m->power && (tts_skip(&m->end, "²") || tts_skip(&m->end, "2")))
+            m->power = "square";
+        else if (length && !*m->power && (tts_skip(&m->end, "³") || tts_skip(&m->end, "3")))
+            m->power = "cubic";
         bool initial = m->end == at + 1 && tts_is_letter(*at) &&
                        (tts_is_any(*m->end, "-'&") ||
                         (*m->end == '.' &&
@@ -44,7 +48,7 @@ static bool scan(struct measure *m, const char *at)
 
 bool tts_is_unit(const char *text)
 {
-    return *text && scan(&(struct measure){0}, text);
+    return *text && scan_unit(&(struct measure){0}, text);
 }
 
 static void say_measure(struct tts_reading *r, const struct measure *m, bool many)
@@ -58,18 +62,18 @@ static void say_measure(struct tts_reading *r, const struct measure *m, bool man
     tts_buffer_string(&r->said, many && !m->unit->many ? "s" : "");
     r->at = m->end;
     if (tts_is_letter(r->at[-1]) && *r->at == '.' && r->at[1] == ' ')
-        tts_pass_stop(r, true);
+        tts_skip_stop(r, true);
     r->amount = TTS_MEASURE;
 }
 
-/* 5'10" */
+/* Reads the rest of a height such as 5'10". */
 static bool read_feet(struct tts_reading *r)
 {
     const char *at = r->at;
     unsigned inches;
     if ((!tts_skip(&at, "'") && !tts_skip(&at, "′")) || !tts_is_digit(r->at[-1]) || r->value > 9)
         return false;
-    at = tts_gap(at);
+    at = tts_past_space(at);
     const char *digits = at;
     if (!tts_scan_digits(&at, 1, 2, &inches) || inches > 11 ||
         (!tts_skip(&at, "\"") && !tts_skip(&at, "″") && !tts_skip(&at, "''")))
@@ -86,9 +90,9 @@ bool tts_read_unit(struct tts_reading *r)
     struct measure m;
     if (!r->amount)
         return false;
-    const char *divisor = tts_gap(r->at + 1);
+    const char *divisor = tts_past_space(r->at + 1);
     if (*r->at == '/' && tts_is_letter(*divisor)) { /* "km/h", "$5/month" */
-        bool known = scan(&m, divisor);
+        bool known = scan_unit(&m, divisor);
         if (!known && (r->amount != TTS_MEASURE || !tts_is_lower(*divisor)))
             return false;
         tts_say(r, "per");
@@ -104,14 +108,14 @@ bool tts_read_unit(struct tts_reading *r)
     if (read_feet(r))
         return true;
     /* "A 5-km run" has the singular. */
-    bool attribute = *r->at == '-' && tts_is_letter(r->at[1]) && tts_is_letter(r->at[2]);
-    if (!scan(&m, r->at + attribute))
+    bool attributive = *r->at == '-' && tts_is_letter(r->at[1]) && tts_is_letter(r->at[2]);
+    if (!scan_unit(&m, attributive ? r->at + 1 : r->at))
         return false;
-    const char *number = r->at - (r->at[-1] == ' ');
+    const char *number = tts_before_space(r->at);
     while (tts_is_digit(number[-1]) || tts_is_any(number[-1], ".,"))
         number--;
-    attribute |=
+    attributive |=
         tts_word_in(tts_word_before(number), " a an ") && tts_is_lower(*tts_word_after(m.end));
-    say_measure(r, &m, r->amount == TTS_MANY && !attribute);
+    say_measure(r, &m, r->amount == TTS_MANY && !attributive);
     return true;
 }

@@ -27,9 +27,11 @@ bool tts_is_pronounceable(const char *text, size_t size)
     /* Longer runs of letters are seldom initials, and names break the rules. */
     if (size > 6)
         return true;
-    for (size_t i = first, run = 0; i < last; i++)
-        if ((run = tts_is_vowel(text[i]) ? 0 : run + 1) > 3)
+    for (size_t i = first, nconsonants = 0; i < last; i++) {
+        nconsonants = tts_is_vowel(text[i]) ? 0 : nconsonants + 1;
+        if (nconsonants > 3)
             return false;
+    }
     bool doubled = false;
     for (size_t i = 1; i < size; i++)
         doubled |= text[i] == text[i - 1] && tts_is_any(text[i] | 0x20, "aiuhjqvwxy") && size < 6;
@@ -57,7 +59,7 @@ static bool is_word(const char *text, size_t size)
     return tts_is_pronounceable(text, size) && !tts_word_in(word, tts_initialisms);
 }
 
-static bool is_shouted_word(const char *text)
+static bool is_all_caps_word(const char *text)
 {
     size_t size = count_capitals(text);
     return size > 1 && tts_word_ends(text + size) && is_word(text, size) &&
@@ -65,18 +67,20 @@ static bool is_shouted_word(const char *text)
 }
 
 /* Whether a word beside it is in capitals too. */
-static bool is_shouted(const char *text, const char *end)
+static bool in_all_caps_text(const char *text, const char *end)
 {
     end += strspn(end, ",;:!?");
     const char *before = tts_word_before(text), *after = tts_word_after(end);
     bool contracted = *before && before[-1] == '\'' && count_capitals(before);
-    if (count_capitals(before) == 1 && tts_is_any(*before, "AI"))
-        before = count_capitals(tts_word_before(before))       ? tts_word_before(before)
-                 : *before == 'I' && tts_word_in(text, " am ") ? "AM"
-                                                               : "";
+    if (count_capitals(before) == 1 && tts_is_any(*before, "AI")) {
+        if (count_capitals(tts_word_before(before)))
+            before = tts_word_before(before);
+        else
+            before = *before == 'I' && tts_word_in(text, " am ") ? "AM" : "";
+    }
     if (count_capitals(after) == 1 && after[1] == ' ')
         after += 2;
-    return contracted || is_shouted_word(before) || is_shouted_word(after);
+    return contracted || is_all_caps_word(before) || is_all_caps_word(after);
 }
 
 static void say_lower(struct tts_reading *r, const char *end)
@@ -88,7 +92,7 @@ static void say_lower(struct tts_reading *r, const char *end)
             r->said.data[r->said.size - i] |= 0x20;
 }
 
-static bool is_spelt(const char *text, const char *end, bool shouted)
+static bool is_spelt(const char *text, const char *end, bool all_caps)
 {
     size_t size = (size_t)(end - text);
     const char *before = tts_word_before(text);
@@ -98,39 +102,40 @@ static bool is_spelt(const char *text, const char *end, bool shouted)
         return true;
     if (tts_word_in(text, " us who ") && tts_word_in(before, " the "))
         return true;
-    if (!shouted)
+    if (!all_caps)
         return !is_word(text, size) || tts_word_in(text, " us it am ") ||
                (size == 2 && text[-1] == ' ' && text[-2] == ',' && tts_is_state(text));
     return !is_word(text, size);
 }
 
-/* Two or more capitals, up to `end`. */
+/* Reads the two or more capitals that stop at `end`. */
 static void read_capitals(struct tts_reading *r, const char *end)
 {
     bool contraction =
         *end == '\'' && tts_is_upper(end[1]) && tts_word_in(end + 1, " d ll m re s t ve ");
-    bool plural = *end == 's' && tts_word_ends(end + 1), shouted = is_shouted(r->at, end);
+    bool plural = *end == 's' && tts_word_ends(end + 1), all_caps = in_all_caps_text(r->at, end);
+    const char *whole_end = plural ? end + 1 : end;
     if (contraction && (!tts_word_in(end + 1, " s ") || is_word(r->at, (size_t)(end - r->at)))) {
-        say_lower(r, end += 1 + count_capitals(end + 1));
-    } else if (is_spelt(r->at, end, shouted)) {
+        whole_end = end + 1 + count_capitals(end + 1);
+        say_lower(r, whole_end);
+    } else if (is_spelt(r->at, end, all_caps)) {
         tts_spell(r, end);
         tts_buffer_string(&r->said, plural ? "'s" : "");
         r->ambiguous_letter &= !plural;
-        end += plural;
-    } else if (shouted || (end - r->at < 4 && !tts_word_in(r->at, " ok "))) {
-        say_lower(r, end += plural);
+    } else if (all_caps || (end - r->at < 4 && !tts_word_in(r->at, " ok "))) {
+        say_lower(r, whole_end);
     } else {
-        end += plural;
-        tts_say_part(r, r->at, (size_t)(end - r->at));
+        tts_say_part(r, r->at, (size_t)(whole_end - r->at));
     }
-    r->at = end;
+    r->at = whole_end;
     tts_say_possessive(r);
 }
 
 /* Whether a lone "a" or "A" is the article. */
 static bool is_article(const char *text)
 {
-    const char *before = tts_word_before(text), *after = text[1] == ' ' ? tts_core(text + 2) : "";
+    const char *before = tts_word_before(text),
+               *after = text[1] == ' ' ? tts_past_openers(text + 2) : "";
     if (!tts_word_starts(text) || text[1] != ' ' || !text[2] || tts_is_any(*after, "=<>+^/,.;:)&"))
         return false;
     if (*text == 'a')
@@ -151,7 +156,8 @@ static void read_lone_letter(struct tts_reading *r, const char *end)
     if (small >= 0x3B1 && small <= 0x3C9)
         tts_say(r, greek[small - 0x3B1]);
     else if (small == 'a' && is_article(r->at))
-        tts_say(r, tts_passage_starts(r->at) && !is_shouted(r->at, end) && c == 'A' ? "A" : "a");
+        tts_say(r,
+                tts_passage_starts(r->at) && !in_all_caps_text(r->at, end) && c == 'A' ? "A" : "a");
     else if (small == 'a')
         tts_say_letter(r, c);
     else
@@ -159,7 +165,7 @@ static void read_lone_letter(struct tts_reading *r, const char *end)
     r->at = end;
 }
 
-/* Letters, with any apostrophes and hyphens between them, up to a part that needs other reading. */
+/* Finds the end of a word with its apostrophes and hyphens, or of one part of a camel-case name. */
 static const char *word_end(const struct tts_reading *r)
 {
     bool by_parts =
@@ -170,9 +176,9 @@ static const char *word_end(const struct tts_reading *r)
     for (const char *at = end;;) {
         const char *here = at;
         int32_t c = tts_utf8_next(&at);
-        bool hump = here > r->at && tts_is_upper(c) && c < 0x80 && tts_is_lower(here[-1]) &&
-                    (camel || (tts_is_upper(*at) && strncmp(r->at, "Mc", 2) != 0));
-        if (tts_is_letter(c) && !hump)
+        bool case_change = here > r->at && tts_is_upper(c) && c < 0x80 && tts_is_lower(here[-1]) &&
+                           (camel || (tts_is_upper(*at) && strncmp(r->at, "Mc", 2) != 0));
+        if (tts_is_letter(c) && !case_change)
             end = at;
         else if (here != end || (c != '\'' && (c != '-' || by_parts || count_capitals(at) > 1)))
             return end;
@@ -186,7 +192,7 @@ bool tts_read_word(struct tts_reading *r)
     bool more = tts_is_letter(tts_first_char(end)), plural = *end == 's' && tts_word_ends(end + 1);
     /* The last capital of "HTMLParser" belongs to what follows. */
     if (ncapitals > 1 && (!more || plural || (ncapitals > 2 && tts_is_lower(*end)))) {
-        read_capitals(r, end - (more && !plural));
+        read_capitals(r, more && !plural ? end - 1 : end);
         return true;
     }
     end = word_end(r);
@@ -199,7 +205,7 @@ bool tts_read_word(struct tts_reading *r)
     bool vowel = false;
     for (const char *at = r->at; at < end; at++)
         vowel |= tts_is_vowel(*at) || !tts_is_lower(*at | 0x20);
-    if (!vowel && size <= 5 && !tts_word_in(r->at, tts_noises) &&
+    if (!vowel && size <= 5 && !tts_word_in(r->at, tts_interjections) &&
         !(size == 2 && tts_word_in(r->at, " mc ng ")))
         tts_spell(r, end);
     else
@@ -210,7 +216,7 @@ bool tts_read_word(struct tts_reading *r)
 
 bool tts_say_possessive(struct tts_reading *r)
 {
-    const char *at = r->at + (*r->at == ' ' || *r->at == '\t');
+    const char *at = *r->at == ' ' || *r->at == '\t' ? r->at + 1 : r->at;
     if (*at != '\'' || !tts_word_in(at + 1, " s ") || at[2] == '\'' || !tts_word_ends(at + 2) ||
         !r->said.size || tts_is_any(r->said.data[r->said.size - 1], ",;:.!?"))
         return false;
