@@ -49,7 +49,7 @@ static enum tts_status read_passage(struct tts_gatherer *g)
     TTS_TRY(tts_read_passage(&g->reading, p));
     for (size_t i = 0; i < p->count && !g->stage->setup->plain; i++)
         if (p->tokens[i].nwords ||
-            (g->reading.said.size && !tts_word_ends(tts_core(p->tokens[i].text))))
+            (g->reading.said.size && !tts_word_ends(tts_past_openers(p->tokens[i].text))))
             add_source(g, &p->tokens[i]);
     p->count = 0;
     return TTS_OK;
@@ -132,16 +132,16 @@ static enum tts_status take_token(void *self, const struct tts_token *token)
     struct tts_gatherer *g = self;
     struct tts_passage *p = &g->passage;
     bool joins = p->count && !g->stage->setup->options.lines;
-    if (joins && token->starts_line && tts_rejoin(p, token)) {
+    if (joins && token->starts_line && tts_rejoin(p, token, g->reading.language)) {
         g->wrapping.wrapped = TTS_MAX(g->wrapping.wrapped, g->wrapping.width);
         return TTS_OK;
     }
     tts_passage_add(p, token);
     const struct tts_token *last = &p->tokens[joins ? p->count - 2 : 0];
-    bool ends =
-        joins && ((token->starts_line && (token->manner == TTS_AS_CHARACTER ||
-                                          tts_line_break_ends(&g->wrapping, last, token))) ||
-                  tts_sentence_ends(p, p->count - 1, &g->reading));
+    bool ends = joins && ((token->starts_line &&
+                           (token->manner == TTS_AS_CHARACTER ||
+                            tts_line_break_ends(&g->wrapping, last, token, g->reading.language))) ||
+                          tts_sentence_ends(p, p->count - 1, &g->reading));
     if (!ends && p->count <= LONG_SENTENCE)
         return TTS_OK;
     tts_passage_drop_last(p);
