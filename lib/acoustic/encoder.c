@@ -2,18 +2,18 @@
 
 #include <string.h>
 
-void tts_encoder_bind(struct tts_encoder *encoder, struct tts_weights *w, const char *figure)
+void tts_encoder_bind(struct tts_encoder *encoder, struct tts_weights *w, const char *predictor)
 {
     tts_stack_bind(&encoder->local, w, "local");
     size_t width = encoder->width = encoder->local.width;
     encoder->embedding = tts_weights_table(w, "embedding.weight", "",
                                            tts_weights_size(w, "symbols", "", 0), width, width);
     for (size_t i = 0; i < encoder->local.depth; i++)
-        tts_attention_bind(&encoder->distant[i], w, TTS_NAME("distant.%zu.", i), width);
-    const char *name = TTS_NAME("%s_blocks", figure);
+        tts_attention_bind(&encoder->attention[i], w, TTS_NAME("distant.%zu.", i), width);
+    const char *name = TTS_NAME("%s_blocks", predictor);
     tts_stack_bind(&encoder->blocks, w, name);
     tts_weights_require(w, encoder->blocks.width == width, name);
-    tts_head_bind(&encoder->head, w, TTS_NAME("%s_head.", figure), width, 1, true);
+    tts_head_bind(&encoder->head, w, TTS_NAME("%s_head.", predictor), width, 1, true);
 }
 
 struct tts_encoding tts_encoding_new(struct tts_nn *nn, const struct tts_encoder *encoder)
@@ -21,11 +21,11 @@ struct tts_encoding tts_encoding_new(struct tts_nn *nn, const struct tts_encoder
     /* The predictor borrows attention's scratch, which is four times what a sentence needs. */
     _Static_assert(TTS_DEPTH_MAX * TTS_TAPS_MAX <= TTS_SENTENCE_MAX, "and has room for its reach");
     return (struct tts_encoding){
-        .figures = tts_nn_rows(nn, TTS_SENTENCE_MAX, TTS_PANEL, 0),
+        .predictions = tts_nn_rows(nn, TTS_SENTENCE_MAX, TTS_PANEL, 0),
         .encoder = encoder,
         .local = tts_stack_histories(nn, &encoder->local),
         .blocks = tts_stack_histories(nn, &encoder->blocks),
-        .room = tts_nn_rows(nn, TTS_SENTENCE_MAX, encoder->width, encoder->local.reach),
+        .buffer = tts_nn_rows(nn, TTS_SENTENCE_MAX, encoder->width, encoder->local.reach),
         .scratch = tts_attention_scratch(nn, encoder->width, TTS_SENTENCE_MAX),
     };
 }
@@ -35,17 +35,17 @@ void tts_encoding_run(struct tts_nn *nn, struct tts_encoding *e,
 {
     const struct tts_encoder *encoder = e->encoder;
     size_t width = encoder->width, row_size = width * sizeof(float);
-    struct tts_rows x = {e->room, sentence->nids, true, true};
+    struct tts_rows x = {e->buffer, sentence->nids, true, true};
     for (size_t i = 0; i < x.count; i++)
         memcpy(x.at + i * width, encoder->embedding + sentence->ids[i] * width, row_size);
     for (size_t i = 0; i < encoder->local.depth && !tts_nn_cancelled(nn); i++) {
         tts_block_run(nn, &encoder->local.blocks[i], &e->local[i], &x);
         tts_nn_lap(nn, "encoder blocks");
-        tts_attention_run(nn, &encoder->distant[i], x.at, x.count, e->scratch);
+        tts_attention_run(nn, &encoder->attention[i], x.at, x.count, e->scratch);
         tts_nn_lap(nn, "encoder attention");
     }
     e->rows = x.at;
     x.at = memcpy(e->scratch + encoder->blocks.reach * width, e->rows, x.count * row_size);
     tts_stack_run(nn, &encoder->blocks, e->blocks, &x);
-    tts_linear_run(nn, &encoder->head, e->figures, x.at, width, x.count, TTS_STORE);
+    tts_linear_run(nn, &encoder->head, e->predictions, x.at, width, x.count, TTS_STORE);
 }

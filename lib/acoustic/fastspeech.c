@@ -1,5 +1,5 @@
 /* FastSpeech, as voices/train/networks/fastspeech.py defines it. The encoder reads the whole
- * sentence and gives each symbol a length; from there on, frames stream. */
+ * sentence and predicts each symbol's duration. The pitch predictor and the decoder then stream. */
 #include <math.h>
 #include <string.h>
 
@@ -11,7 +11,7 @@ enum { SYMBOL_FRAMES_MAX = 200 }; /* over two seconds, at the usual speed */
 struct net {
     struct tts_alphabet alphabet;
     struct tts_encoder encoder;
-    struct tts_linear place, pitch_in, pitch_head;
+    struct tts_linear position, pitch_in, pitch_head;
     struct tts_stack pitch;
     struct tts_decoder decoder;
 };
@@ -20,14 +20,14 @@ struct state {
     const struct net *net;
     struct tts_nn *nn;
     const struct tts_sentence *sentence;
-    size_t symbol, nspread;          /* how far the frames have got */
-    size_t shifted_symbol, nshifted; /* and those whose pitch is known */
+    size_t symbol, nexpanded;        /* the length regulator's current symbol and frame */
+    size_t shifted_symbol, nshifted; /* the same for the pitch predictor, which lags */
 
     struct tts_encoding encoding;
-    struct tts_queue spread; /* frames' states, waiting for their pitch */
+    struct tts_queue expanded; /* frames' states, waiting for their pitch */
     struct tts_history *pitch;
     struct tts_decoding decoding;
-    float *pitch_rows, *narrow;
+    float *pitch_rows, *scratch;
 };
 
 static void bind(void *model, struct tts_weights *w)
@@ -36,11 +36,9 @@ static void bind(void *model, struct tts_weights *w)
     tts_alphabet_bind(&net->alphabet, w);
     tts_encoder_bind(&net->encoder, w, "duration");
     size_t width = net->encoder.width;
-    tts_linear_bind(&net->place, w, "",
-                    (struct tts_linear_spec){"place", .nin = 3, .nout = width, .exact = true});
+    TTS_BIND_LINEAR(&net->position, w, "", "place", .nin = 3, .nout = width, .exact = true);
     tts_stack_bind(&net->pitch, w, "pitch_blocks");
-    tts_linear_bind(&net->pitch_in, w, "",
-                    (struct tts_linear_spec){"pitch_in", .nin = width, .nout = net->pitch.width});
+    TTS_BIND_LINEAR(&net->pitch_in, w, "", "pitch_in", .nin = width, .nout = net->pitch.width);
     tts_head_bind(&net->pitch_head, w, "pitch_head.", net->pitch.width, 1, true);
     tts_decoder_bind(&net->decoder, w, width);
 }
@@ -56,11 +54,11 @@ static void *new_state(const void *model, struct tts_nn *nn)
         .net = net,
         .nn = nn,
         .encoding = tts_encoding_new(nn, &net->encoder),
-        .spread = tts_queue_new(nn, nrows, net->encoder.width),
+        .expanded = tts_queue_new(nn, nrows, net->encoder.width),
         .pitch = tts_stack_histories(nn, &net->pitch),
         .decoding = tts_decoding_new(nn, &net->decoder, nrows),
         .pitch_rows = tts_nn_rows(nn, nrows, net->pitch.width, net->pitch.reach),
-        .narrow = tts_nn_rows(nn, nrows, TTS_PANEL, 0),
+        .scratch = tts_nn_rows(nn, nrows, TTS_PANEL, 0),
     };
     return s;
 }
@@ -69,17 +67,18 @@ static void begin(void *state, struct tts_sentence *sentence)
 {
     struct state *s = state;
     s->sentence = sentence;
-    s->symbol = s->shifted_symbol = s->nshifted = s->nspread = s->spread.count = 0;
+    s->symbol = s->shifted_symbol = 0;
+    s->nexpanded = s->nshifted = s->expanded.count = 0;
     const struct tts_carried *carried = sentence->carried;
     size_t skipped = carried ? carried->nskipped : 0;
     tts_encoding_run(s->nn, &s->encoding,
                      carried ? &(struct tts_sentence){carried->ids, .nids = carried->nids}
                              : sentence);
     s->encoding.rows += skipped * s->net->encoder.width;
-    const float *figures = s->encoding.figures + skipped * TTS_PANEL;
+    const float *predictions = s->encoding.predictions + skipped * TTS_PANEL;
     double end = 0;
     for (size_t i = 0; i < sentence->nids; i++) {
-        float length = expf(figures[i * TTS_PANEL] + 1.5f);
+        float length = expf(predictions[i * TTS_PANEL] + 1.5f);
         end += fminf(length, SYMBOL_FRAMES_MAX) / sentence->speed /
                (sentence->prosody ? sentence->prosody[i].speed : 1);
         sentence->ends[i] = (uint32_t)lrintf((float)end);
@@ -88,24 +87,24 @@ static void begin(void *state, struct tts_sentence *sentence)
     tts_nn_lap(s->nn, "durations");
 }
 
-/* Each frame takes its symbol's state, and its own place in that symbol. */
-static float *spread(struct state *s, size_t count)
+/* The length regulator: gives each frame its symbol's state, plus its position in that symbol. */
+static float *expand(struct state *s, size_t count)
 {
     const uint32_t *ends = s->sentence->ends;
     size_t width = s->net->encoder.width;
-    float *states = tts_queue_add(&s->spread, count), *place = s->narrow;
-    memset(place, 0, count * TTS_PANEL * sizeof *place);
-    for (size_t i = 0; i < count; i++, s->nspread++, place += TTS_PANEL) {
-        while (ends[s->symbol] <= s->nspread)
+    float *states = tts_queue_add(&s->expanded, count), *position = s->scratch;
+    memset(position, 0, count * TTS_PANEL * sizeof *position);
+    for (size_t i = 0; i < count; i++, s->nexpanded++, position += TTS_PANEL) {
+        while (ends[s->symbol] <= s->nexpanded)
             s->symbol++;
         float length = (float)(ends[s->symbol] - (s->symbol ? ends[s->symbol - 1] : 0));
-        float left = ((float)(ends[s->symbol] - s->nspread) - 0.5f) / length;
-        place[0] = 2 * left - 1;
-        place[1] = cosf((float)(2 * TTS_PI) * left);
-        place[2] = logf(length) - 1.5f;
+        float left = ((float)(ends[s->symbol] - s->nexpanded) - 0.5f) / length;
+        position[0] = 2 * left - 1;
+        position[1] = cosf((float)(2 * TTS_PI) * left);
+        position[2] = logf(length) - 1.5f;
         memcpy(states + i * width, s->encoding.rows + s->symbol * width, width * sizeof *states);
     }
-    tts_linear_run(s->nn, &s->net->place, states, s->narrow, TTS_PANEL, count, TTS_STORE_ADD);
+    tts_linear_run(s->nn, &s->net->position, states, s->scratch, TTS_PANEL, count, TTS_STORE_ADD);
     return states;
 }
 
@@ -117,28 +116,28 @@ static const float *predict_pitch(struct state *s, struct tts_rows *x)
                    TTS_STORE);
     x->at = s->pitch_rows;
     tts_stack_run(s->nn, &net->pitch, s->pitch, x);
-    tts_linear_run(s->nn, &net->pitch_head, s->narrow, x->at, net->pitch.width, x->count,
+    tts_linear_run(s->nn, &net->pitch_head, s->scratch, x->at, net->pitch.width, x->count,
                    TTS_STORE);
     for (size_t i = 0; i < x->count; i++)
-        s->narrow[i] = TTS_USUAL_PITCH + TTS_PITCH_UNIT * s->narrow[i * TTS_PANEL];
+        s->scratch[i] = TTS_USUAL_PITCH + TTS_PITCH_UNIT * s->scratch[i * TTS_PANEL];
     for (size_t i = 0; s->sentence->prosody && i < x->count; i++, s->nshifted++) {
         while (s->sentence->ends[s->shifted_symbol] <= s->nshifted)
             s->shifted_symbol++;
-        s->narrow[i] += s->sentence->prosody[s->shifted_symbol].semitones / 12;
+        s->scratch[i] += s->sentence->prosody[s->shifted_symbol].semitones / 12;
     }
     tts_nn_lap(s->nn, "pitch");
-    return s->narrow;
+    return s->scratch;
 }
 
 static struct tts_rows next(void *state, size_t nsteps)
 {
     struct state *s = state;
-    size_t left = s->sentence->ends[s->sentence->nids - 1] - s->nspread;
-    struct tts_rows x = {NULL, TTS_MIN(nsteps, left), s->nspread == 0, left <= nsteps};
-    x.at = spread(s, x.count);
+    size_t left = s->sentence->ends[s->sentence->nids - 1] - s->nexpanded;
+    struct tts_rows x = {NULL, TTS_MIN(nsteps, left), s->nexpanded == 0, left <= nsteps};
+    x.at = expand(s, x.count);
     const float *pitch = predict_pitch(s, &x);
-    memcpy(s->decoding.states, s->spread.rows, x.count * s->spread.width * sizeof(float));
-    tts_queue_drop(&s->spread, x.count);
+    memcpy(s->decoding.states, s->expanded.rows, x.count * s->expanded.width * sizeof(float));
+    tts_queue_drop(&s->expanded, x.count);
     tts_decoding_run(s->nn, &s->decoding, s->sentence, pitch, &x);
     return x;
 }

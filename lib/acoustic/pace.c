@@ -15,8 +15,8 @@ uint32_t tts_pace_length(size_t nframes, float speed)
     return (uint32_t)lrint((double)nframes / speed);
 }
 
-/* Where the next frame lies among those that come in; or below 0, if there is to be none yet. */
-static double next_place(struct tts_pace *pace, float speed)
+/* The fractional input frame for the next output frame; or -1 if none is due yet. */
+static double next_position(struct tts_pace *pace, float speed)
 {
     double middle = (double)pace->nout + 0.5;
     if (!pace->nknots)
@@ -37,16 +37,17 @@ void tts_pace_run(struct tts_pace *pace, struct tts_rows *x, float speed)
     size_t width = pace->width, before = pace->nin, count = 0;
     pace->nin += x->count;
     double latest = (double)pace->nin - 1;
-    for (double at; pace->nin && (at = next_place(pace, speed)) >= 0; pace->nout++, count++) {
-        if (at > latest && !x->last)
+    for (; pace->nin; pace->nout++, count++) {
+        double at = next_position(pace, speed);
+        if (!(at >= 0) || (at > latest && !x->last))
             break;
         at = fmin(at, latest);
         size_t below = (size_t)at, above = (size_t)ceil(at);
         const float *from = below < before ? pace->held : x->at + (below - before) * width;
         const float *to = above < before ? pace->held : x->at + (above - before) * width;
-        float part = (float)(at - (double)below), *out = pace->out + count * width;
+        float fraction = (float)(at - (double)below), *out = pace->out + count * width;
         for (size_t i = 0; i < width; i++)
-            out[i] = from[i] + part * (to[i] - from[i]);
+            out[i] = from[i] + fraction * (to[i] - from[i]);
     }
     if (x->count)
         memcpy(pace->held, x->at + (x->count - 1) * width, width * sizeof(float));

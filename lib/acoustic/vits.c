@@ -1,5 +1,6 @@
-/* VITS: the encoder reads the whole sentence, and each id gets a length and a Gaussian. Frames are
- * drawn from those, and stream through the flow. What comes out is the decoder's latent. */
+/* VITS, up to its decoder. The encoder reads the whole sentence and gives each id a duration and a
+ * Gaussian prior. Frames sampled from the priors stream through the flow, and become the latent
+ * frames that HiFi-GAN decodes. */
 #include "acoustic/vits.h"
 
 #include <math.h>
@@ -9,11 +10,11 @@ enum { ID_FRAMES_MAX = 400 }; /* over four seconds */
 
 struct net {
     struct tts_alphabet alphabet;
-    /* Piper's id for each of the symbols and then for its pad; and rows of two symbols and the one
-     * id that they take when they come together. */
+    /* ids[nsymbols + 1] is Piper's id for each symbol, and then for its pad. clusters[nclusters][3]
+     * lists pairs of symbols, each with the one id that replaces the pair. */
     const float *ids, *clusters;
     size_t nsymbols, nclusters;
-    const float *scales; /* the usual noise, length and duration noise */
+    const float *scales; /* the default noise, length and duration-noise scales */
     struct tts_speakers speakers;
     struct tts_vits_text text;
     struct tts_vits_durations durations;
@@ -28,7 +29,7 @@ struct state {
     float *duration_bias;
     size_t speaker; /* whose biases have been made */
 
-    size_t count, id, ndrawn; /* of ids; and how far the frames have got */
+    size_t count, id, nsampled; /* the number of ids, the current id, and the frames sampled */
     uint32_t noise_key;
     uint16_t ids[TTS_IDS_MAX];
     uint32_t ends[TTS_IDS_MAX];
@@ -71,8 +72,8 @@ static void add_id(struct state *s, float id)
     s->ids[s->count++] = (uint16_t)(id >= 0 && id < (float)s->net->text.nids ? id : 0);
 }
 
-/* Leaves in the sentence's ends how many ids there are up to the end of each symbol. */
-static void spell(struct state *s, struct tts_sentence *sentence)
+/* Converts symbols to Piper's ids. For now, sentence->ends counts ids instead of frames. */
+static void map_ids(struct state *s, struct tts_sentence *sentence)
 {
     const struct net *net = s->net;
     const uint16_t *symbols = sentence->ids;
@@ -111,10 +112,10 @@ static void begin(void *state, struct tts_sentence *sentence)
     const struct tts_options *options = &s->nn->setup->options;
     if (s->speaker != sentence->speaker)
         choose_speaker(s, sentence->speaker);
-    spell(s, sentence);
+    map_ids(s, sentence);
     tts_vits_text_run(s->nn, &net->text, &s->text, s->ids, s->count);
 
-    /* From the seed alone, every sentence would open with the same draws, however unlucky. */
+    /* The ids are hashed in, or else every sentence would begin with the same noise. */
     s->noise_key = tts_scramble(options->seed);
     for (size_t i = 0; i < s->count; i++)
         s->noise_key = tts_scramble(s->noise_key + s->ids[i]);
@@ -122,8 +123,7 @@ static void begin(void *state, struct tts_sentence *sentence)
     for (size_t i = 0; i < 2 * s->count; i++)
         s->z[i / 2][i % 2] = noise * tts_normal(s->noise_key - 1 - (uint32_t)i);
     tts_vits_durations_run(s->nn, &net->durations, &s->text, s->duration_bias, s->z[0], s->count);
-    /* Piper rounds each length up after scaling it, so its 2 is about 1.7. Here speed comes after.
-     */
+    /* Speed is applied after rounding up. Piper scales first, so its 2 gives only about 1.7. */
     double end = 0;
     for (size_t i = 0; i < s->count; i++) {
         end += fmaxf(ceilf(fminf(expf(s->z[i][0]) * net->scales[1], ID_FRAMES_MAX)), 1);
@@ -139,22 +139,22 @@ static void begin(void *state, struct tts_sentence *sentence)
         for (size_t j = 0; j < net->flow.latent; j++)
             deviation[j] = noise * expf(fminf(deviation[j], 5));
     }
-    s->id = s->ndrawn = s->flow.z.count = 0;
+    s->id = s->nsampled = s->flow.z.count = 0;
 }
 
 static struct tts_rows next(void *state, size_t nsteps)
 {
     struct state *s = state;
     const struct net *net = s->net;
-    size_t left = s->ends[s->count - 1] - s->ndrawn, latent = net->flow.latent;
-    struct tts_rows x = {NULL, TTS_MIN(nsteps, left), s->ndrawn == 0, left <= nsteps};
-    for (size_t i = 0; i < x.count; i++, s->ndrawn++) {
-        while (s->ends[s->id] <= s->ndrawn)
+    size_t left = s->ends[s->count - 1] - s->nsampled, latent = net->flow.latent;
+    struct tts_rows x = {NULL, TTS_MIN(nsteps, left), s->nsampled == 0, left <= nsteps};
+    for (size_t i = 0; i < x.count; i++, s->nsampled++) {
+        while (s->ends[s->id] <= s->nsampled)
             s->id++;
         const float *mean = s->text.prior + s->id * net->text.prior.matrix.nout,
                     *deviation = mean + latent;
         float *z = memset(tts_queue_add(&s->flow.z, 1), 0, s->flow.z.width * sizeof *z);
-        uint32_t position = s->noise_key + (uint32_t)(s->ndrawn * latent);
+        uint32_t position = s->noise_key + (uint32_t)(s->nsampled * latent);
         for (size_t j = 0; j < latent; j++)
             z[j] = mean[j] + deviation[j] * tts_normal(position + (uint32_t)j);
     }

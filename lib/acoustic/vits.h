@@ -10,25 +10,25 @@
 /* Piper follows each symbol but the last with a pad. */
 enum { TTS_IDS_MAX = 2 * TTS_SENTENCE_MAX };
 
-/* Near enough a standard normal: the sum of four random bytes. */
+/* Approximates a standard normal variate by the sum of four random bytes. */
 static inline float tts_normal(uint32_t position)
 {
     uint32_t bits = tts_scramble(position), pairs = (bits & 0xFF00FF) + (bits >> 8 & 0xFF00FF);
     return (float)((int32_t)((pairs & 0xFFFF) + (pairs >> 16)) - 510) * (1 / 147.8f);
 }
 
-/* The text encoder. It and the durations are always in float, since a length is rounded up to whole
- * frames, and the least error could move one. */
+/* The text encoder. It and the duration predictor always give float results, because durations are
+ * rounded up to whole frames and the smallest error could change one. */
 struct tts_vits_text {
-    size_t width, nids, depth, size,
-        noffsets;  /* the size of a head, and the offsets that it tells apart */
-    size_t nunits; /* between up and down, padded */
-    bool sieved;
+    size_t width, nids, depth, head_size;
+    size_t noffsets; /* relative positions that have their own key and value */
+    size_t nunits;   /* hidden units of the feed-forward layer, padded */
+    bool is_sparse;
     const float *embedding;
     struct tts_vits_layer {
         struct tts_linear q, k, v, out, up, down;
-        struct tts_sparse_ffn sieve; /* at int8, in place of up and down */
-        struct tts_matrix near_keys, near_values;
+        struct tts_sparse_ffn sparse; /* at int8, in place of up and down */
+        struct tts_matrix relative_keys, relative_values;
         struct tts_norm norms[2];
     } layers[TTS_DEPTH_MAX];
     struct tts_linear prior; /* each id's mean, and then its log deviation */
@@ -61,14 +61,13 @@ struct tts_separable {
 struct tts_vits_durations {
     size_t width, nsplines, nbins;
     struct tts_linear cond;
-    struct tts_separable reader, splines[TTS_SPLINES_MAX];
+    struct tts_separable conditioner, splines[TTS_SPLINES_MAX];
     const float *shift, *scale;
 };
 
 void tts_vits_durations_bind(struct tts_vits_durations *durations, struct tts_weights *weights,
                              const struct tts_speakers *speakers, size_t width);
-/* z is [count][2] of noise. Leaves the log of each id's length in z[i][0]. The text's scratch is
- * borrowed. */
+/* Turns the noise z[count][2] into each id's log duration in z[i][0]. Overwrites text->scratch. */
 void tts_vits_durations_run(struct tts_nn *nn, const struct tts_vits_durations *durations,
                             const struct tts_vits_text_state *text, const float *speaker_bias,
                             float *z, size_t count);

@@ -1,5 +1,5 @@
-/* Each coupling reverses a frame's channels, and takes from the second half what a WaveNet makes of
- * the first. A frame stays in one queue, and is changed in place as each coupling reaches it. */
+/* VITS's flow, run backward. Each coupling layer reverses a frame's channels, and subtracts from
+ * the second half a WaveNet's output for the first. Frames change in place, in one queue. */
 #include <string.h>
 
 #include "acoustic/vits.h"
@@ -9,25 +9,21 @@ static void bind_coupling(struct tts_vits_flow *flow, struct tts_weights *w,
 {
     struct tts_coupling *c = &flow->couplings[flow->count++];
     size_t width = flow->width, half = flow->latent / 2;
-    tts_linear_bind(&c->pre, w, name,
-                    (struct tts_linear_spec){"pre", .nin = half, .nout = width, .exact = true});
+    TTS_BIND_LINEAR(&c->pre, w, name, "pre", .nin = half, .nout = width, .exact = true);
     c->depth = tts_weights_count(w, TTS_NAME("%senc.in_layers", name), ".bias", TTS_GATES_MAX);
     for (size_t i = 0; i < c->depth; i++) {
         const char *in = TTS_NAME("enc.in_layers.%zu", i),
                    *out = TTS_NAME("enc.res_skip_layers.%zu", i);
-        tts_linear_bind(
-            &c->in[i], w, name,
-            (struct tts_linear_spec){in, .nin = width, .nout = 2 * width, .convolution = true});
+        TTS_BIND_LINEAR(&c->in[i], w, name, in, .nin = width, .nout = 2 * width,
+                        .convolution = true);
         tts_weights_number(w, name, TTS_NAME("%s.dilation", in), 1);
-        tts_linear_bind(&c->out[i], w, name,
-                        (struct tts_linear_spec){out, .nin = width,
-                                                 .nout = i + 1 < c->depth ? 2 * width : width});
+        TTS_BIND_LINEAR(&c->out[i], w, name, out, .nin = width,
+                        .nout = i + 1 < c->depth ? 2 * width : width);
         flow->reach += c->in[i].ntaps / 2;
     }
     tts_speakers_bind_layer(speakers, &c->cond, w, TTS_NAME("%senc.cond_layer", name),
                             2 * width * c->depth);
-    tts_linear_bind(&c->post, w, name,
-                    (struct tts_linear_spec){"post", .nin = width, .nout = half, .exact = true});
+    TTS_BIND_LINEAR(&c->post, w, name, "post", .nin = width, .nout = half, .exact = true);
 }
 
 void tts_vits_flow_bind(struct tts_vits_flow *flow, struct tts_weights *w,
@@ -61,7 +57,7 @@ void tts_vits_flow_new(struct tts_vits_flow_state *s, struct tts_nn *nn,
     }
 }
 
-/* Layer j, in place on x; and it adds to the skip path, whose first row is at `skip`. */
+/* Runs gated WaveNet layer j in place on x, and adds its skip output to the rows at `skip`. */
 static void run_gate(struct tts_nn *nn, const struct tts_coupling *c, struct tts_coupling_state *s,
                      size_t j, size_t width, float *skip, struct tts_rows *x)
 {
@@ -72,7 +68,7 @@ static void run_gate(struct tts_nn *nn, const struct tts_coupling *c, struct tts
         count = TTS_MIN(x->count - done, TTS_NN_ROWS);
         tts_linear_run(nn, &c->in[j], nn->hidden, at, stride, count, TTS_STORE);
         tts_add_rows(nn->hidden, wide, s->cond + j * 2 * width, 0, count, 2 * width);
-        memset(nn->hidden + count * wide, 0, TTS_PANEL * sizeof(float)); /* for a ragged half */
+        memset(nn->hidden + count * wide, 0, TTS_PANEL * sizeof(float)); /* gate() reads this far */
         for (size_t i = 0; i < count; i++) {
             float *row = nn->mixed + i * stride;
             nn->kernels->gate(row, nn->hidden + i * wide, nn->hidden + i * wide + width, stride);
@@ -107,19 +103,20 @@ static void run_coupling(struct tts_nn *nn, const struct tts_vits_flow *flow,
         s->skip.count = 0;
         memset(s->nmade, 0, sizeof s->nmade);
     }
-    size_t nleft = s->nmade[c->depth - 1]; /* those that have entered since are in the skip queue */
-    float *z = state->z.rows + (nleft + s->skip.count - state->nout) * stride;
+    size_t ndone = s->nmade[c->depth - 1]; /* later frames are in the skip queue */
+    float *z = state->z.rows + (ndone + s->skip.count - state->nout) * stride;
     for (size_t row = 0; row < x->count; row++)
         reverse(z + row * stride, flow->latent);
-    tts_linear_run(nn, &c->pre, x->at = state->rows, z, stride, x->count, TTS_STORE);
+    x->at = state->rows;
+    tts_linear_run(nn, &c->pre, x->at, z, stride, x->count, TTS_STORE);
     memset(tts_queue_add(&s->skip, x->count), 0, x->count * width * sizeof(float));
 
     for (size_t j = 0; j < c->depth; j++) {
         tts_history_join(&s->histories[j], x);
-        run_gate(nn, c, s, j, flow->width, s->skip.rows + (s->nmade[j] - nleft) * width, x);
+        run_gate(nn, c, s, j, flow->width, s->skip.rows + (s->nmade[j] - ndone) * width, x);
         s->nmade[j] += x->count;
     }
-    z = state->z.rows + (nleft - state->nout) * stride;
+    z = state->z.rows + (ndone - state->nout) * stride;
     for (size_t done = 0, count; done < x->count; done += count) {
         count = TTS_MIN(x->count - done, TTS_NN_ROWS);
         tts_linear_run(nn, &c->post, nn->hidden, s->skip.rows + done * width, width, count,

@@ -46,9 +46,10 @@ enum tts_status tts_kernels_choose(const struct tts_kernels **out, struct tts_er
         if (strcmp(cap ? cap : "", caps[i].name) != 0)
             continue;
         /* The name of another family's level gives the reference. */
-        for (size_t level = caps[i].is_ours ? caps[i].level : 0;
-             !(*out = tts_kernels_level(level));)
+        size_t level = caps[i].is_ours ? caps[i].level : 0;
+        while (!tts_kernels_level(level))
             level--;
+        *out = tts_kernels_level(level);
         return TTS_OK;
     }
     return TTS_FAIL(err, "TTS_CPU is '%s', and must be scalar, avx2, avx512, neon or dotprod", cap);

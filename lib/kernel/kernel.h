@@ -1,23 +1,23 @@
-/* The inner loops, at each level of instruction set.
+/* The compute kernels: a table of inner loops for each instruction set, chosen at run time.
  *
- * Strides count elements. Widths are multiples of TTS_PANEL unless it says otherwise. Nothing need
- * be aligned, and an output may not overlap an input unless it says so. Each row's result depends
- * on that row alone, bit for bit, which is what lets output be the same at any chunk size. */
+ * Strides count elements. Widths are multiples of TTS_PANEL unless noted. Nothing need be aligned,
+ * and an output may not overlap an input unless noted. "Levels" are quantised activations, a byte
+ * each. A row's result depends on that row alone, bit for bit, so chunk size cannot change it. */
 #ifndef TTS_KERNEL_KERNEL_H
 #define TTS_KERNEL_KERNEL_H
 
 #include "base/base.h"
 
 enum {
-    TTS_PANEL = 16,
+    TTS_PANEL = 16,       /* outputs whose weights are stored side by side */
     TTS_WIDTH_MAX = 4096, /* of any row */
     /* Activations have seven bits, which leaves more of a 16-bit sum to the weights. */
     TTS_LEVELS = 127,
     TTS_GROUP = 8,       /* steps of a grouped matrix */
-    TTS_TERM_BYTES = 64, /* divides the width of rows that are made into terms */
+    TTS_TERM_BYTES = 64, /* Winograd needs widths that are multiples of this */
     TTS_BLOCK = 8,       /* the outputs in a block of a sparse matrix, which has four inputs */
     TTS_RUN = 4,         /* blocks come in runs of this many */
-    TTS_CODES = 256,     /* the values that a sample can be drawn from */
+    TTS_CODES = 256,     /* mu-law values of a WaveRNN sample */
     TTS_FFT = 512,
     TTS_BINS = TTS_FFT / 2 + 1,
     TTS_PADDED_BINS = TTS_FFT / 2 + TTS_PANEL
@@ -43,7 +43,7 @@ struct tts_matrix {
     const float *bias;  /* [nout]; with float cells it may be NULL */
     const float *scale; /* [nout], int8 only: a weight is its integer times this */
     const float *sum;   /* [nout], int8 only: the sum of those weights */
-    bool grouped;       /* as the kernels' is; but the reference takes either */
+    bool grouped;       /* must match the kernels', but the scalar ones take either */
 };
 
 /* A matrix whose inputs are ntaps rows, which lie `dilation` apart. With int8 cells an output is
@@ -54,7 +54,7 @@ struct tts_convolution {
     bool int8;
 };
 
-/* Units with a ReLU, in float. Each has a row of nin weights, and then of nout. */
+/* Hidden ReLU units, in float. Each is a row of nin input weights and then nout output weights. */
 struct tts_units {
     const float *rows, *bias;
     size_t nin, nout;
@@ -81,23 +81,23 @@ struct tts_sparse {
 /* What a GRU's gates are made of. Each is [3][width]: reset, update and candidate. */
 struct tts_gates {
     const float *recurrent;
-    const float *heard[2];  /* rows of tables, to be added */
-    const float *from, *to; /* the input lies `part` of the way between these */
-    float part;
+    const float *feedback[2]; /* added to the input, for the last two samples */
+    const float *from, *to;   /* the input is interpolated between these */
+    float fraction;
 };
 
 enum tts_store { TTS_STORE, TTS_STORE_RELU, TTS_STORE_ADD };
 
-/* The sum of two rows of 7-bit levels, or their difference plus 128. */
+/* A Winograd input term: the sum of two rows of 7-bit levels, or their difference plus 128. */
 struct tts_term {
     size_t a, b; /* how far they lie past the first row of a pair */
     bool minus;
 };
 
-/* A pair of rows is made of parts: one for each, one for both, and one that the second loses. */
+/* Winograd's products. Output rows are FIRST + SHARED + OPPOSED and SECOND + SHARED - OPPOSED. */
 enum { TTS_FIRST_PART, TTS_SECOND_PART, TTS_SHARED_PART, TTS_OPPOSED_PART, TTS_NPARTS };
 
-/* Rows that are made in pairs, `apart` rows apart. Each is its parts * step + bias + addend. */
+/* Winograd's output: pairs of rows, `apart` rows apart. Each is parts * step + bias + addend. */
 struct tts_pairs {
     float *y;            /* [nrows][width]; a second row past these is left out */
     const float *addend; /* the same, or NULL */
@@ -126,19 +126,18 @@ struct tts_glide {
     uint32_t noise_at; /* sample i's noise is tts_scramble(noise_at + i) */
 };
 
-/* How to draw straight lines through values at knots, which are at least one bin apart. */
+/* How to interpolate a curve linearly from its knots, which are at least one bin apart, to bins. */
 struct tts_knots {
-    int32_t below[TTS_PADDED_BINS]; /* each bin's knot */
-    float part[TTS_PADDED_BINS];    /* and how far it lies toward the next */
+    int32_t below[TTS_PADDED_BINS];  /* each bin's knot */
+    float fraction[TTS_PADDED_BINS]; /* and how far it lies toward the next */
 };
 
-/* One STFT frame's filters. The four curves are at the knots, and each is readable for TTS_PANEL
- * values past its end. */
+/* One STFT frame's filters. The four curves at the knots must be readable a panel past the end. */
 struct tts_filters {
-    const float *tone, *hiss, *breath; /* log gains of the pulses, steady noise and pulsed noise */
-    const float *twist;                /* the pulses' phase, in radians... */
-    const float *phase;                /* ...on top of this, at the bins */
-    float voiced;                      /* scales the pulses and the pulsed noise */
+    const float *pulse_gain, *noise_gain, *pulsed_noise_gain; /* natural logarithms */
+    const float *pulse_phase;                                 /* in radians, added to `phase` */
+    const float *phase; /* the pulses' minimum phase, at each bin */
+    float voiced;       /* scales the pulses and the pulsed noise */
 };
 
 struct tts_kernels {
@@ -151,8 +150,7 @@ struct tts_kernels {
     void (*multiply_int8)(float *y, size_t y_stride, const uint8_t *x,
                           const struct tts_range *ranges, size_t nrows,
                           const struct tts_matrix *matrix, enum tts_store store);
-    /* x is rows of floats, or of levels. Adds addend[nrows][nout], unless that is NULL. It has no
-     * ReLU. */
+    /* x is rows of floats or levels. addend[nrows][nout] may be NULL. `store` cannot be a ReLU. */
     void (*convolve)(float *y, const void *x, size_t nrows, const struct tts_convolution *layer,
                      const float *addend, enum tts_store store);
     /* y[count][nterms][width], for the pairs whose first rows in x are listed. */
@@ -161,7 +159,7 @@ struct tts_kernels {
     /* Makes those pairs from parts[TTS_NPARTS][count][width]. */
     void (*join_pairs)(const struct tts_pairs *to, const float *parts, const size_t *firsts,
                        size_t count);
-    /* Adds to y[nout] what the chosen units make of x[nin]. */
+    /* Runs the chosen units on x[nin], and adds their outputs to y[nout]. */
     void (*add_units)(float *y, const float *x, const struct tts_units *units,
                       const uint16_t *chosen, size_t count);
     /* The least and the greatest value of each column. */
@@ -170,8 +168,7 @@ struct tts_kernels {
      * positive, and offset are for each column. */
     void (*quantize_columns)(uint8_t *y, const float *x, size_t nrows, size_t width, float slope,
                              const float *gain, const float *offset);
-    /* In place: a layer norm, and perhaps GELU. width is any number; the rows, gain and bias are
-     * padded with zeros. */
+    /* In-place layer norm, with optional GELU. Any width; x, gain and bias are zero-padded. */
     void (*layer_norm)(float *x, size_t nrows, size_t width, const float *gain, const float *bias,
                        bool gelu);
     /* tanh(a) * sigmoid(b), or with no b just tanh(a). y may be a. */
@@ -195,10 +192,10 @@ struct tts_kernels {
     void (*multiply_sparse)(float *y, const uint8_t *x, const struct tts_sparse *matrix);
     /* One step of a GRU, in place; `levels` gets the new state in TTS_STATE_RANGE. Its sigmoid and
      * tanh are within 0.0001. Whatever the gates hold, the state stays from -1 to 1. */
-    void (*recur)(float *state, uint8_t *levels, size_t width, const struct tts_gates *gates);
-    /* Draws from the softmax of logits[TTS_CODES], less `floor` for each code; but the likeliest
-     * keeps half. `chance` is uniform from 0 to below 1. Whatever the logits, gives a code. */
-    size_t (*draw_code)(const float *logits, float floor, float chance);
+    void (*gru_update)(float *state, uint8_t *levels, size_t width, const struct tts_gates *gates);
+    /* Samples the softmax of logits[TTS_CODES], less `floor` for each code (but at most half of the
+     * largest probability). `quantile` is uniform in [0, 1). Any logits give a valid code. */
+    size_t (*sample_code)(const float *logits, float floor, float quantile);
 
     /* Band-limited pulses, white noise, and white noise that swells with each pulse. */
     void (*excite)(float *pulses, float *steady, float *pulsed, size_t count,

@@ -84,7 +84,7 @@ static void convolve(float *y, const void *x, size_t nrows, const struct tts_con
     float windows[ROWS * TTS_WIDTH_MAX];
     memset(windows, 0, ROWS * m->nin * sizeof *windows);
     struct tts_matrix plain = *m;
-    plain.sum = m->bias; /* which a range that starts at 0 leaves out */
+    plain.sum = m->bias; /* any finite values will do, since they are multiplied by 0 */
     for (size_t row = 0, count; row < nrows; row += count) {
         count = TTS_MIN(nrows - row, ROWS);
         for (size_t i = 0; i < count * layer->ntaps; i++) {
@@ -242,8 +242,10 @@ static void softmax(float *x, size_t count, float scale, float slope, size_t cen
         x[i] = x[i] * scale - slope * fabsf((float)i - (float)centre);
         top = TTS_MAX(top, x[i]);
     }
-    for (size_t i = 0; i < count; i++)
-        sum += x[i] = expf(TTS_MAX(x[i] - top, -60));
+    for (size_t i = 0; i < count; i++) {
+        x[i] = expf(TTS_MAX(x[i] - top, -60));
+        sum += x[i];
+    }
     for (size_t i = 0; i < count; i++)
         x[i] /= sum;
 }
@@ -264,37 +266,41 @@ static void multiply_sparse(float *y, const uint8_t *x, const struct tts_sparse 
 }
 
 /* tanh, and -1 for NaN. */
-static float squash(float x)
+static float clamped_tanh(float x)
 {
     return 1 - 2 / (expf(2 * (x > -20 ? TTS_MIN(x, 20) : -20)) + 1);
 }
 
-static void recur(float *state, uint8_t *levels, size_t width, const struct tts_gates *g)
+static void gru_update(float *state, uint8_t *levels, size_t width, const struct tts_gates *g)
 {
     for (size_t i = 0; i < width; i++) {
         float in[3];
         for (size_t gate = 0, j = i; gate < 3; gate++, j += width)
-            in[gate] =
-                g->from[j] + g->part * (g->to[j] - g->from[j]) + g->heard[0][j] + g->heard[1][j];
-        float reset = (1 + squash((in[0] + g->recurrent[i]) / 2)) / 2;
-        float update = (1 + squash((in[1] + g->recurrent[width + i]) / 2)) / 2;
-        float candidate = squash(in[2] + reset * g->recurrent[2 * width + i]);
+            in[gate] = g->from[j] + g->fraction * (g->to[j] - g->from[j]) + g->feedback[0][j] +
+                       g->feedback[1][j];
+        float reset = (1 + clamped_tanh((in[0] + g->recurrent[i]) / 2)) / 2;
+        float update = (1 + clamped_tanh((in[1] + g->recurrent[width + i]) / 2)) / 2;
+        float candidate = clamped_tanh(in[2] + reset * g->recurrent[2 * width + i]);
         state[i] = candidate + update * (state[i] - candidate);
         levels[i] = (uint8_t)lrintf((state[i] + 1) * (TTS_LEVELS / 2.0f));
     }
 }
 
-static size_t draw_code(const float *logits, float floor, float chance)
+static size_t sample_code(const float *logits, float floor, float quantile)
 {
     float top = -INFINITY, sum = 0, total = 0, weights[TTS_CODES];
     for (size_t i = 0; i < TTS_CODES; i++)
         top = logits[i] > top ? logits[i] : top;
-    for (size_t i = 0; i < TTS_CODES; i++)
-        sum += weights[i] = logits[i] - top > -60 ? expf(logits[i] - top) : 0;
-    for (size_t i = 0; i < TTS_CODES; i++)
-        weights[i] = total += TTS_MAX(weights[i] - TTS_MIN(floor * sum, 0.5f), 0);
+    for (size_t i = 0; i < TTS_CODES; i++) {
+        weights[i] = logits[i] - top > -60 ? expf(logits[i] - top) : 0;
+        sum += weights[i];
+    }
+    for (size_t i = 0; i < TTS_CODES; i++) {
+        total += TTS_MAX(weights[i] - TTS_MIN(floor * sum, 0.5f), 0);
+        weights[i] = total; /* now cumulative */
+    }
     size_t code = 0;
-    while (code < TTS_CODES - 1 && weights[code] <= chance * total)
+    while (code < TTS_CODES - 1 && weights[code] <= quantile * total)
         code++;
     return code;
 }
@@ -330,10 +336,10 @@ static void fft(float (*y)[2], float (*x)[2], size_t stride, const struct tts_ff
     fft(y + half, x + stride, 2 * stride, tables);
     for (size_t k = 0; k < half; k++) {
         float c = tables->cos[k * stride], s = tables->sin[k * stride], *odd = y[k + half];
-        float turned[2] = {odd[0] * c - odd[1] * s, odd[0] * s + odd[1] * c};
-        for (size_t part = 0; part < 2; part++) {
-            odd[part] = y[k][part] - turned[part];
-            y[k][part] += turned[part];
+        float rotated[2] = {odd[0] * c - odd[1] * s, odd[0] * s + odd[1] * c};
+        for (size_t i = 0; i < 2; i++) {
+            odd[i] = y[k][i] - rotated[i];
+            y[k][i] += rotated[i];
         }
     }
 }
@@ -364,23 +370,23 @@ static void synthesise(float *y, const struct tts_spectrum *x, float gain,
         y[i] += out[i][0] * tables->window[i] * (gain / TTS_FFT);
 }
 
-static float draw(const float *curve, const struct tts_knots *knots, size_t bin)
+static float interpolate(const float *curve, const struct tts_knots *knots, size_t bin)
 {
     const float *at = curve + knots->below[bin];
-    return at[0] + knots->part[bin] * (at[1] - at[0]);
+    return at[0] + knots->fraction[bin] * (at[1] - at[0]);
 }
 
 static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
                   const struct tts_filters *f, const struct tts_knots *knots)
 {
     for (size_t k = 0; k < TTS_PADDED_BINS; k++) {
-        float tone = expf(draw(f->tone, knots, k)) * f->voiced;
-        float hiss = expf(draw(f->hiss, knots, k));
-        float breath = expf(draw(f->breath, knots, k)) * f->voiced;
-        float phase = f->phase[k] + draw(f->twist, knots, k);
-        float c = tone * cosf(phase), s = tone * sinf(phase);
-        y->re[k] = x[0].re[k] * c - x[0].im[k] * s + x[1].re[k] * hiss + x[2].re[k] * breath;
-        y->im[k] = x[0].re[k] * s + x[0].im[k] * c + x[1].im[k] * hiss + x[2].im[k] * breath;
+        float pulses = expf(interpolate(f->pulse_gain, knots, k)) * f->voiced;
+        float noise = expf(interpolate(f->noise_gain, knots, k));
+        float pulsed = expf(interpolate(f->pulsed_noise_gain, knots, k)) * f->voiced;
+        float phase = f->phase[k] + interpolate(f->pulse_phase, knots, k);
+        float c = pulses * cosf(phase), s = pulses * sinf(phase);
+        y->re[k] = x[0].re[k] * c - x[0].im[k] * s + x[1].re[k] * noise + x[2].re[k] * pulsed;
+        y->im[k] = x[0].re[k] * s + x[0].im[k] * c + x[1].im[k] * noise + x[2].im[k] * pulsed;
     }
 }
 
@@ -404,7 +410,7 @@ const struct tts_kernels tts_kernels_scalar = {
     "scalar",   false,      multiply,        multiply_int8, convolve,
     form_terms, join_pairs, add_units,       survey,        quantize_columns,
     layer_norm, gate,       normalize,       quantize,      depthwise,
-    leaky,      softmax,    multiply_sparse, recur,         draw_code,
+    leaky,      softmax,    multiply_sparse, gru_update,    sample_code,
     excite,     analyse,    synthesise,      shape,         peak,
     to_int16,
 };

@@ -6,7 +6,7 @@ struct vcomplex {
     vfloat re, im;
 };
 
-INLINE struct vcomplex turn(struct vcomplex x, vfloat c, vfloat s)
+INLINE struct vcomplex rotate(struct vcomplex x, vfloat c, vfloat s)
 {
     return (struct vcomplex){vfma(x.re, c, -(x.im * s)), vfma(x.re, s, x.im * c)};
 }
@@ -15,12 +15,12 @@ INLINE struct vcomplex turn(struct vcomplex x, vfloat c, vfloat s)
 INLINE void fft4(struct vcomplex *x, size_t stride)
 {
     struct vcomplex a = x[0], b = x[stride], c = x[2 * stride], d = x[3 * stride];
-    struct vcomplex sum = {a.re + c.re, a.im + c.im}, gap = {a.re - c.re, a.im - c.im};
-    struct vcomplex odd_sum = {b.re + d.re, b.im + d.im}, odd_gap = {b.re - d.re, b.im - d.im};
+    struct vcomplex sum = {a.re + c.re, a.im + c.im}, diff = {a.re - c.re, a.im - c.im};
+    struct vcomplex odd_sum = {b.re + d.re, b.im + d.im}, odd_diff = {b.re - d.re, b.im - d.im};
     x[0] = (struct vcomplex){sum.re + odd_sum.re, sum.im + odd_sum.im};
-    x[stride] = (struct vcomplex){gap.re + odd_gap.im, gap.im - odd_gap.re};
+    x[stride] = (struct vcomplex){diff.re + odd_diff.im, diff.im - odd_diff.re};
     x[2 * stride] = (struct vcomplex){sum.re - odd_sum.re, sum.im - odd_sum.im};
-    x[3 * stride] = (struct vcomplex){gap.re - odd_gap.im, gap.im + odd_gap.re};
+    x[3 * stride] = (struct vcomplex){diff.re - odd_diff.im, diff.im + odd_diff.re};
 }
 
 /* Transforms LANES columns of a 16 x 16 square in place, and twiddles them if `twiddle`. */
@@ -34,8 +34,8 @@ INLINE void fft16(float *re, float *im, size_t column, bool twiddle, const struc
         fft4(x + i, 4);
         FOR_UNROLLED (size_t k = 1; k < 4; k++)
             if (i)
-                x[i + 4 * k] = turn(x[i + 4 * k], vset(t->grid_cos[4 * i][4 * k]),
-                                    vset(t->grid_sin[4 * i][4 * k]));
+                x[i + 4 * k] = rotate(x[i + 4 * k], vset(t->grid_cos[4 * i][4 * k]),
+                                      vset(t->grid_sin[4 * i][4 * k]));
     }
     FOR_UNROLLED (size_t i = 0; i < 4; i++) {
         fft4(x + 4 * i, 1);
@@ -43,7 +43,7 @@ INLINE void fft16(float *re, float *im, size_t column, bool twiddle, const struc
             size_t row = i + 4 * k;
             struct vcomplex y = x[4 * i + k];
             if (twiddle && row)
-                y = turn(y, vload(t->grid_cos[row] + column), vload(t->grid_sin[row] + column));
+                y = rotate(y, vload(t->grid_cos[row] + column), vload(t->grid_sin[row] + column));
             vstore(re + 16 * row + column, y.re);
             vstore(im + 16 * row + column, y.im);
         }
@@ -79,8 +79,8 @@ static void fft256(float *y_re, float *y_im, float *re, float *im, const struct 
 /* A real signal is transformed as a complex one of half the length, whose real parts are its even
  * samples. This converts that spectrum to the real signal's (sign 1) or back (sign -1):
  *     y[k] = (a + b) / 2 - i sign w^(sign k) (a - b) / 2,  a = x[k], b = conj x[HALF - k] */
-INLINE void untangle(struct tts_spectrum *y, const struct tts_spectrum *x, float sign,
-                     const struct tts_fft_tables *t)
+INLINE void convert_real_spectrum(struct tts_spectrum *y, const struct tts_spectrum *x, float sign,
+                                  const struct tts_fft_tables *t)
 {
     const vint backward = LANES - 1 - vlanes();
     for (size_t k = 0; k < HALF; k += LANES) {
@@ -91,8 +91,8 @@ INLINE void untangle(struct tts_spectrum *y, const struct tts_spectrum *x, float
             a_im = vselect(vlanes() == 0, vset(0), a_im);
             b_im = vselect(vlanes() == 0, vset(0), b_im);
         }
-        struct vcomplex odd = turn((struct vcomplex){a_re - b_re, a_im - b_im}, vload(t->sin + k),
-                                   vload(t->cos + k) * -sign);
+        struct vcomplex odd = rotate((struct vcomplex){a_re - b_re, a_im - b_im}, vload(t->sin + k),
+                                     vload(t->cos + k) * -sign);
         vstore(y->re + k, (a_re + b_re + odd.re) * 0.5f);
         vstore(y->im + k, (a_im + b_im + odd.im) * 0.5f);
     }
@@ -111,7 +111,7 @@ static void analyse(struct tts_spectrum *y, const float *x, const struct tts_fft
     fft256(packed.re, packed.im, y->re, y->im, t);
     packed.re[HALF] = packed.re[0];
     packed.im[HALF] = packed.im[0];
-    untangle(y, &packed, 1, t);
+    convert_real_spectrum(y, &packed, 1, t);
     for (size_t k = HALF; k < TTS_PADDED_BINS; k += LANES) {
         vstore(y->re + k, vset(0));
         vstore(y->im + k, vset(0));
@@ -123,7 +123,7 @@ static void synthesise(float *y, const struct tts_spectrum *x, float gain,
                        const struct tts_fft_tables *t)
 {
     _Alignas(64) struct tts_spectrum packed, samples;
-    untangle(&packed, x, -1, t);
+    convert_real_spectrum(&packed, x, -1, t);
     fft256(samples.im, samples.re, packed.im, packed.re, t);
     for (size_t i = 0; i < TTS_FFT; i += (size_t)2 * LANES) {
         vfloat pair[2];
@@ -167,10 +167,10 @@ static void excite(float *pulses, float *steady, float *pulsed, size_t count,
 }
 
 /* A vector of bins meets at most LANES knots, so one load holds all that lie below them. */
-INLINE vfloat draw(const float *curve, vint below, vfloat part)
+INLINE vfloat interpolate(const float *curve, vint below, vfloat fraction)
 {
     vfloat low = vpermute(vload(curve), below), high = vpermute(vload(curve + 1), below);
-    return vfma(part, high - low, low);
+    return vfma(fraction, high - low, low);
 }
 
 static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
@@ -180,16 +180,18 @@ static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
     for (size_t k = 0; k < TTS_PADDED_BINS; k += LANES) {
         int32_t first = knots->below[k];
         vint below = vload_int(knots->below + k) - first;
-        vfloat part = vload(knots->part + k);
-        vfloat tone = vexp(draw(f.tone + first, below, part)) * f.voiced;
-        vfloat hiss = vexp(draw(f.hiss + first, below, part));
-        vfloat breath = vexp(draw(f.breath + first, below, part)) * f.voiced;
-        vfloat phase =
-            (vload(f.phase + k) + draw(f.twist + first, below, part)) * (float)(1 / TTS_PI);
-        struct vcomplex sum = turn((struct vcomplex){vload(x[0].re + k), vload(x[0].im + k)},
-                                   tone * vsinpi(phase + 0.5f), tone * vsinpi(phase));
-        vstore(y->re + k, vfma(vload(x[2].re + k), breath, vfma(vload(x[1].re + k), hiss, sum.re)));
-        vstore(y->im + k, vfma(vload(x[2].im + k), breath, vfma(vload(x[1].im + k), hiss, sum.im)));
+        vfloat fraction = vload(knots->fraction + k);
+        vfloat pulses = vexp(interpolate(f.pulse_gain + first, below, fraction)) * f.voiced;
+        vfloat noise = vexp(interpolate(f.noise_gain + first, below, fraction));
+        vfloat pulsed = vexp(interpolate(f.pulsed_noise_gain + first, below, fraction)) * f.voiced;
+        vfloat offset = interpolate(f.pulse_phase + first, below, fraction);
+        vfloat phase = (vload(f.phase + k) + offset) * (float)(1 / TTS_PI);
+        struct vcomplex sum = rotate((struct vcomplex){vload(x[0].re + k), vload(x[0].im + k)},
+                                     pulses * vsinpi(phase + 0.5f), pulses * vsinpi(phase));
+        vstore(y->re + k,
+               vfma(vload(x[2].re + k), pulsed, vfma(vload(x[1].re + k), noise, sum.re)));
+        vstore(y->im + k,
+               vfma(vload(x[2].im + k), pulsed, vfma(vload(x[1].im + k), noise, sum.im)));
     }
 }
 

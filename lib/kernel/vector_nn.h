@@ -1,4 +1,4 @@
-/* Part of vector.h: what lies between the products of a network. */
+/* Part of vector.h: normalisation, quantisation, activations and depthwise convolution. */
 
 /* Returns 1 / the deviation. Both results fill all the lanes. */
 INLINE vfloat moments(const float *x, size_t width, vfloat *mean)
@@ -12,7 +12,7 @@ INLINE vfloat moments(const float *x, size_t width, vfloat *mean)
         vfloat away = vload(x + i) - *mean;
         squares = vfma(away, away, squares);
     }
-    if (i < width) { /* the zeros after a ragged row do not count */
+    if (i < width) { /* a row's zero padding does not count */
         vfloat away = (vfloat)((vint)(vload(x + i) - *mean) & (vlanes() < (int32_t)(width - i)));
         squares = vfma(away, away, squares);
     }

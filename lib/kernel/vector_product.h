@@ -3,12 +3,12 @@
 /* A lone row takes this many vectors at once, so that no sum waits for the one before. */
 enum { ROW_VECS = 8 };
 
-/* Everything about one product but the place in it. */
+/* The arguments of one matrix product, which all its tiles share. */
 struct product {
     float *y;
     const char *x; /* cells, like the matrix's: a float or four bytes */
     size_t y_stride, x_stride, nsteps;
-    const struct tts_range *ranges; /* or NULL, if the matrix's scale and bias are all */
+    const struct tts_range *ranges; /* NULL if the matrix's scale and bias suffice */
     const struct tts_matrix *matrix;
     enum tts_store store;
     size_t ntaps, dilation;
@@ -54,7 +54,7 @@ INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t
             vint cell = vbroadcast(x + r * x_bytes);
             FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
                 parts[r][v] = vpairs(cell, weights[v]) + (step ? parts[r][v] : (vshort){0});
-                /* Or GCC does all the multiplying first, and spills the products. */
+                /* Without this, GCC does all the multiplying first and spills the products. */
                 __asm__ volatile("" : "+x"(parts[r][v]));
             }
         }
@@ -66,7 +66,7 @@ INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t
 #else
 enum { STEPS_AT_ONCE = 1 };
 
-/* With `totals`, the inputs are taken less 128, and the weights are added up there. */
+/* With `totals`, 128 is subtracted from each input, and the weights are summed there to undo it. */
 INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t x_bytes,
                       const float **w, size_t at, size_t nrows, size_t nvecs)
 {
@@ -93,7 +93,7 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
     vfloat sums[TILE_ROWS][ROW_VECS];
     vint dots[TILE_ROWS][ROW_VECS], totals[ROW_VECS];
     /* A signed product cannot take inputs of eight bits as they are. */
-    const bool lowered = DOT_IS_SIGNED && int8 && !p->ranges;
+    const bool recentred = DOT_IS_SIGNED && int8 && !p->ranges;
     FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
         size_t j = out + v * LANES;
         w[v] = (const float *)m->cells + j / TTS_PANEL * m->panel_stride + j % TTS_PANEL;
@@ -111,14 +111,14 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
         const char *x = p->x + (row + tap * p->dilation) * x_bytes, *end = x + 4 * p->nsteps;
         do {
             if (int8)
-                add_bytes(dots, lowered ? totals : NULL, x, x_bytes, w, at, nrows, nvecs);
+                add_bytes(dots, recentred ? totals : NULL, x, x_bytes, w, at, nrows, nvecs);
             else
                 add_floats(sums, x, x_bytes, w, at, nrows, nvecs);
             at += stride;
         } while ((x += int8 ? 4 * STEPS_AT_ONCE : 4) < end);
     } while (++tap < p->ntaps);
     FOR_UNROLLED (size_t i = 0; i < nrows * nvecs; i++)
-        if (lowered)
+        if (recentred)
             dots[i / nvecs][i % nvecs] += 128 * totals[i % nvecs];
 
     const enum tts_store store = p->store;
@@ -153,7 +153,7 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
     }
 }
 
-/* One strip of the weights stays in the first cache while all the rows pass it. */
+/* One strip of the weights stays in the L1 cache while it is applied to all the rows. */
 INLINE void strip(const struct product *p, size_t nrows, size_t out, size_t nvecs, bool int8)
 {
     size_t row = 0;

@@ -41,11 +41,12 @@ INLINE vfloat vsigmoid(vfloat x)
 
 INLINE vfloat gate_input(const struct tts_gates *g, size_t at)
 {
-    vfloat from = vload(g->from + at), heard = vload(g->heard[0] + at) + vload(g->heard[1] + at);
-    return vfma(vload(g->to + at) - from, vset(g->part), from) + heard;
+    vfloat from = vload(g->from + at),
+           feedback = vload(g->feedback[0] + at) + vload(g->feedback[1] + at);
+    return vfma(vload(g->to + at) - from, vset(g->fraction), from) + feedback;
 }
 
-static void recur(float *state, uint8_t *levels, size_t width, const struct tts_gates *gates)
+static void gru_update(float *state, uint8_t *levels, size_t width, const struct tts_gates *gates)
 {
     /* In two passes, whose chains are short enough for the processor to overlap many. */
     const struct tts_gates g = *gates;
@@ -62,7 +63,7 @@ static void recur(float *state, uint8_t *levels, size_t width, const struct tts_
 }
 
 /* Each lane becomes the sum of itself and those before it. */
-INLINE vfloat vrunning(vfloat x)
+INLINE vfloat vprefix_sum(vfloat x)
 {
     FOR_UNROLLED (int step = 1; step < LANES; step *= 2)
         x += (vfloat)((vint)vpermute(x, vlanes() - step) & (vlanes() >= step));
@@ -74,8 +75,8 @@ INLINE vfloat vlast(vfloat x)
     return vpermute(x, (vint){0} + (LANES - 1));
 }
 
-/* How many of the running sums in x[count] are at most `target`, but at most all but one. */
-INLINE size_t passed(const vfloat *x, size_t count, vfloat target)
+/* Counts the prefix sums in x[count] that are at most `target`, capped at the last index. */
+INLINE size_t count_at_most(const vfloat *x, size_t count, vfloat target)
 {
     vint minus = {0};
     FOR_UNROLLED (size_t i = 0; i < count; i++)
@@ -95,7 +96,7 @@ INLINE vfloat over_all(vfloat (*combine)(vfloat, vfloat), const vfloat *x, size_
 }
 
 /* Finds the vector by the running sums of the vectors, and then the lane. Nothing branches. */
-static size_t draw_code(const float *logits, float floor, float chance)
+static size_t sample_code(const float *logits, float floor, float quantile)
 {
     enum { NVECS = TTS_CODES / LANES, NGROUPS = NVECS / LANES };
     vfloat weights[NVECS], rows[NVECS], ends[NGROUPS], total = vset(0);
@@ -111,11 +112,11 @@ static size_t draw_code(const float *logits, float floor, float chance)
     float begins[NVECS + 1];
     begins[0] = 0;
     FOR_UNROLLED (size_t i = 0; i < NGROUPS; i++) {
-        ends[i] = total + vrunning(across_each(vadd, rows + i * LANES));
+        ends[i] = total + vprefix_sum(across_each(vadd, rows + i * LANES));
         total = vlast(ends[i]);
         vstore(begins + 1 + i * LANES, ends[i]);
     }
-    size_t vector = passed(ends, NGROUPS, total * chance);
-    vfloat within = vrunning(weights[vector]);
-    return vector * LANES + passed(&within, 1, total * chance - begins[vector]);
+    size_t vector = count_at_most(ends, NGROUPS, total * quantile);
+    vfloat within = vprefix_sum(weights[vector]);
+    return vector * LANES + count_at_most(&within, 1, total * quantile - begins[vector]);
 }

@@ -1,3 +1,4 @@
+/* Multi-head self-attention over a whole sentence, for the acoustic models' encoder. */
 #include <math.h>
 
 #include "nn/nn.h"
@@ -9,11 +10,9 @@ void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights
     tts_weights_require(weights, layer->nheads && width % (layer->nheads * TTS_PANEL) == 0,
                         "slopes");
     layer->slopes = tts_weights_table(weights, "slopes", "", layer->nheads, 1, 1);
-    tts_linear_bind(
-        &layer->qkv, weights, name,
-        (struct tts_linear_spec){"qkv", .norm = "norm", .nin = width, .nout = 3 * width});
-    tts_linear_bind(&layer->out, weights, name,
-                    (struct tts_linear_spec){"out", .nin = width, .nout = width});
+    TTS_BIND_LINEAR(&layer->qkv, weights, name, "qkv", .norm = "norm", .nin = width,
+                    .nout = 3 * width);
+    TTS_BIND_LINEAR(&layer->out, weights, name, "out", .nin = width, .nout = width);
 }
 
 float *tts_attention_scratch(struct tts_nn *nn, size_t width, size_t nrows)
@@ -38,21 +37,22 @@ void tts_attention_run(struct tts_nn *nn, const struct tts_attention *layer, flo
                        float *scratch)
 {
     const struct tts_kernels *kernels = nn->kernels;
-    size_t width = layer->out.matrix.nout, size = width / layer->nheads, padded = TTS_PADDED(nrows);
+    size_t width = layer->out.matrix.nout, head_size = width / layer->nheads,
+           padded = TTS_PADDED(nrows);
     float *qkv = scratch, *cells = scratch + nrows * 3 * width, *scores = nn->hidden;
     tts_linear_run(nn, &layer->qkv, qkv, x, width, nrows, TTS_STORE);
     tts_pack_keys(cells, qkv + width, 3 * width, nrows, width);
     for (size_t row = 0, count; row < nrows; row += count) {
         count = TTS_MIN(nrows - row, TTS_NN_ROWS);
-        for (size_t head = 0, at = 0; head < layer->nheads; head++, at += size) {
-            struct tts_matrix keys = {cells + at * TTS_PANEL, size, padded,
+        for (size_t head = 0, at = 0; head < layer->nheads; head++, at += head_size) {
+            struct tts_matrix keys = {cells + at * TTS_PANEL, head_size, padded,
                                       .step_stride = TTS_PANEL, .panel_stride = width * TTS_PANEL};
-            struct tts_matrix values = {qkv + 2 * width + at, nrows, size, .step_stride = 3 * width,
-                                        .panel_stride = TTS_PANEL};
+            struct tts_matrix values = {qkv + 2 * width + at, nrows, head_size,
+                                        .step_stride = 3 * width, .panel_stride = TTS_PANEL};
             kernels->multiply(scores, padded, qkv + row * 3 * width + at, 3 * width, count, &keys,
                               TTS_STORE);
             for (size_t i = 0; i < count; i++)
-                kernels->softmax(scores + i * padded, nrows, 1 / sqrtf((float)size),
+                kernels->softmax(scores + i * padded, nrows, 1 / sqrtf((float)head_size),
                                  layer->slopes[head], row + i);
             kernels->multiply(nn->mixed + at, width, scores, padded, count, &values, TTS_STORE);
         }

@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-static size_t size_of(const struct tts_delay_line *tape, size_t nrows)
+static size_t size_of(const struct tts_delay_line *line, size_t nrows)
 {
-    return nrows * tape->width * sizeof(float);
+    return nrows * line->width * sizeof(float);
 }
 
 struct tts_delay_line tts_delay_line_new(struct tts_nn *nn, size_t width, size_t keep)
@@ -12,27 +12,27 @@ struct tts_delay_line tts_delay_line_new(struct tts_nn *nn, size_t width, size_t
     return (struct tts_delay_line){tts_nn_rows(nn, keep, width, 0), .width = width, .keep = keep};
 }
 
-void tts_delay_line_rewind(struct tts_delay_line *tape, ptrdiff_t start)
+void tts_delay_line_rewind(struct tts_delay_line *line, ptrdiff_t start)
 {
-    memset(tape->past, 0, size_of(tape, tape->keep));
-    tape->end = start;
+    memset(line->past, 0, size_of(line, line->keep));
+    line->end = start;
 }
 
-float *tts_delay_line_open(struct tts_delay_line *tape, float *room)
+float *tts_delay_line_open(struct tts_delay_line *line, float *buffer)
 {
-    memcpy(room, tape->past, size_of(tape, tape->keep));
-    tape->origin = tape->end;
-    return tape->rows = room + tape->keep * tape->width;
+    memcpy(buffer, line->past, size_of(line, line->keep));
+    line->origin = line->end;
+    return line->rows = buffer + line->keep * line->width;
 }
 
-void tts_delay_line_close(struct tts_delay_line *tape, ptrdiff_t end, bool last)
+void tts_delay_line_close(struct tts_delay_line *line, ptrdiff_t end, bool last)
 {
-    if (tape->origin < 0)
-        memset(tape->rows, 0, size_of(tape, (size_t)(TTS_MIN(end, 0) - tape->origin)));
-    tape->end = end;
+    if (line->origin < 0)
+        memset(line->rows, 0, size_of(line, (size_t)(TTS_MIN(end, 0) - line->origin)));
+    line->end = end;
     if (last)
-        memset(tts_delay_line_at(tape, end), 0, size_of(tape, tape->keep));
+        memset(tts_delay_line_at(line, end), 0, size_of(line, line->keep));
     else
-        memcpy(tape->past, tts_delay_line_at(tape, end - (ptrdiff_t)tape->keep),
-               size_of(tape, tape->keep));
+        memcpy(line->past, tts_delay_line_at(line, end - (ptrdiff_t)line->keep),
+               size_of(line, line->keep));
 }

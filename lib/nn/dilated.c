@@ -1,7 +1,7 @@
-/* Eight bits are few for a waveform, so two things are done to make the most of them. The middle of
- * each channel's range in a tile is taken out, and goes through the layer in float: what is left of
- * a quiet passage is small, and gets a fine scale. And a channel with large weights is given more
- * of the levels, since its errors count for more. */
+/* Two measures make eight bits enough for a waveform. First, the centre of each channel's range in
+ * a tile (its DC offset) is subtracted and goes through the layer in float, so what remains of a
+ * quiet passage gets a fine quantisation step. Second, a channel with large weights is scaled up
+ * before quantisation, since its errors matter more. */
 #include "nn/dilated.h"
 
 #include <math.h>
@@ -47,17 +47,17 @@ void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *w,
 
     struct tts_packing p[TTS_NPARTS];
     layer->nout = nout;
-    layer->paired = taps->int8 && tts_winograd_suits(width, nout, ntaps);
-    if (layer->paired) {
-        tts_winograd_take(&layer->pairs, p, w, width, ntaps, taps->dilation);
-        size_t whole = layer->pairs.tile_rows;
-        spec.tile_rows = TTS_MAX(spec.tile_rows / whole, 1) * whole;
+    layer->uses_winograd = taps->int8 && tts_winograd_suits(width, nout, ntaps);
+    if (layer->uses_winograd) {
+        tts_winograd_take(&layer->winograd, p, w, width, ntaps, taps->dilation);
+        size_t unit = layer->winograd.tile_rows;
+        spec.tile_rows = TTS_MAX(spec.tile_rows / unit, 1) * unit;
     } else {
         *p = tts_packing_take_taps(taps, w, width, nout);
     }
     layer->tile_rows = TTS_MIN(spec.tile_rows, SCRATCH / width - layer->span);
-    struct tts_packing steady =
-        taps->int8 ? tts_packing_take(&layer->steady, w, width, nout, false) : *p;
+    struct tts_packing dc_weights =
+        taps->int8 ? tts_packing_take(&layer->dc_weights, w, width, nout, false) : *p;
     float *balance = tts_weights_take(w, width * sizeof *balance);
     layer->balance = balance;
     if (!w->filling)
@@ -67,48 +67,51 @@ void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *w,
     float row[TTS_WIDTH_MAX] = {0}, sums[TTS_WIDTH_MAX];
     for (size_t stored = 0; stored < spec.nrows * spec.nout; stored++) {
         size_t out = stored / spec.nout * TTS_PADDED(spec.nout) + stored % spec.nout;
-        tts_weights_read(w, bias, stored % spec.nout, 1, &steady.bias[out]);
+        tts_weights_read(w, bias, stored % spec.nout, 1, &dc_weights.bias[out]);
         tts_packing_read(w, weight, stored, row);
         memset(sums, 0, width * sizeof *sums);
         for (float *tap = row; tap < row + ntaps * width; tap += width) {
             for (size_t i = 0; i < width; i++) {
-                sums[i] += tap[i] *= spec.gain;
-                tap[i] /= taps->int8 ? balance[i] : 1;
+                tap[i] *= spec.gain;
+                sums[i] += tap[i];
+                if (taps->int8)
+                    tap[i] /= balance[i];
             }
         }
-        if (layer->paired)
-            tts_winograd_put(&layer->pairs, p, out, row);
+        if (layer->uses_winograd)
+            tts_winograd_put(&layer->winograd, p, out, row);
         else
             tts_packing_put(p, out, row);
         if (taps->int8)
-            tts_packing_put(&steady, out, sums);
+            tts_packing_put(&dc_weights, out, sums);
     }
 }
 
-/* Leaves the tile's levels in nn->prepared, and the bias that goes with them at the start of
- * nn->mixed. Returns what a level's distance from `zero` stands for. */
+/* Quantises a tile into nn->prepared, with `zero` as the zero point, and returns the step size. The
+ * bias, which includes the response to the DC offsets, is left at the start of nn->mixed. */
 static float quantize_tile(struct tts_nn *nn, const struct tts_dilated *layer, const float *x,
                            size_t nrows, float zero)
 {
     const struct tts_kernels *kernels = nn->kernels;
     size_t width = layer->width;
-    float *low = nn->mixed + layer->nout, *high = low + width, *middle = high + width,
-          *reach = middle + width;
+    float *low = nn->mixed + layer->nout, *high = low + width, *centre = high + width,
+          *half_range = centre + width;
     kernels->survey(low, high, x, nrows, width);
     kernels->leaky(low, width, low, 2, width, layer->slope);
     for (size_t i = 0; i < width; i++) {
-        middle[i] = (low[i] + high[i]) / 2;
-        /* The second term keeps the rounding of the middle itself within a level. */
-        reach[i] = ((high[i] - low[i]) / 2 + fabsf(middle[i]) * 1e-3f) * layer->balance[i];
+        centre[i] = (low[i] + high[i]) / 2;
+        /* The second term keeps the rounding error of the centre itself within one step. */
+        half_range[i] = ((high[i] - low[i]) / 2 + fabsf(centre[i]) * 1e-3f) * layer->balance[i];
     }
-    float step = fmaxf(kernels->peak(reach, width), 1e-20f) / (zero - 1), per_step = 1 / step;
+    float step = fmaxf(kernels->peak(half_range, width), 1e-20f) / (zero - 1),
+          inverse_step = 1 / step;
     float *gain = low, *offset = high;
     for (size_t i = 0; i < width; i++) {
-        gain[i] = layer->balance[i] * per_step;
-        offset[i] = zero - middle[i] * gain[i];
+        gain[i] = layer->balance[i] * inverse_step;
+        offset[i] = zero - centre[i] * gain[i];
     }
     kernels->quantize_columns((uint8_t *)nn->prepared, x, nrows, width, layer->slope, gain, offset);
-    kernels->multiply(nn->mixed, 0, middle, 0, 1, &layer->steady, TTS_STORE);
+    kernels->multiply(nn->mixed, 0, centre, 0, 1, &layer->dc_weights, TTS_STORE);
     return step;
 }
 
@@ -118,10 +121,10 @@ static void run_tile(struct tts_nn *nn, const struct tts_dilated *layer, float *
     struct tts_convolution taps = layer->taps;
     size_t nrows = count + layer->span, nout = layer->nout;
     float *bias = nn->mixed, *scale = bias + nout;
-    if (layer->paired) {
+    if (layer->uses_winograd) {
         float step = quantize_tile(nn, layer, x, nrows, TTS_WINOGRAD_ZERO);
         struct tts_pairs to = {y, addend, bias, step, count, nout, taps.dilation, store};
-        tts_winograd_run(nn, &layer->pairs, &to);
+        tts_winograd_run(nn, &layer->winograd, &to);
         return;
     }
     if (taps.int8) {

@@ -1,31 +1,29 @@
-/* A leaky ReLU and a dilated convolution, for networks that work at the rate of the samples.
+/* A leaky ReLU followed by a dilated convolution, for networks that run at the sample rate.
  *
- * At int8 it takes its input in tiles that share one scale, so that all the taps add up as
- * integers. The result therefore depends on how the rows are cut, and callers cut them the same way
- * every time. */
+ * At int8 the input is quantised in tiles of rows that share one scale, so that all the taps add up
+ * as integers. The result thus depends on where tiles begin, so callers must always split alike. */
 #ifndef TTS_NN_DILATED_H
 #define TTS_NN_DILATED_H
 
 #include "nn/winograd.h"
 
 struct tts_dilated {
-    struct tts_convolution taps; /* if it is paired, this has no matrix */
-    struct tts_winograd pairs;
-    bool paired;
-    struct tts_matrix steady; /* int8 only: the taps added up, in float */
-    const float *balance;     /* int8 only: multiplies each input, and has divided its weights */
-    size_t width, span;       /* of the input's rows, and how many more it reads than it makes */
+    struct tts_convolution taps; /* has no matrix if uses_winograd */
+    struct tts_winograd winograd;
+    bool uses_winograd;
+    struct tts_matrix dc_weights; /* int8 only: the sum over the taps, in float */
+    const float *balance; /* int8 only: a gain for each input channel, divided out of its weights */
+    size_t width, span;   /* the padded input width, and (ntaps - 1) * dilation */
     size_t nout, tile_rows;
     float slope;
 };
 
 struct tts_dilated_spec {
-    const char
-        *name; /* of NAME.weight[nrows * nout][nin][ntaps], NAME.bias[nout] and NAME.dilation */
+    const char *name; /* of NAME.weight[nrows * nout][nin][ntaps], .bias[nout] and .dilation */
     size_t nin, nout;
-    size_t nrows; /* that each step makes: above 1 for a transposed convolution */
+    size_t nrows; /* output rows per input step: above 1 for a transposed convolution */
     float slope;
-    float gain; /* of the input */
+    float gain; /* applied to the input, by folding it into the weights */
     size_t tile_rows;
 };
 

@@ -4,7 +4,7 @@
 
 #include "nn/packing.h"
 
-enum { BLOCK_BYTES = 4 * TTS_BLOCK, WIDTH_MAX = 4 * 256 /* since a step is a byte */ };
+enum { BLOCK_BYTES = 4 * TTS_BLOCK, WIDTH_MAX = 4 * 256 /* a block's column index is one byte */ };
 
 struct packing {
     const struct tts_tensor *weight, *bias;
@@ -13,7 +13,7 @@ struct packing {
     float *scale, *biases;
 };
 
-/* Keeps the band's blocks that are not zero, and fills its last run with ones that are. */
+/* Packs the non-zero blocks of TTS_BLOCK outputs, and pads them to a whole run with zero blocks. */
 static void pack_band(struct packing *p, struct tts_weights *weights, size_t first, size_t width)
 {
     float row[WIDTH_MAX], sum;
@@ -45,11 +45,10 @@ void tts_gru_bind(struct tts_gru *gru, struct tts_weights *weights, const char *
     tts_weights_require(weights, width && width % TTS_PANEL == 0 && width <= WIDTH_MAX, name);
     gru->int8 = weights->precision == TTS_PRECISION_INT8;
     if (!gru->int8) {
-        tts_linear_bind(&gru->dense, weights, "",
-                        (struct tts_linear_spec){name, .nin = width, .nout = nout});
+        TTS_BIND_LINEAR(&gru->dense, weights, "", name, .nin = width, .nout = nout);
         return;
     }
-    /* Room is taken without reading the weights, and so for every block. */
+    /* Space is reserved before the weights are read, so it has to allow for a dense matrix. */
     struct packing p = {.weight = tts_weights_need(weights, name, ".weight", nout, width, 1),
                         tts_weights_need(weights, name, ".bias", nout, 1, 1)};
     p.cells = tts_weights_take(weights, nout * width);
@@ -89,7 +88,7 @@ void tts_gru_step(struct tts_nn *nn, const struct tts_gru *gru, struct tts_gru_s
         tts_linear_run(nn, &gru->dense, state->recurrent, state->values, 0, 1, TTS_STORE);
     nn->macs += (double)state->nmacs;
     gates.recurrent = state->recurrent;
-    nn->kernels->recur(state->values, state->levels, gru->width, &gates);
+    nn->kernels->gru_update(state->values, state->levels, gru->width, &gates);
 }
 
 void tts_gru_read(struct tts_nn *nn, const struct tts_linear *layer, float *y,

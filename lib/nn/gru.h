@@ -13,18 +13,18 @@ struct tts_gru {
 
 struct tts_gru_state {
     float *values, *recurrent; /* [width] and [3 * width] */
-    uint8_t *levels;           /* the values in TTS_STATE_RANGE */
-    size_t nmacs;              /* of one step */
+    uint8_t *levels;           /* the values, quantised to TTS_STATE_RANGE */
+    size_t nmacs;              /* multiply-accumulates per step, for profiling */
 };
 
 /* NAME.weight is [3 * width][width]. */
 void tts_gru_bind(struct tts_gru *gru, struct tts_weights *weights, const char *name);
 struct tts_gru_state tts_gru_state_new(struct tts_nn *nn, const struct tts_gru *gru);
 void tts_gru_reset(const struct tts_gru *gru, struct tts_gru_state *state);
-/* Supplies gates.recurrent itself. */
+/* Advances the state by one step. The caller fills in all of `gates` but `recurrent`. */
 void tts_gru_step(struct tts_nn *nn, const struct tts_gru *gru, struct tts_gru_state *state,
                   struct tts_gates gates);
-/* Runs a layer on the state from value `first` on, which needs no quantising. */
+/* Runs a linear layer on the state from index `first` on, reusing its quantised copy at int8. */
 void tts_gru_read(struct tts_nn *nn, const struct tts_linear *layer, float *y,
                   const struct tts_gru_state *state, size_t first, enum tts_store store);
 

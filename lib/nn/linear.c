@@ -1,3 +1,4 @@
+/* Linear layers, convolutions and layer norms: binding their weights, and running them. */
 #include "nn/packing.h"
 
 struct tensors {
@@ -66,8 +67,7 @@ void tts_linear_bind(struct tts_linear *layer, struct tts_weights *weights, cons
 void tts_head_bind(struct tts_linear *layer, struct tts_weights *weights, const char *prefix,
                    size_t nin, size_t nout, bool exact)
 {
-    tts_linear_bind(layer, weights, prefix,
-                    (struct tts_linear_spec){"out", "norm", nin, nout, .exact = exact});
+    TTS_BIND_LINEAR(layer, weights, prefix, "out", "norm", nin, nout, .exact = exact);
 }
 
 void tts_linear_run(struct tts_nn *nn, const struct tts_linear *layer, float *y, const float *x,

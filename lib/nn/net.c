@@ -64,7 +64,7 @@ const struct tts_tensor *tts_net_find(const struct tts_net *net, const char *nam
     return bsearch(name, net->tensors, net->ntensors, sizeof *net->tensors, compare_name);
 }
 
-/* Has no branch, and never makes a subnormal float, so a loop of it is fast vector code. */
+/* Converts a half float. It has no branch and makes no subnormal float, so it vectorises well. */
 static float from_half(uint16_t half)
 {
     union {
@@ -82,17 +82,17 @@ bool tts_tensor_read(const struct tts_net *net, const struct tts_tensor *tensor,
                      size_t count, float *out)
 {
     const void *values = (const char *)net + tensor->offset + first * tensor->value_size;
-    int wild = 0;
+    int non_finite = 0;
     if (tensor->value_size == sizeof(float)) {
         memcpy(out, values, count * sizeof *out);
         for (size_t i = 0; i < count; i++)
-            wild |= !isfinite(out[i]);
+            non_finite |= !isfinite(out[i]);
     } else {
         const uint16_t *halves = values;
         for (size_t i = 0; i < count; i++) {
-            wild |= (halves[i] & 0x7C00) == 0x7C00;
+            non_finite |= (halves[i] & 0x7C00) == 0x7C00;
             out[i] = from_half(halves[i]);
         }
     }
-    return !wild;
+    return !non_finite;
 }

@@ -1,4 +1,4 @@
-/* One network of a voice: named tensors, read where they lie. See tts-voice(5). */
+/* The file format of one network: named tensors that are read in place. See tts-voice(5). */
 #ifndef TTS_NN_NET_H
 #define TTS_NN_NET_H
 
@@ -21,10 +21,9 @@ struct tts_net {
     struct tts_tensor tensors[]; /* sorted by name */
 };
 
-/* Checks the network at the start of data, which is aligned, without reading its values. Returns
- * what is wrong, or NULL. */
+/* Checks the header and index of a network in aligned memory. Returns what is wrong, or NULL. */
 const char *tts_net_check(const void *data, size_t size);
-/* Reads all of it. */
+/* Verifies the checksum, which reads the whole network. */
 bool tts_net_intact(const struct tts_net *net);
 
 /* NULL if there is none. */

@@ -1,4 +1,4 @@
-/* The memory and the clock of one thread's layers. */
+/* Per-thread support for layers: an allocator, profiling, row queues and convolution history. */
 #include "nn/nn.h"
 
 #include <stdarg.h>
@@ -18,8 +18,7 @@ const char *tts_name_format(char *name, const char *format, ...)
 enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err)
 {
     *nn = (struct tts_nn){0};
-    /* Sized for the widest layer allowed. Pages that a narrower model never touches cost nothing.
-     */
+    /* Sized for the widest layer allowed. Pages that are never touched cost nothing. */
     nn->prepared = tts_nn_rows(nn, TTS_NN_ROWS, TTS_WIDTH_MAX, 0);
     nn->mixed = tts_nn_rows(nn, TTS_NN_ROWS, TTS_WIDTH_MAX, 0);
     nn->hidden = tts_nn_rows(nn, TTS_NN_ROWS, TTS_WIDTH_MAX, 0);
@@ -38,7 +37,9 @@ void *tts_nn_alloc(struct tts_nn *nn, size_t size)
 {
     nn->nbytes += size;
     void **block = tts_buffer_grow(&nn->blocks, sizeof *block);
-    if (block && (*block = aligned_alloc(64, TTS_ROUND_UP(size + 1, 64))))
+    if (block)
+        *block = aligned_alloc(64, TTS_ROUND_UP(size + 1, 64));
+    if (block && *block)
         return *block;
     nn->failed = true;
     return NULL;

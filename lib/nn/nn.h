@@ -1,6 +1,6 @@
-/* Streaming layers. Activations are rows of floats, one for each step of time, and each row is
- * padded with zeros to a whole panel. A layer's weights are immutable and shared; what changes
- * belongs to a struct tts_nn, of which each thread has its own. */
+/* Neural-network layers that run on a sentence chunk by chunk. Activations are rows of floats, one
+ * for each time step, zero-padded to a multiple of TTS_PANEL. A layer's "reach" is its lookahead in
+ * rows. Weights are immutable and shared; each thread has its own struct tts_nn for the rest. */
 #ifndef TTS_NN_NN_H
 #define TTS_NN_NN_H
 
@@ -15,12 +15,12 @@ enum {
 
 #define TTS_PADDED(width) TTS_ROUND_UP(width, TTS_PANEL)
 
-/* A tensor's name, as printf would make it, which lasts to the end of the block. */
+/* Formats a tensor's name. The string lives until the end of the enclosing block. */
 #define TTS_NAME(...) tts_name_format((char[TTS_NAME_SIZE]){0}, __VA_ARGS__)
 enum { TTS_NAME_SIZE = 64 };
 const char *tts_name_format(char *name, const char *format, ...) TTS_PRINTF(2, 3);
 
-/* A piece of a sentence. */
+/* A chunk of consecutive rows, and whether it begins or ends its sentence. */
 struct tts_rows {
     float *at;
     size_t count;
@@ -31,20 +31,20 @@ struct tts_nn {
     const struct tts_kernels *kernels;
     const struct tts_setup *setup;
     float *prepared, *mixed, *hidden; /* scratch, each [TTS_NN_ROWS][TTS_WIDTH_MAX] */
-    struct tts_buffer blocks;         /* of memory, to be freed */
-    size_t nbytes;                    /* in those */
-    bool failed;                      /* memory ran out: check once, after taking it all */
-    double lap_s, macs;
+    struct tts_buffer blocks;         /* pointers to every allocation, for tts_nn_release */
+    size_t nbytes;                    /* the total size of those allocations */
+    bool failed;                      /* out of memory: check once, after all the allocations */
+    double lap_s, macs; /* when the last lap ended, and the multiply-accumulates since then */
 };
 
-/* Its user sets nn->setup before running any layer. */
+/* The caller must set nn->setup before running any layer. */
 enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err);
 void tts_nn_release(struct tts_nn *nn);
 /* Memory that lasts as long as nn, and is not initialised. */
 void *tts_nn_alloc(struct tts_nn *nn, size_t size);
-/* Room for nrows, and for what layers that look `reach` rows ahead in all put round them. */
+/* Allocates nrows, with the margins that tts_history_join needs for a lookahead of `reach`. */
 float *tts_nn_rows(struct tts_nn *nn, size_t nrows, size_t width, size_t reach);
-/* Books the time and arithmetic since the last lap to `name`, or to nothing if that is NULL. */
+/* For profiling: charges the time and arithmetic since the last call to `name`, unless NULL. */
 void tts_nn_lap(struct tts_nn *nn, const char *name);
 
 static inline bool tts_nn_cancelled(const struct tts_nn *nn)
@@ -52,7 +52,7 @@ static inline bool tts_nn_cancelled(const struct tts_nn *nn)
     return atomic_load_explicit(&nn->setup->cancel, memory_order_relaxed);
 }
 
-/* Rows that wait for a slower path to catch up. */
+/* A FIFO of rows, which delays one path of a network until a path with lookahead catches up. */
 struct tts_queue {
     float *rows;
     size_t width, count;
@@ -80,7 +80,10 @@ struct tts_linear_spec {
 
 void tts_linear_bind(struct tts_linear *layer, struct tts_weights *weights, const char *prefix,
                      struct tts_linear_spec spec);
-/* PREFIX norm, and then PREFIX out. */
+/* The same, with the spec's fields as the last arguments. */
+#define TTS_BIND_LINEAR(layer, weights, prefix, ...) \
+    tts_linear_bind(layer, weights, prefix, (struct tts_linear_spec){__VA_ARGS__})
+/* Binds an output head: the layer norm PREFIXnorm, and then the linear layer PREFIXout. */
 void tts_head_bind(struct tts_linear *layer, struct tts_weights *weights, const char *prefix,
                    size_t nin, size_t nout, bool exact);
 /* y is [nrows][matrix.nout]. Reads nrows + ntaps - 1 rows of x. */
@@ -94,10 +97,10 @@ struct tts_history {
     size_t ahead; /* the taps that lie in the future: half of them, or for a causal one none */
 };
 
-/* Of a centred convolution. */
+/* Makes the history of a centred (non-causal) convolution. */
 struct tts_history tts_history_new(struct tts_nn *nn, size_t width, size_t ntaps);
-/* Puts the past in front of x, and zeros at the ends of the sentence. Afterwards x->count rows of
- * output can be made, from the ntaps - 1 more rows at x->at. */
+/* Prepends the saved rows to x, and zero-pads the ends of the sentence. Afterwards x->at holds
+ * x->count + ntaps - 1 rows, which are the input for x->count rows of output. */
 void tts_history_join(struct tts_history *history, struct tts_rows *x);
 /* Leaves x pointing at its output, which it writes to y. */
 void tts_convolution_run(struct tts_nn *nn, const struct tts_linear *layer,
@@ -117,14 +120,14 @@ void tts_norm_run(struct tts_nn *nn, const struct tts_norm *norm, float *x, size
 void tts_add_rows(float *y, size_t y_stride, const float *x, size_t x_stride, size_t nrows,
                   size_t width);
 
-/* A norm and two layers. */
+/* A Transformer's feed-forward block: layer norm, linear layer, ReLU, linear layer. */
 struct tts_perceptron {
     struct tts_linear up, down;
 };
 
 void tts_perceptron_bind(struct tts_perceptron *layer, struct tts_weights *weights,
                          const char *prefix, size_t width);
-/* Adds what it makes of x to y, which may be x. nrows is at most TTS_NN_ROWS. */
+/* Adds the block's output for x to y, which may be x. nrows is at most TTS_NN_ROWS. */
 void tts_perceptron_run(struct tts_nn *nn, const struct tts_perceptron *layer, float *y,
                         const float *x, size_t nrows);
 
@@ -139,20 +142,20 @@ struct tts_stack {
     } blocks[TTS_DEPTH_MAX];
 };
 
-/* PREFIX weight[width][1][ntaps], as [ntaps][width, padded]. */
+/* Reads PREFIXweight[width][1][ntaps], and returns it transposed to [ntaps][width, padded]. */
 const float *tts_depthwise_bind(struct tts_weights *weights, const char *prefix, size_t width,
                                 size_t *ntaps);
 void tts_stack_bind(struct tts_stack *stack, struct tts_weights *weights, const char *name);
 /* One history for each block. */
 struct tts_history *tts_stack_histories(struct tts_nn *nn, const struct tts_stack *stack);
-/* Both work in place, on rows from tts_nn_rows. The rows that come out lag those that go in, and
- * the last piece catches up. Once the run is cancelled they keep count, but do no work. */
+/* Both work in place, on rows from tts_nn_rows. The output lags the input by the lookahead, and the
+ * last chunk flushes the rest. After cancellation they update x->count but compute nothing. */
 void tts_block_run(struct tts_nn *nn, const struct tts_block *block, struct tts_history *history,
                    struct tts_rows *x);
 void tts_stack_run(struct tts_nn *nn, const struct tts_stack *stack, struct tts_history *histories,
                    struct tts_rows *x);
 
-/* Residual self-attention over a whole sentence. A head's scores fall with distance. */
+/* Residual self-attention over a whole sentence, with a penalty linear in distance (ALiBi). */
 struct tts_attention {
     struct tts_linear qkv, out;
     const float *slopes; /* [nheads] */
@@ -161,7 +164,7 @@ struct tts_attention {
 
 void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights, const char *name,
                         size_t width);
-/* Lays keys out as a matrix's cells: [nrows / TTS_PANEL, rounded up][width][TTS_PANEL]. */
+/* Packs keys as the cells of a tts_matrix: [nrows / TTS_PANEL, rounded up][width][TTS_PANEL]. */
 void tts_pack_keys(float *cells, const float *keys, size_t stride, size_t nrows, size_t width);
 /* Scratch for any layer of this width, with up to nrows rows. nrows is at most TTS_WIDTH_MAX. */
 float *tts_attention_scratch(struct tts_nn *nn, size_t width, size_t nrows);

@@ -9,11 +9,11 @@ struct tts_packing {
     const struct tts_matrix *matrix;
     char *cells;
     float *bias, *scale, *sum; /* the last two are NULL for floats */
-    size_t ntaps;              /* rows of inputs */
-    int most;                  /* that an input can be; 0 for floats */
+    size_t ntaps;              /* how many input rows the matrix spans */
+    int input_max;             /* the largest quantised input; 0 for floats */
 };
 
-/* Takes room for a matrix, and points it there. */
+/* Reserves space for a matrix in the packed weights, and points `matrix` at it. */
 struct tts_packing tts_packing_take(struct tts_matrix *matrix, struct tts_weights *weights,
                                     size_t nin, size_t nout, bool int8);
 /* The same, for a layer whose ntaps and int8 are set. */
@@ -21,11 +21,10 @@ struct tts_packing tts_packing_take_taps(struct tts_convolution *layer, struct t
                                          size_t width, size_t nout);
 /* Sets one output's weights. */
 void tts_packing_put(const struct tts_packing *packing, size_t out, const float *row);
-/* Reads one output's weights from [nout][nin][ntaps] as [ntaps][nin, padded]. It leaves the padding
- * as it was. */
+/* Reads one output of [nout][nin][ntaps] as [ntaps][nin, padded], leaving the padding alone. */
 void tts_packing_read(struct tts_weights *weights, const struct tts_tensor *tensor, size_t out,
                       float *row);
-/* Rounds weights to int8, and returns their scale. *sum is of the weights as rounded. */
+/* Quantises weights to int8 and returns their scale. *sum is the sum of the quantised weights. */
 float tts_quantize_row(int8_t *levels, const float *row, size_t count, float *sum);
 
 #endif

@@ -7,7 +7,7 @@
 #define TTS_LOWEST_HZ 70.0
 #define TTS_OCTAVES 3.0f
 #define TTS_USUAL_PITCH 1.6f
-#define TTS_PITCH_UNIT 0.3f /* the octaves that a head means by 1 */
+#define TTS_PITCH_UNIT 0.3f /* octaves per unit of a pitch predictor's output */
 
 /* A pitch as an input to a network. */
 static inline float tts_pitch_feature(float pitch)
@@ -15,7 +15,7 @@ static inline float tts_pitch_feature(float pitch)
     return 3 * (pitch - TTS_USUAL_PITCH);
 }
 
-/* The ripple that the harmonics of a pitch leave in the mel bands. */
+/* A table, indexed by pitch, of the comb pattern that harmonics leave in the mel bands. */
 struct tts_comb {
     const float *table; /* [nrows][nbands] */
     size_t nrows, nbands;
@@ -23,7 +23,7 @@ struct tts_comb {
 
 void tts_comb_bind(struct tts_comb *comb, struct tts_weights *weights, size_t nbands);
 const float *tts_comb_row(const struct tts_comb *comb, float pitch);
-/* Writes the ripple and then the pitch itself: nbands + 1 inputs for a network. */
+/* Writes the comb pattern and then the pitch feature: nbands + 1 inputs for a network. */
 void tts_comb_features(const struct tts_comb *comb, float *out, float pitch);
 
 #endif

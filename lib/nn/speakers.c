@@ -16,9 +16,7 @@ void tts_speakers_bind_layer(const struct tts_speakers *s, struct tts_linear *la
 {
     layer->matrix.nout = TTS_PADDED(nout);
     if (s->count)
-        tts_linear_bind(
-            layer, weights, "",
-            (struct tts_linear_spec){name, .nin = s->width, .nout = nout, .exact = true});
+        TTS_BIND_LINEAR(layer, weights, "", name, .nin = s->width, .nout = nout, .exact = true);
 }
 
 void tts_speakers_run(struct tts_nn *nn, const struct tts_speakers *s,

@@ -1,4 +1,4 @@
-/* A voice of many speakers has a vector for each, from which layers make biases. */
+/* A multi-speaker voice's embeddings, which linear layers turn into conditioning biases. */
 #ifndef TTS_NN_SPEAKERS_H
 #define TTS_NN_SPEAKERS_H
 
@@ -12,7 +12,7 @@ struct tts_speakers {
 void tts_speakers_bind(struct tts_speakers *speakers, struct tts_weights *weights);
 void tts_speakers_bind_layer(const struct tts_speakers *speakers, struct tts_linear *layer,
                              struct tts_weights *weights, const char *name, size_t nout);
-/* Makes one padded row, which is zero if there is one speaker. */
+/* Computes a speaker's bias as one padded row, which is zero in a single-speaker voice. */
 void tts_speakers_run(struct tts_nn *nn, const struct tts_speakers *speakers,
                       const struct tts_linear *layer, float *bias, size_t speaker);
 

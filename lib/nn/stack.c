@@ -1,3 +1,4 @@
+/* Stacks of residual blocks, each a depthwise convolution and a feed-forward layer. */
 #include <string.h>
 
 #include "nn/nn.h"
@@ -6,10 +7,9 @@ void tts_perceptron_bind(struct tts_perceptron *layer, struct tts_weights *weigh
                          const char *prefix, size_t width)
 {
     size_t hidden = tts_weights_size(weights, prefix, "up.bias", 0);
-    tts_linear_bind(&layer->up, weights, prefix,
-                    (struct tts_linear_spec){"up", .norm = "norm", .nin = width, .nout = hidden});
-    tts_linear_bind(&layer->down, weights, prefix,
-                    (struct tts_linear_spec){"down", .nin = hidden, .nout = width});
+    TTS_BIND_LINEAR(&layer->up, weights, prefix, "up", .norm = "norm", .nin = width,
+                    .nout = hidden);
+    TTS_BIND_LINEAR(&layer->down, weights, prefix, "down", .nin = hidden, .nout = width);
 }
 
 void tts_perceptron_run(struct tts_nn *nn, const struct tts_perceptron *layer, float *y,

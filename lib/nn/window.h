@@ -7,23 +7,23 @@
 enum { TTS_WINDOW = 32 }; /* the most rows that a query can see */
 
 struct tts_window {
-    float *keys, *values; /* [width][room] and [room][width] */
-    size_t width, count;  /* a count of 0 empties it */
+    float *keys, *values; /* [width][capacity] and [capacity][width] */
+    size_t width, count;  /* set count to 0 to empty the cache */
 };
 
-/* The latest `count` rows. A head's score falls by steepness * its slope for each row of distance
- * from the one at `centre` among them. */
-struct tts_gaze {
+/* What a query attends to: the latest `count` rows. A head's score falls by slope_scale times its
+ * slope for each row of distance from row `centre` of the span. */
+struct tts_attention_span {
     size_t count, centre;
-    float steepness;
+    float slope_scale;
 };
 
 struct tts_window tts_window_new(struct tts_nn *nn, size_t width);
 /* `row` is a key and then a value. */
 void tts_window_push(struct tts_window *window, const float *row);
-/* Adds to x what the layer's `out` makes of the values that the query finds. */
+/* Attends with one query, and adds the result to x through the layer's output projection. */
 void tts_window_attend(struct tts_nn *nn, const struct tts_attention *layer,
                        const struct tts_window *window, float *x, const float *query,
-                       struct tts_gaze gaze);
+                       struct tts_attention_span span);
 
 #endif

@@ -4,8 +4,8 @@
 
 enum { BATCH = 16, WIDTH_MAX = 256, TERM_ZERO = 2 * TTS_WINOGRAD_ZERO };
 
-/* The taps go in threes, and then those that are left. A part's term for a group of them is
- * x[a] + sign * x[b], times the taps mixed like this. */
+/* Taps go in groups of three, of which the last may be short. For a group of n taps, rules[n - 1]
+ * gives each part's input term, x[a] + sign * x[b], and the mix of taps that weights it. */
 static const struct rule {
     int a, sign, b;
     float mix[3];
@@ -23,7 +23,7 @@ static size_t taps_in(const struct tts_winograd *layer, size_t group)
     return TTS_MIN(layer->ntaps - 3 * group, 3);
 }
 
-/* In smaller layers the sums cost about what they save, and the lost bit is heard. */
+/* In smaller layers the extra additions cancel the saving, and the lost bit is audible. */
 bool tts_winograd_suits(size_t width, size_t nout, size_t ntaps)
 {
     return nout == width && width % TTS_TERM_BYTES == 0 && width <= WIDTH_MAX && ntaps >= 3 &&
@@ -80,8 +80,10 @@ void tts_winograd_run(struct tts_nn *nn, const struct tts_winograd *layer,
         size_t firsts[BATCH], count = 0;
         while (count < BATCH && row < to->nrows) {
             firsts[count++] = row++;
-            if (++within == dilation)
-                row += dilation, within = 0;
+            if (++within == dilation) { /* skip the rows that are the second of a pair */
+                row += dilation;
+                within = 0;
+            }
         }
         for (size_t i = 0; i < TTS_NPARTS; i++) {
             const struct tts_winograd_part *part = &layer->parts[i];

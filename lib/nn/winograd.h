@@ -10,7 +10,7 @@ enum { TTS_WINOGRAD_ZERO = 64, TTS_WINOGRAD_TERMS = (TTS_TAPS_MAX + 2) / 3 };
 
 struct tts_winograd {
     size_t width, ntaps, dilation;
-    size_t tile_rows; /* the counts that waste nothing are multiples of this */
+    size_t tile_rows; /* a tile wastes no work if its rows are a multiple of this */
     struct tts_winograd_part {
         struct tts_convolution product;
         struct tts_term terms[TTS_WINOGRAD_TERMS];
@@ -24,7 +24,7 @@ void tts_winograd_take(struct tts_winograd *layer, struct tts_packing packings[T
                        struct tts_weights *weights, size_t width, size_t ntaps, size_t dilation);
 void tts_winograd_put(const struct tts_winograd *layer,
                       const struct tts_packing packings[TTS_NPARTS], size_t out, const float *row);
-/* Finishes `to` from the levels in nn->prepared, which take up at most a quarter of it. */
+/* Computes `to` from the quantised input in nn->prepared, which may fill a quarter of it. */
 void tts_winograd_run(struct tts_nn *nn, const struct tts_winograd *layer,
                       const struct tts_pairs *to);
 

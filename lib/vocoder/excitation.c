@@ -29,13 +29,13 @@ static void glide(struct tts_excitation *e, size_t at, size_t count, float from,
     e->kernels->excite(e->sources[0] + at, e->sources[1] + at, e->sources[2] + at, count, &line);
 }
 
-/* Mirrors the sources about sample `pivot`, toward lower samples (way -1) or higher (way 1). */
-static void reflect(struct tts_excitation *e, size_t pivot, ptrdiff_t way)
+/* Mirrors the sources about sample `pivot`, toward earlier (-1) or later (1) samples. */
+static void reflect(struct tts_excitation *e, size_t pivot, ptrdiff_t direction)
 {
     for (size_t i = 0; i < TTS_COUNT(e->sources); i++) {
         float *mirror = e->sources[i] + ORIGIN + pivot;
         for (ptrdiff_t k = 1; k <= TTS_OVERHANG; k++)
-            mirror[way * k] = mirror[-way * k];
+            mirror[direction * k] = mirror[-direction * k];
     }
 }
 
@@ -60,11 +60,11 @@ void tts_excitation_frame(struct tts_excitation *e, float *audio,
         reflect(e, 0, -1);
     }
     extend(e, 1, pitch, npitches);
-    for (size_t piece = 0; piece < 2; piece++) {
-        ptrdiff_t at = (ptrdiff_t)piece * HALF_HOP - TTS_OVERHANG;
+    for (size_t window = 0; window < 2; window++) {
+        ptrdiff_t at = (ptrdiff_t)window * HALF_HOP - TTS_OVERHANG;
         for (size_t i = 0; i < TTS_COUNT(e->sources); i++)
             e->kernels->analyse(&e->spectra[i], e->sources[i] + ORIGIN + at, &e->tables);
-        e->kernels->shape(&e->mixed, e->spectra, &filters[piece], e->knots);
+        e->kernels->shape(&e->mixed, e->spectra, &filters[window], e->knots);
         /* The squares of four overlapping Hann windows add up to 1.5. */
         e->kernels->synthesise(audio + at, &e->mixed, 1 / 1.5f, &e->tables);
     }

@@ -1,18 +1,18 @@
-/* The signal path of the source-filter vocoder: three sources are cut into overlapping pieces,
- * filtered, and added back together. */
+/* The signal path of the source-filter vocoder. Three excitation signals (pulses, steady noise and
+ * pulsed noise) are filtered in the STFT domain, mixed, and overlap-added. */
 #ifndef TTS_VOCODER_EXCITATION_H
 #define TTS_VOCODER_EXCITATION_H
 
 #include "vocoder/oscillator.h"
 
 enum {
-    /* A frame has two pieces, half a hop apart. */
-    TTS_OVERHANG = (TTS_FFT - TTS_HOP / 2) / 2, /* how far they reach past each end of it */
-    TTS_PITCH_LEAD = 2                          /* how many frames of pitch they reach ahead */
+    /* A mel frame has two STFT windows, half a hop apart. */
+    TTS_OVERHANG = (TTS_FFT - TTS_HOP / 2) / 2, /* samples by which they pass each end of it */
+    TTS_PITCH_LEAD = 2                          /* frames of pitch lookahead that they need */
 };
 
 struct tts_excitation {
-    /* From 384 samples before the current frame: four glides, and a reflection after them. */
+    /* Starts 384 samples before the current frame: four hops, and room to reflect the end. */
     _Alignas(64) float sources[3][4 * TTS_HOP + TTS_OVERHANG];
     _Alignas(64) struct tts_spectrum spectra[3], mixed;
     _Alignas(64) struct tts_fft_tables tables;

@@ -1,6 +1,6 @@
-/* Griffin-Lim with momentum: the baseline that needs no weights. A round turns spectra into samples
- * and back, and keeps the phases that result. It looks three frames ahead, so the rounds stream
- * into one another like layers. */
+/* Griffin-Lim with momentum: the baseline vocoder, which needs no weights. Each round (iteration)
+ * turns spectra into samples and back, and keeps the resulting phases. A round needs only three
+ * frames of lookahead, so the rounds are pipelined like layers and the output streams. */
 #include <math.h>
 #include <string.h>
 
@@ -22,7 +22,7 @@ struct state {
     size_t nframes, time; /* frames taken, and steps made: round r is at frame time - r * LAG */
     struct frame {
         float magnitudes[TTS_MEL_BINS];
-        struct tts_mel_spectrum before; /* what the last round gave */
+        struct tts_mel_spectrum previous; /* what the last round gave */
     } frames[NKEPT];
     float samples[NROUNDS + 1][SPAN]; /* each ends where its round's frame does */
     float audio[(TTS_FRAMES_MAX + NKEPT + LAG) * TTS_MEL_HOP];
@@ -39,12 +39,12 @@ static void *new_state(const void *net, struct tts_nn *nn)
     return s;
 }
 
-/* The first phases are noise. */
+/* Stores a frame's magnitudes, and gives its spectrum random initial phases. */
 static void take_frame(struct state *s, const float *values, struct tts_mel_spectrum *spectrum)
 {
     struct frame *frame = &s->frames[s->nframes % NKEPT];
     tts_mel_invert(&s->mel, frame->magnitudes, values);
-    memset(&frame->before, 0, sizeof frame->before);
+    memset(&frame->previous, 0, sizeof frame->previous);
     uint32_t key =
         tts_scramble(s->nn->setup->options.seed) + (uint32_t)(s->nframes++ * TTS_MEL_BINS);
     for (uint32_t k = 0; k < TTS_MEL_BINS; k++) {
@@ -57,11 +57,11 @@ static void take_frame(struct state *s, const float *values, struct tts_mel_spec
 static void project(struct tts_mel_spectrum *restrict spectrum, struct frame *restrict frame)
 {
     for (size_t k = 0; k < TTS_MEL_BINS; k++) {
-        float re = spectrum->re[k] - MOMENTUM * frame->before.re[k];
-        float im = spectrum->im[k] - MOMENTUM * frame->before.im[k];
+        float re = spectrum->re[k] - MOMENTUM * frame->previous.re[k];
+        float im = spectrum->im[k] - MOMENTUM * frame->previous.im[k];
         float scale = frame->magnitudes[k] / sqrtf(re * re + im * im + 1e-20f);
-        frame->before.re[k] = spectrum->re[k];
-        frame->before.im[k] = spectrum->im[k];
+        frame->previous.re[k] = spectrum->re[k];
+        frame->previous.im[k] = spectrum->im[k];
         spectrum->re[k] = re * scale;
         spectrum->im[k] = im * scale;
     }
@@ -88,7 +88,7 @@ static size_t step(struct state *s, const float *values, float *audio)
             project(&spectrum, &s->frames[(frame - LAG) % NKEPT]);
         }
     }
-    /* No later frame reaches the hop that begins half a hop before this one's window does. */
+    /* Output the hop that begins half a hop before this frame's window: it is now complete. */
     if (frame - 2 >= s->nframes)
         return 0;
     memcpy(audio, s->samples[NROUNDS] + LAG * TTS_MEL_HOP - TTS_MEL_HOP / 2,

@@ -1,9 +1,9 @@
-/* HiFi-GAN, the decoder of a Piper voice. Each stage raises the rate, and takes the mean of a few
- * branches of residual convolutions.
+/* HiFi-GAN, the decoder of a Piper voice. Each stage upsamples with a transposed convolution, and
+ * then averages a few branches of residual dilated convolutions.
  *
- * Frames go through in blocks, and each stage cuts what it is given into pieces that fit the
- * processor's cache, and hands each on before it starts the next. Where the cuts fall depends only
- * on the sentence's length, so the samples do not depend on how the frames arrive. */
+ * Frames go through in fixed blocks. Each stage splits its input into chunks that fit the CPU
+ * cache, and passes each down the remaining stages before it starts the next. The splits depend
+ * only on the sentence's length, so the samples do not depend on how the frames arrive. */
 #include <string.h>
 
 #include "nn/delay_line.h"
@@ -17,8 +17,9 @@ enum {
     BRANCHES_MAX = 4,
     CONVS_MAX = 8,
     BLOCK_FRAMES = 16,
-    TILE_ROWS = 64, /* that share a scale; more are a little faster, and a little noisier */
-    PIECE_VALUES = 1 << 14,
+    TILE_ROWS =
+        64, /* rows that share an int8 scale; more are a little faster, and a little noisier */
+    CHUNK_VALUES = 1 << 14,
     REACH_MAX = 1024
 };
 #define LEAK 0.1f
@@ -26,14 +27,13 @@ enum {
 
 struct branch {
     size_t count, reach;
-    size_t skip; /* how many convolutions each residual passes by */
+    size_t convs_per_residual;
     struct tts_dilated convs[CONVS_MAX];
 };
 
 struct stage {
-    struct tts_dilated
-        up; /* each step makes `stride` rows, of which the first `lead` are dropped */
-    size_t stride, lead, width, reach, piece_steps;
+    struct tts_dilated up; /* makes `stride` rows a step; a sentence's first `lead` are dropped */
+    size_t stride, lead, width, reach, chunk_steps;
     struct branch branches[BRANCHES_MAX];
 };
 
@@ -50,29 +50,30 @@ struct net {
 struct state {
     const struct net *net;
     struct tts_nn *nn;
-    struct tts_delay_line latent,
-        between[STAGES_MAX + 1]; /* what enters each stage, and the last layer */
+    struct tts_delay_line latent, inputs[STAGES_MAX + 1]; /* of each stage, and of conv_post */
     struct {
         struct tts_delay_line x, convs[BRANCHES_MAX][CONVS_MAX];
         ptrdiff_t nsteps;
     } stages[STAGES_MAX];
-    float *latent_room, *between_rooms[STAGES_MAX + 1], *x_room, *conv_rooms[3];
+    float *latent_buffer, *input_buffers[STAGES_MAX + 1], *x_buffer, *conv_buffers[3];
     float *block, *cond, *samples;
-    size_t nblocked, nsamples;
-    ptrdiff_t nposted;
+    size_t nbuffered, nsamples;
+    ptrdiff_t nemitted;
 };
 
 static void bind_branch(struct branch *branch, struct tts_weights *w, size_t number,
                         struct tts_dilated_spec spec)
 {
-    branch->skip =
+    branch->convs_per_residual =
         tts_weights_size(w, TTS_NAME("resblocks.%zu.convs1.0", number), ".bias", 0) ? 2 : 1;
     branch->reach = 0;
     for (branch->count = 0; branch->count < CONVS_MAX; branch->count++) {
         size_t i = branch->count;
-        const char *list = branch->skip == 1 ? "convs" : i % 2 ? "convs2" : "convs1";
-        spec.name = TTS_NAME("resblocks.%zu.%s.%zu", number, list, i / branch->skip);
-        if (i && i % branch->skip == 0 && !tts_weights_size(w, spec.name, ".bias", 0))
+        const char *list = i % 2 ? "convs2" : "convs1";
+        if (branch->convs_per_residual == 1)
+            list = "convs";
+        spec.name = TTS_NAME("resblocks.%zu.%s.%zu", number, list, i / branch->convs_per_residual);
+        if (i && i % branch->convs_per_residual == 0 && !tts_weights_size(w, spec.name, ".bias", 0))
             break;
         tts_dilated_bind(&branch->convs[i], w, spec);
         branch->reach += branch->convs[i].span / 2;
@@ -81,7 +82,7 @@ static void bind_branch(struct branch *branch, struct tts_weights *w, size_t num
     }
 }
 
-/* Returns its width. */
+/* Returns the stage's number of output channels. */
 static size_t bind_stage(struct net *net, struct tts_weights *w, size_t i, size_t nin)
 {
     struct stage *stage = &net->stages[i];
@@ -89,9 +90,9 @@ static size_t bind_stage(struct net *net, struct tts_weights *w, size_t i, size_
     size_t width = TTS_MAX(tts_weights_size(w, name, ".bias", 0), 1);
     stage->width = TTS_PADDED(width);
     stage->stride = TTS_MAX(tts_weights_size(w, name, ".weight", 0) / width, 1);
-    stage->piece_steps =
-        TTS_ROUND_UP(1 + (PIECE_VALUES - 1) / stage->width / stage->stride, TTS_NN_ROWS);
-    /* The mean of the branches before is taken here, as a gain. */
+    stage->chunk_steps =
+        TTS_ROUND_UP(1 + (CHUNK_VALUES - 1) / stage->width / stage->stride, TTS_NN_ROWS);
+    /* The previous stage only sums its branches, so this gain turns the sum into a mean. */
     tts_dilated_bind(&stage->up, w,
                      (struct tts_dilated_spec){name, nin, width, stage->stride, LEAK,
                                                i ? 1 / (float)net->nbranches : 1, TILE_ROWS / 4});
@@ -110,8 +111,8 @@ static size_t bind_stage(struct net *net, struct tts_weights *w, size_t i, size_
     return width;
 }
 
-/* One output would fill a sixteenth of a panel. So a panel is as many samples in a row, each with
- * the taps moved along by one. */
+/* The last convolution has one output channel, which would use a sixteenth of a panel. So it is
+ * packed to make TTS_PANEL consecutive samples at once, each with the taps shifted by one row. */
 static void bind_post(struct net *net, struct tts_weights *w, size_t nin)
 {
     size_t ntaps = tts_weights_size(w, "conv_post.weight", "", 2),
@@ -157,9 +158,9 @@ static void bind(void *model, struct tts_weights *w)
     bind_post(net, w, width);
 }
 
-static float *room_for(struct tts_nn *nn, const struct tts_delay_line *tape, size_t nrows)
+static float *new_buffer(struct tts_nn *nn, const struct tts_delay_line *line, size_t nrows)
 {
-    return tts_nn_rows(nn, nrows + 2 * tape->keep, tape->width, 0);
+    return tts_nn_rows(nn, nrows + 2 * line->keep, line->width, 0);
 }
 
 static void *new_state(const void *model, struct tts_nn *nn)
@@ -169,36 +170,37 @@ static void *new_state(const void *model, struct tts_nn *nn)
     if (!s)
         return NULL;
     *s = (struct state){net, nn, .latent = tts_delay_line_new(nn, net->pre.width, net->pre.span)};
-    s->latent_room = room_for(nn, &s->latent, BLOCK_FRAMES);
+    s->latent_buffer = new_buffer(nn, &s->latent, BLOCK_FRAMES);
     s->block = tts_nn_rows(nn, BLOCK_FRAMES, net->latent, 0);
     s->cond = tts_nn_rows(nn, 1, net->pre.nout, 0);
 
-    size_t nrows = BLOCK_FRAMES + net->pre.span, lag = nrows, most = 0;
+    size_t nrows = BLOCK_FRAMES + net->pre.span, lag = nrows, largest = 0;
     for (size_t i = 0; i < net->nstages; i++) {
         const struct stage *stage = &net->stages[i];
-        s->between[i] = tts_delay_line_new(nn, stage->up.width, stage->up.span);
-        s->between_rooms[i] = room_for(nn, &s->between[i], nrows);
+        s->inputs[i] = tts_delay_line_new(nn, stage->up.width, stage->up.span);
+        s->input_buffers[i] = new_buffer(nn, &s->inputs[i], nrows);
         s->stages[i].x = tts_delay_line_new(nn, stage->width, 2 * stage->reach);
         for (size_t b = 0; b < net->nbranches; b++) {
-            /* Enough for the next convolution, and for the residual that passes it and one more. */
+            /* Keep enough for the next convolution, and for a residual that bypasses two. */
             const struct branch *branch = &stage->branches[b];
             for (size_t j = 1; j < branch->count; j++) {
-                size_t further =
-                    j % branch->skip + 1 < branch->skip ? branch->convs[j + 1].span / 2 : 0;
+                size_t extra = j % branch->convs_per_residual + 1 < branch->convs_per_residual
+                                   ? branch->convs[j + 1].span / 2
+                                   : 0;
                 s->stages[i].convs[b][j - 1] =
-                    tts_delay_line_new(nn, stage->width, branch->convs[j].span + further);
+                    tts_delay_line_new(nn, stage->width, branch->convs[j].span + extra);
             }
         }
-        nrows = (stage->piece_steps + stage->up.span) * stage->stride + stage->reach;
-        most = TTS_MAX(most, (nrows + 4 * stage->reach) * stage->width);
+        nrows = (stage->chunk_steps + stage->up.span) * stage->stride + stage->reach;
+        largest = TTS_MAX(largest, (nrows + 4 * stage->reach) * stage->width);
         lag = (lag + stage->up.span) * stage->stride + stage->reach;
     }
-    struct tts_delay_line *last = &s->between[net->nstages];
+    struct tts_delay_line *last = &s->inputs[net->nstages];
     *last = tts_delay_line_new(nn, net->post_width, 2 * net->post_reach + TTS_PANEL);
-    s->between_rooms[net->nstages] = room_for(nn, last, nrows);
-    s->x_room = tts_nn_rows(nn, most, 1, 0);
-    for (size_t i = 0; i < TTS_COUNT(s->conv_rooms); i++)
-        s->conv_rooms[i] = tts_nn_rows(nn, most, 1, 0);
+    s->input_buffers[net->nstages] = new_buffer(nn, last, nrows);
+    s->x_buffer = tts_nn_rows(nn, largest, 1, 0);
+    for (size_t i = 0; i < TTS_COUNT(s->conv_buffers); i++)
+        s->conv_buffers[i] = tts_nn_rows(nn, largest, 1, 0);
     s->samples = tts_nn_rows(nn, TTS_FRAMES_MAX * net->hop + lag + 2 * last->keep, 1, 0);
     return s;
 }
@@ -208,7 +210,7 @@ static void rewind_all(struct state *s)
     const struct net *net = s->net;
     tts_delay_line_rewind(&s->latent, 0);
     for (size_t i = 0; i <= net->nstages; i++)
-        tts_delay_line_rewind(&s->between[i], 0);
+        tts_delay_line_rewind(&s->inputs[i], 0);
     for (size_t i = 0; i < net->nstages; i++) {
         tts_delay_line_rewind(&s->stages[i].x, -(ptrdiff_t)net->stages[i].lead);
         for (size_t b = 0; b < net->nbranches; b++)
@@ -216,32 +218,33 @@ static void rewind_all(struct state *s)
                 tts_delay_line_rewind(&s->stages[i].convs[b][j - 1], 0);
         s->stages[i].nsteps = 0;
     }
-    s->nblocked = 0;
-    s->nposted = 0;
+    s->nbuffered = 0;
+    s->nemitted = 0;
 }
 
-static void post(struct state *s, bool last)
+static void run_post(struct state *s, bool last)
 {
     const struct net *net = s->net;
-    struct tts_delay_line *tape = &s->between[net->nstages];
+    struct tts_delay_line *line = &s->inputs[net->nstages];
     ptrdiff_t reach = (ptrdiff_t)net->post_reach;
-    size_t count = (size_t)TTS_MAX(tape->end - s->nposted - (last ? 0 : reach), 0);
-    count -= last ? 0 : count % TTS_PANEL;
-    float *x = tts_delay_line_at(tape, s->nposted - reach), *y = s->samples + s->nsamples;
+    size_t count = (size_t)TTS_MAX(line->end - s->nemitted - (last ? 0 : reach), 0);
+    if (!last)
+        count -= count % TTS_PANEL;
+    float *x = tts_delay_line_at(line, s->nemitted - reach), *y = s->samples + s->nsamples;
     size_t padded = TTS_PADDED(count);
     if (!count)
         return;
-    s->nn->kernels->leaky(x, tape->width, x, padded + 2 * net->post_reach, tape->width, LAST_LEAK);
-    s->nn->kernels->multiply(y, TTS_PANEL, x, TTS_PANEL * tape->width, padded / TTS_PANEL,
+    s->nn->kernels->leaky(x, line->width, x, padded + 2 * net->post_reach, line->width, LAST_LEAK);
+    s->nn->kernels->multiply(y, TTS_PANEL, x, TTS_PANEL * line->width, padded / TTS_PANEL,
                              &net->post, TTS_STORE);
     s->nn->kernels->gate(y, y, NULL, padded);
-    s->nposted += (ptrdiff_t)count;
+    s->nemitted += (ptrdiff_t)count;
     s->nsamples += count;
     tts_nn_lap(s->nn, "waveform");
 }
 
-/* Takes a branch as far as `end`, into the open tape `out`. Each of its convolutions goes only as
- * far beyond that as the later ones need, so that all the branches come out level. */
+/* Runs branch b of stage i up to time `end`, into the open delay line `out`. Each convolution runs
+ * only as far past `end` as the later ones need, so that all branches end at the same time. */
 static void run_branch(struct state *s, size_t i, size_t b, struct tts_delay_line *out,
                        ptrdiff_t end, bool last)
 {
@@ -250,20 +253,22 @@ static void run_branch(struct state *s, size_t i, size_t b, struct tts_delay_lin
     ptrdiff_t ahead = (ptrdiff_t)branch->reach;
     for (size_t j = 0; j < branch->count; j++) {
         ptrdiff_t reach = (ptrdiff_t)branch->convs[j].span / 2;
-        bool final = j + 1 == branch->count, joins = (j + 1) % branch->skip == 0;
+        bool final = j + 1 == branch->count,
+             adds_residual = (j + 1) % branch->convs_per_residual == 0;
         struct tts_delay_line *to = final ? out : &s->stages[i].convs[b][j];
         ahead -= reach;
         ptrdiff_t from = to->end, until = last ? end : TTS_MAX(end + ahead, 0);
-        float *y = final ? out->rows : tts_delay_line_open(to, s->conv_rooms[j % 3]);
+        float *y = final ? out->rows : tts_delay_line_open(to, s->conv_buffers[j % 3]);
         if (until > from)
             tts_dilated_run(s->nn, &branch->convs[j], y, tts_delay_line_at(in, from - reach),
                             (size_t)(until - from),
-                            joins ? tts_delay_line_at(residual, from) : NULL,
+                            adds_residual ? tts_delay_line_at(residual, from) : NULL,
                             final && b ? TTS_STORE_ADD : TTS_STORE);
         if (!final)
             tts_delay_line_close(to, until, last);
         in = to;
-        residual = joins ? to : residual;
+        if (adds_residual)
+            residual = to;
     }
 }
 
@@ -272,25 +277,26 @@ static void run_stage(struct state *s, size_t i, bool last)
     static const char *const names[STAGES_MAX] = {"stage 1", "stage 2", "stage 3",
                                                   "stage 4", "stage 5", "stage 6"};
     if (i == s->net->nstages) {
-        post(s, last);
+        run_post(s, last);
         return;
     }
     const struct stage *stage = &s->net->stages[i];
-    struct tts_delay_line *in = &s->between[i], *x = &s->stages[i].x, *out = &s->between[i + 1];
+    struct tts_delay_line *in = &s->inputs[i], *x = &s->stages[i].x, *out = &s->inputs[i + 1];
     ptrdiff_t *nsteps = &s->stages[i].nsteps, span = (ptrdiff_t)stage->up.span,
               stride = (ptrdiff_t)stage->stride;
     for (bool more = true; more && !tts_nn_cancelled(s->nn);) {
-        ptrdiff_t count = TTS_MIN(in->end - *nsteps, (ptrdiff_t)stage->piece_steps);
+        ptrdiff_t count = TTS_MIN(in->end - *nsteps, (ptrdiff_t)stage->chunk_steps);
         more = *nsteps + count < in->end;
         bool ends = last && !more;
-        count += ends ? span : 0;
-        tts_dilated_run(s->nn, &stage->up, tts_delay_line_open(x, s->x_room),
+        if (ends)
+            count += span;
+        tts_dilated_run(s->nn, &stage->up, tts_delay_line_open(x, s->x_buffer),
                         tts_delay_line_at(in, *nsteps - span), (size_t)count, NULL, TTS_STORE);
         *nsteps += count;
         tts_delay_line_close(x, ends ? in->end * stride : x->end + count * stride, ends);
 
         ptrdiff_t end = x->end - (ends ? 0 : (ptrdiff_t)stage->reach);
-        tts_delay_line_open(out, s->between_rooms[i + 1]);
+        tts_delay_line_open(out, s->input_buffers[i + 1]);
         for (size_t b = 0; b < s->net->nbranches; b++)
             run_branch(s, i, b, out, end, ends);
         tts_delay_line_close(out, TTS_MAX(end, 0), ends);
@@ -302,17 +308,17 @@ static void run_stage(struct state *s, size_t i, bool last)
 static void run_block(struct state *s, bool last)
 {
     const struct net *net = s->net;
-    struct tts_delay_line *in = &s->latent, *out = &s->between[0];
-    float *rows =
-        memset(tts_delay_line_open(in, s->latent_room), 0, s->nblocked * in->width * sizeof(float));
-    for (size_t i = 0; i < s->nblocked; i++)
+    struct tts_delay_line *in = &s->latent, *out = &s->inputs[0];
+    float *rows = memset(tts_delay_line_open(in, s->latent_buffer), 0,
+                         s->nbuffered * in->width * sizeof(float));
+    for (size_t i = 0; i < s->nbuffered; i++)
         memcpy(rows + i * in->width, s->block + i * net->latent, net->latent * sizeof(float));
-    tts_delay_line_close(in, in->end + (ptrdiff_t)s->nblocked, last);
-    s->nblocked = 0;
+    tts_delay_line_close(in, in->end + (ptrdiff_t)s->nbuffered, last);
+    s->nbuffered = 0;
 
     ptrdiff_t reach = (ptrdiff_t)net->pre.span / 2, end = TTS_MAX(in->end - (last ? 0 : reach), 0);
     size_t count = (size_t)(end - out->end);
-    rows = tts_delay_line_open(out, s->between_rooms[0]);
+    rows = tts_delay_line_open(out, s->input_buffers[0]);
     if (count)
         tts_dilated_run(s->nn, &net->pre, rows, tts_delay_line_at(in, out->end - reach), count,
                         NULL, TTS_STORE);
@@ -331,9 +337,9 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     }
     s->nsamples = 0;
     for (size_t i = 0; i < frames->count; i++) {
-        memcpy(s->block + s->nblocked++ * net->latent, frames->at + i * net->latent,
+        memcpy(s->block + s->nbuffered++ * net->latent, frames->at + i * net->latent,
                net->latent * sizeof(float));
-        if (s->nblocked == BLOCK_FRAMES)
+        if (s->nbuffered == BLOCK_FRAMES)
             run_block(s, false);
     }
     if (frames->last)

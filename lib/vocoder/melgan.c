@@ -1,7 +1,7 @@
-/* Multi-band MelGAN, as voices/train/melgan.py defines it. Each stage makes several rows of every
- * row it is given, adds what it hears of the pitch, and refines them with dilated convolutions. */
+/* Multi-band MelGAN, as voices/train/networks/melgan.py defines it. Each stage upsamples, adds a
+ * projection of pitch-driven source signals, and applies residual dilated convolutions. A synthesis
+ * filter bank joins the four sub-bands that result. */
 #include <math.h>
-#include <stdio.h>
 #include <string.h>
 
 #include "vocoder/oscillator.h"
@@ -15,7 +15,7 @@ enum {
     NSUBBANDS = 4,
     BANK_TAPS = 17,
     NSOURCES = 3,         /* a sine, pulses and noise */
-    MARGIN = TTS_HOP / 2, /* silent samples of them at each end of a sentence */
+    MARGIN = TTS_HOP / 2, /* samples of silence in the sources at each end of a sentence */
     STEP_FRAMES = 16      /* taken at a time, since a frame becomes 64 rows */
 };
 
@@ -26,7 +26,7 @@ struct net {
     size_t nstages, reach; /* reach: of all but the tracker, in frames */
     struct stage {
         size_t width, hop, nunits, reach; /* a row is `hop` samples; reach is in rows */
-        struct tts_linear up, hear, wide[UNITS_MAX], narrow[UNITS_MAX];
+        struct tts_linear up, source_in, dilated[UNITS_MAX], pointwise[UNITS_MAX];
     } stages[STAGES_MAX];
 };
 
@@ -51,33 +51,28 @@ struct state {
 static void bind_stage(struct stage *stage, struct tts_weights *w, size_t index, size_t nin,
                        size_t hop)
 {
-    char up[16], hear[16], unit[64];
-    snprintf(up, sizeof up, "ups.%u", (unsigned)index);
-    snprintf(hear, sizeof hear, "hear.%u", (unsigned)index);
-    size_t width = stage->width = tts_weights_size(w, hear, ".bias", 0),
+    const char *up = TTS_NAME("ups.%zu", index), *source_in = TTS_NAME("hear.%zu", index);
+    size_t width = stage->width = tts_weights_size(w, source_in, ".bias", 0),
            nout = tts_weights_size(w, up, ".bias", 0);
     bool divides =
         width % TTS_PANEL == 0 && nout > width && nout % width == 0 && hop % (nout / width) == 0;
     tts_weights_require(w, divides, up);
     stage->hop = divides ? hop / (nout / width) : hop;
-    tts_linear_bind(&stage->up, w, "",
-                    (struct tts_linear_spec){up, .nin = nin, .nout = nout, .convolution = true});
+    TTS_BIND_LINEAR(&stage->up, w, "", up, .nin = nin, .nout = nout, .convolution = true);
     tts_weights_require(w, stage->up.ntaps == 3, up);
-    tts_linear_bind(&stage->hear, w, "",
-                    (struct tts_linear_spec){hear, .nin = NSOURCES * 2 * stage->hop, .nout = width,
-                                             .exact = true});
+    TTS_BIND_LINEAR(&stage->source_in, w, "", source_in, .nin = NSOURCES * 2 * stage->hop,
+                    .nout = width, .exact = true);
     stage->nunits = stage->reach = 0;
-    for (size_t i = 0, dilation = 1; i < UNITS_MAX; stage->nunits = ++i, dilation *= 3) {
-        snprintf(unit, sizeof unit, "stacks.%zu.%zu.", index, i);
+    for (size_t i = 0, dilation = 1; i < UNITS_MAX; i++, dilation *= 3) {
+        const char *unit = TTS_NAME("stacks.%zu.%zu.", index, i);
         if (!tts_weights_size(w, unit, "1.bias", 0))
             break;
-        tts_linear_bind(
-            &stage->wide[i], w, unit,
-            (struct tts_linear_spec){"1", .nin = width, .nout = width, .convolution = true});
-        tts_linear_bind(&stage->narrow[i], w, unit,
-                        (struct tts_linear_spec){"3", .nin = width, .nout = width});
-        tts_weights_require(w, stage->wide[i].ntaps == 3, unit);
+        TTS_BIND_LINEAR(&stage->dilated[i], w, unit, "1", .nin = width, .nout = width,
+                        .convolution = true);
+        TTS_BIND_LINEAR(&stage->pointwise[i], w, unit, "3", .nin = width, .nout = width);
+        tts_weights_require(w, stage->dilated[i].ntaps == 3, unit);
         stage->reach += dilation;
+        stage->nunits++;
     }
 }
 
@@ -88,15 +83,14 @@ static void bind(void *model, struct tts_weights *w)
            hop = TTS_HOP;
     net->rate_hz = w->source->rate_hz;
     tts_tracker_bind(&net->tracker, w);
-    tts_linear_bind(&net->mel_in, w, "",
-                    (struct tts_linear_spec){"mel_in", .nin = nbands, .nout = width, .exact = true,
-                                             .convolution = true});
-    tts_linear_bind(&net->level, w, "",
-                    (struct tts_linear_spec){"level", .nin = nbands, .nout = NSUBBANDS,
-                                             .exact = true, .convolution = true});
+    TTS_BIND_LINEAR(&net->mel_in, w, "", "mel_in", .nin = nbands, .nout = width, .exact = true,
+                    .convolution = true);
+    TTS_BIND_LINEAR(&net->level, w, "", "level", .nin = nbands, .nout = NSUBBANDS, .exact = true,
+                    .convolution = true);
     /* One more frame covers the last convolution and the bank. */
     net->reach = net->mel_in.ntaps / 2 + 1;
-    for (net->nstages = 0; hop > NSUBBANDS && net->nstages < STAGES_MAX && !w->failed;) {
+    net->nstages = 0;
+    while (hop > NSUBBANDS && net->nstages < STAGES_MAX && !w->failed) {
         struct stage *stage = &net->stages[net->nstages];
         bind_stage(stage, w, net->nstages++, width, hop);
         width = stage->width;
@@ -105,12 +99,10 @@ static void bind(void *model, struct tts_weights *w)
     }
     tts_weights_require(w, hop == NSUBBANDS && w->source->hop == TTS_HOP, "the hop");
     tts_weights_require(w, net->level.ntaps <= net->mel_in.ntaps, "level");
-    tts_linear_bind(&net->out, w, "",
-                    (struct tts_linear_spec){"out", .nin = width, .nout = NSUBBANDS, .exact = true,
-                                             .convolution = true});
-    tts_linear_bind(&net->bank, w, "",
-                    (struct tts_linear_spec){"bank", .nin = BANK_TAPS * NSUBBANDS,
-                                             .nout = NSUBBANDS, .exact = true});
+    TTS_BIND_LINEAR(&net->out, w, "", "out", .nin = width, .nout = NSUBBANDS, .exact = true,
+                    .convolution = true);
+    TTS_BIND_LINEAR(&net->bank, w, "", "bank", .nin = BANK_TAPS * NSUBBANDS, .nout = NSUBBANDS,
+                    .exact = true);
 }
 
 static void *new_state(const void *model, struct tts_nn *nn)
@@ -154,7 +146,7 @@ static void add_silence(struct state *s)
     memset(tts_queue_add(&s->sources, MARGIN), 0, sizeof(float) * MARGIN * NSOURCES);
 }
 
-/* count samples of the way from the last frame's pitch and voicing to these. */
+/* Queues count source samples, gliding from the last frame's pitch and voicing to these. */
 static void add_sources(struct state *s, size_t count, float pitch, float voiced)
 {
     float pulses[TTS_HOP], noise[TTS_HOP], unused[TTS_HOP],
@@ -163,10 +155,11 @@ static void add_sources(struct state *s, size_t count, float pitch, float voiced
     s->nn->kernels->excite(pulses, noise, unused, count, &glide);
     double phase = glide.phase, cycles = glide.cycles, ratio = exp((double)glide.growth);
     for (size_t i = 0; i < count; i++, out += NSOURCES) {
-        float share = s->voiced + (voiced - s->voiced) * ((float)i + 0.5f) / TTS_HOP;
-        phase += cycles *= ratio;
-        out[0] = sinf((float)(2 * TTS_PI * phase)) * share;
-        out[1] = 0.3f * pulses[i] * share;
+        float voicing = s->voiced + (voiced - s->voiced) * ((float)i + 0.5f) / TTS_HOP;
+        cycles *= ratio;
+        phase += cycles;
+        out[0] = sinf((float)(2 * TTS_PI * phase)) * voicing;
+        out[1] = 0.3f * pulses[i] * voicing;
         out[2] = 0.3f * noise[i];
     }
     s->pitch = pitch;
@@ -194,13 +187,14 @@ static void take_frames(struct state *s, size_t first, struct tts_rows *x)
     struct tts_rows level = {memcpy(s->mel, mel, count * sizeof *mel), x->count, x->first, x->last};
     tts_convolution_run(s->nn, &s->net->level, &s->level, tts_queue_add(&s->levels, 0), &level);
     tts_queue_add(&s->levels, level.count);
-    tts_standardise(x->at = s->mel, mel, count);
+    x->at = s->mel;
+    tts_standardise(x->at, mel, count);
     tts_convolution_run(s->nn, &s->net->mel_in, &s->mel_in, s->frames, x);
 }
 
-/* In place, as tts_block_run works. */
-static void run_unit(struct tts_nn *nn, const struct tts_linear *wide,
-                     const struct tts_linear *narrow, struct tts_history *history,
+/* Runs one residual unit in place, in the same way as tts_block_run. */
+static void run_unit(struct tts_nn *nn, const struct tts_linear *dilated,
+                     const struct tts_linear *pointwise, struct tts_history *history,
                      struct tts_rows *x)
 {
     size_t width = history->width, gap = history->ntaps / 2 * width;
@@ -211,10 +205,10 @@ static void run_unit(struct tts_nn *nn, const struct tts_linear *wide,
         for (size_t tap = 0; tap < 3; tap++)
             nn->kernels->leaky(nn->mixed + tap * width, 3 * width, in + tap * gap, count, width,
                                LEAK);
-        tts_linear_run(nn, wide, nn->hidden, nn->mixed, 3 * width, count, TTS_STORE);
+        tts_linear_run(nn, dilated, nn->hidden, nn->mixed, 3 * width, count, TTS_STORE);
         nn->kernels->leaky(nn->hidden, width, nn->hidden, count, width, LEAK);
         memmove(in, in + gap, count * width * sizeof *in);
-        tts_linear_run(nn, narrow, in, nn->hidden, width, count, TTS_STORE_ADD);
+        tts_linear_run(nn, pointwise, in, nn->hidden, width, count, TTS_STORE_ADD);
         in += count * width;
     }
 }
@@ -232,16 +226,16 @@ static size_t run_stage(struct state *s, const struct stage *stage, struct stage
 {
     convolve_leaky(s->nn, &stage->up, &own->up, own->rows, x);
     x->count *= stage->up.matrix.nout / stage->width;
-    /* A row hears its own samples, and half as many on each side. */
-    size_t heard = MARGIN + own->nrows * stage->hop - stage->hop / 2;
-    tts_linear_run(s->nn, &stage->hear, x->at,
-                   s->sources.rows + (heard - s->sources_from) * NSOURCES, stage->hop * NSOURCES,
-                   x->count, TTS_STORE_ADD);
+    /* A row takes its own source samples, and half as many again on each side. */
+    size_t source_at = MARGIN + own->nrows * stage->hop - stage->hop / 2;
+    tts_linear_run(s->nn, &stage->source_in, x->at,
+                   s->sources.rows + (source_at - s->sources_from) * NSOURCES,
+                   stage->hop * NSOURCES, x->count, TTS_STORE_ADD);
     own->nrows += x->count;
-    heard += x->count * stage->hop;
+    source_at += x->count * stage->hop;
     for (size_t i = 0; i < stage->nunits; i++)
-        run_unit(s->nn, &stage->wide[i], &stage->narrow[i], &own->units[i], x);
-    return heard;
+        run_unit(s->nn, &stage->dilated[i], &stage->pointwise[i], &own->units[i], x);
+    return source_at;
 }
 
 /* Scales the sub-bands by their levels, and joins them. Returns how many samples that made. */
@@ -252,7 +246,7 @@ static size_t join_bands(struct state *s, float *audio, struct tts_rows *x)
     size_t before = 0;
     for (size_t i = 0; i < x->count; i++, s->nband_rows++) {
         size_t place = s->nband_rows - TTS_MIN(s->nband_rows, PER_FRAME / 2);
-        float part =
+        float fraction =
             s->nband_rows < PER_FRAME / 2 ? 0 : ((float)(place % PER_FRAME) + 0.5f) / PER_FRAME;
         before = place / PER_FRAME - s->levels_from;
         const float *from = s->levels.rows + before * TTS_PANEL;
@@ -260,7 +254,7 @@ static size_t join_bands(struct state *s, float *audio, struct tts_rows *x)
         for (size_t band = 0; band < NSUBBANDS; band++)
             s->bands[i * NSUBBANDS + band] =
                 s->narrow[i * TTS_PANEL + band] *
-                expf(fminf(from[band] + part * (to[band] - from[band]), 1));
+                expf(fminf(from[band] + fraction * (to[band] - from[band]), 1));
     }
     tts_queue_drop(&s->levels, before);
     s->levels_from += before;
@@ -280,8 +274,9 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     struct state *s = state;
     const struct net *net = s->net;
     if (frames->first) {
-        s->sources.count = s->levels.count = s->sources_from = s->levels_from = s->nframes =
-            s->nband_rows = 0;
+        s->sources.count = s->sources_from = 0;
+        s->levels.count = s->levels_from = 0;
+        s->nframes = s->nband_rows = 0;
         s->oscillator = tts_oscillator_new(net->rate_hz, s->nn->setup->options.seed);
         for (size_t i = 0; i < net->nstages; i++)
             s->stages[i].nrows = 0;
@@ -296,8 +291,8 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
         tts_nn_lap(s->nn, "sources");
         size_t needed = s->sources_from + s->sources.count;
         for (size_t i = 0; i < net->nstages; i++) {
-            size_t heard = run_stage(s, &net->stages[i], &s->stages[i], &x);
-            needed = TTS_MIN(needed, heard);
+            size_t source_at = run_stage(s, &net->stages[i], &s->stages[i], &x);
+            needed = TTS_MIN(needed, source_at);
         }
         tts_queue_drop(&s->sources, needed - s->sources_from);
         s->sources_from = needed;

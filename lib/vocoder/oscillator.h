@@ -1,4 +1,4 @@
-/* The phase of a voice whose pitch moves in a straight line from frame to frame. */
+/* A phase accumulator for a pitch that is interpolated linearly, in octaves, between frames. */
 #ifndef TTS_VOCODER_OSCILLATOR_H
 #define TTS_VOCODER_OSCILLATOR_H
 
@@ -15,8 +15,7 @@ struct tts_oscillator {
 
 /* For the start of a sentence. */
 struct tts_oscillator tts_oscillator_new(unsigned rate_hz, uint32_t seed);
-/* Describes the next count samples, of a hop in which the pitch goes `from` `to`, and passes them.
- */
+/* Describes the next count samples of a hop whose pitch glides between two values, and advances. */
 struct tts_glide tts_oscillator_glide(struct tts_oscillator *oscillator, size_t count, float from,
                                       float to);
 

@@ -1,13 +1,13 @@
-/* The source-filter vocoder, as voices/train/networks/source_filter.py defines it. One network
- * tracks the pitch in the mel frames, and another draws the filters that excitation.c applies. */
-#include <math.h>
+/* The source-filter vocoder, defined in voices/train/networks/source_filter.py. One network tracks
+ * the pitch in the mel frames, and another predicts the filters that excitation.c applies. */
 #include <string.h>
 
 #include "nn/pitch.h"
 #include "vocoder/excitation.h"
 #include "vocoder/tracker.h"
 
-enum { TONE, HISS, BREATH, TWIST, NCURVES };
+/* The curves predicted for each STFT window, sampled at knots along the frequency axis. */
+enum { PULSE_GAIN, NOISE_GAIN, PULSED_NOISE_GAIN, PULSE_PHASE, NCURVES };
 
 struct net {
     size_t nbands, nknots;
@@ -41,7 +41,7 @@ static bool place_knots(struct tts_knots *knots, const float *bins, size_t count
         while (below + 2 < count && bins[below + 1] <= bin)
             below++;
         knots->below[k] = (int32_t)below;
-        knots->part[k] = (bin - bins[below]) / (bins[below + 1] - bins[below]);
+        knots->fraction[k] = (bin - bins[below]) / (bins[below + 1] - bins[below]);
     }
     return bins[0] == 0 && bins[count - 1] == TTS_BINS - 1;
 }
@@ -58,15 +58,11 @@ static void bind(void *model, struct tts_weights *w)
     tts_tracker_bind(&net->tracker, w);
     tts_comb_bind(&net->comb, w, nbands);
     tts_stack_bind(&net->blocks, w, "blocks");
-    tts_linear_bind(&net->mel_in, w, "",
-                    (struct tts_linear_spec){"mel_in", .nin = 2 * nbands + 2,
-                                             .nout = net->blocks.width, .convolution = true});
+    TTS_BIND_LINEAR(&net->mel_in, w, "", "mel_in", .nin = 2 * nbands + 2, .nout = net->blocks.width,
+                    .convolution = true);
     tts_head_bind(&net->head, w, "head.", net->blocks.width, nknots * 2 * NCURVES, false);
-    tts_linear_bind(
-        &net->level, w, "",
-        (struct tts_linear_spec){"level", .nin = nbands, .nout = nknots, .exact = true});
-    tts_linear_bind(&net->minimum_phase, w, "",
-                    (struct tts_linear_spec){"minimum_phase", .nin = nknots, .nout = TTS_BINS});
+    TTS_BIND_LINEAR(&net->level, w, "", "level", .nin = nbands, .nout = nknots, .exact = true);
+    TTS_BIND_LINEAR(&net->minimum_phase, w, "", "minimum_phase", .nin = nknots, .nout = TTS_BINS);
     tts_weights_require(w, net->blocks.reach >= TTS_PITCH_LEAD, "blocks");
     const float *bins = tts_weights_table(w, "knots", "", nknots, 1, 1);
     if (bins)
@@ -99,8 +95,8 @@ static void *new_state(const void *model, struct tts_nn *nn)
     return s;
 }
 
-/* Runs the second network on the x->count frames that were just tracked. */
-static void describe(struct state *s, struct tts_rows *x)
+/* Runs on the x->count frames whose pitch was just tracked. */
+static void run_filter_network(struct state *s, struct tts_rows *x)
 {
     const struct net *net = s->net;
     size_t nbands = net->nbands, width = s->mel_in.width;
@@ -115,8 +111,8 @@ static void describe(struct state *s, struct tts_rows *x)
     tts_stack_run(s->nn, &net->blocks, s->blocks, x);
 }
 
-/* Draws the filters of up to TTS_NN_ROWS frames, as heads[count][2][NCURVES][nknots] and phases. */
-static void draw_filters(struct state *s, const float *rows, size_t first, size_t count)
+/* For up to TTS_NN_ROWS frames, fills heads[count][2][NCURVES][nknots] and the minimum phases. */
+static void predict_filters(struct state *s, const float *rows, size_t first, size_t count)
 {
     const struct net *net = s->net;
     size_t nknots = net->nknots;
@@ -124,10 +120,10 @@ static void draw_filters(struct state *s, const float *rows, size_t first, size_
     tts_linear_run(s->nn, &net->level, s->levels, s->track.mel.rows + first * s->track.mel.width,
                    s->track.mel.width, count, TTS_STORE);
     /* Each gain is relative to the frame's level, and each source starts a neper below the last. */
-    for (size_t piece = 0; piece < 2 * count; piece++) {
-        const float *level = s->levels + piece / 2 * nknots;
-        for (size_t source = TONE; source <= BREATH; source++) {
-            float *curve = s->heads + (piece * NCURVES + source) * nknots;
+    for (size_t window = 0; window < 2 * count; window++) {
+        const float *level = s->levels + window / 2 * nknots;
+        for (size_t source = PULSE_GAIN; source <= PULSED_NOISE_GAIN; source++) {
+            float *curve = s->heads + (window * NCURVES + source) * nknots;
             for (size_t k = 0; k < nknots; k++) {
                 float gain = level[k] + curve[k] - (float)source;
                 curve[k] = gain < 3 ? gain : 3;
@@ -143,14 +139,12 @@ static void render(struct state *s, float *audio, size_t first, size_t count)
     size_t nknots = s->net->nknots;
     for (size_t i = 0, frame = first; i < count; i++, frame++) {
         struct tts_filters filters[2];
-        for (size_t j = 0, piece = 2 * i; j < 2; j++, piece++) {
-            const float *curves = s->heads + piece * NCURVES * nknots;
-            filters[j] = (struct tts_filters){curves + TONE * nknots,
-                                              curves + HISS * nknots,
-                                              curves + BREATH * nknots,
-                                              curves + TWIST * nknots,
-                                              s->phases + piece * TTS_PADDED_BINS,
-                                              s->track.voiced.rows[frame]};
+        for (size_t j = 0, window = 2 * i; j < 2; j++, window++) {
+            const float *curves = s->heads + window * NCURVES * nknots;
+            filters[j] = (struct tts_filters){
+                curves + PULSE_GAIN * nknots,         curves + NOISE_GAIN * nknots,
+                curves + PULSED_NOISE_GAIN * nknots,  curves + PULSE_PHASE * nknots,
+                s->phases + window * TTS_PADDED_BINS, s->track.voiced.rows[frame]};
         }
         memset(audio + frame * TTS_HOP + TTS_OVERHANG, 0, TTS_HOP * sizeof *audio);
         tts_excitation_frame(&s->excitation, audio + frame * TTS_HOP, filters,
@@ -170,14 +164,14 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     }
     struct tts_rows x = {NULL, tts_tracking_run(s->nn, &s->track, frames), frames->first,
                          frames->last};
-    describe(s, &x);
+    run_filter_network(s, &x);
     tts_nn_lap(s->nn, "filter network");
 
-    /* The first frame's pieces begin before the sentence does. */
+    /* The first frame's windows begin before the sentence does. */
     size_t skipped = s->excitation.frame == 0 ? TTS_OVERHANG : 0;
     for (size_t done = 0, count; done < x.count && !tts_nn_cancelled(s->nn); done += count) {
         count = TTS_MIN(x.count - done, TTS_NN_ROWS);
-        draw_filters(s, x.at + done * s->net->blocks.width, done, count);
+        predict_filters(s, x.at + done * s->net->blocks.width, done, count);
         tts_nn_lap(s->nn, "filters");
         render(s, s->audio + TTS_OVERHANG, done, count);
         tts_nn_lap(s->nn, "transforms");

@@ -14,9 +14,8 @@ void tts_tracker_bind(struct tts_tracker *tracker, struct tts_weights *w)
     tts_weights_require(w, tracker->nbins > 1, "track_head");
     tts_stack_bind(&tracker->blocks, w, "track_blocks");
     size_t width = tracker->blocks.width;
-    tts_linear_bind(&tracker->in, w, "",
-                    (struct tts_linear_spec){"track_in", .nin = tracker->nbands, .nout = width,
-                                             .convolution = true});
+    TTS_BIND_LINEAR(&tracker->in, w, "", "track_in", .nin = tracker->nbands, .nout = width,
+                    .convolution = true);
     tts_head_bind(&tracker->head, w, "track_head.", width, 1 + tracker->nbins, false);
     tracker->reach = tracker->in.ntaps / 2 + tracker->blocks.reach;
 }
@@ -57,9 +56,12 @@ static float read_pitch(const float *logits, size_t nbins)
 {
     size_t best = 0;
     float top = logits[0];
-    for (size_t bin = 1; bin < nbins; bin++)
-        if (logits[bin] > top)
-            top = logits[best = bin];
+    for (size_t bin = 1; bin < nbins; bin++) {
+        if (logits[bin] > top) {
+            top = logits[bin];
+            best = bin;
+        }
+    }
     float sum = 0, moment = 0;
     for (size_t bin = best - TTS_MIN(best, PITCH_SPREAD);
          bin <= TTS_MIN(best + PITCH_SPREAD, nbins - 1); bin++) {

@@ -1,4 +1,4 @@
-/* Finds the pitch in log-mel frames, as voices/train/tracker.py defines it. */
+/* A neural pitch and voicing tracker for log-mel frames. See voices/train/networks/tracker.py. */
 #ifndef TTS_VOCODER_TRACKER_H
 #define TTS_VOCODER_TRACKER_H
 
@@ -29,7 +29,7 @@ size_t tts_tracking_run(struct tts_nn *nn, struct tts_tracking *tracking,
                         const struct tts_frames *frames);
 void tts_tracking_drop(struct tts_tracking *tracking, size_t count);
 
-/* Log-mel values as the networks take them. */
+/* Shifts and scales log-mel values to the range that the networks were trained on. */
 void tts_standardise(float *out, const float *mel, size_t count);
 /* The same for whole frames, as padded rows in `room`. */
 struct tts_rows tts_standard_rows(float *room, const struct tts_frames *frames, size_t nbands);

@@ -1,6 +1,6 @@
-/* WaveRNN, as voices/train/networks/wavernn.py defines it. A step of the GRU gives two samples, one
- * from each half of its state. All else that it needs is looked up: what a frame adds to the gates
- * is computed once for the frame, and what a sample adds, once for the voice. */
+/* WaveRNN, as voices/train/networks/wavernn.py defines it. A step of the GRU gives two mu-law
+ * samples (codes), one from each half of its state. The GRU's inputs cost no product per step: a
+ * frame's share of the gates is computed once per frame, and each code's share once per voice. */
 #include <math.h>
 #include <string.h>
 
@@ -16,9 +16,9 @@ struct net {
     struct tts_linear mel_in, condition, hidden[2], logits[2];
     struct tts_stack blocks;
     struct tts_gru gru;
-    const float *heard[2]; /* [TTS_CODES][3 * width]: what each of the last two samples adds */
-    const float *first;    /* [TTS_CODES][hidden]: and what the first adds for the second */
-    const float *floor;
+    const float *feedback[2]; /* [TTS_CODES][3 * width]: gate inputs from the last two samples */
+    const float *first; /* [TTS_CODES][hidden]: input from a step's first sample to its second */
+    const float *floor; /* subtracted from every code's probability before sampling */
     float values[TTS_CODES]; /* of the codes, before de-emphasis */
 };
 
@@ -37,9 +37,9 @@ struct state {
     float last;
 };
 
-/* For each code, what NAME.weight makes of its embedding. Of the nparts embeddings that the layer
- * takes, this is number `part`. */
-static const float *tabulate(struct tts_weights *w, const char *name, size_t nout, size_t part,
+/* Tabulates NAME.weight times each code's embedding. The layer's input is nparts embeddings side by
+ * side, and this table is for number `part`. */
+static const float *tabulate(struct tts_weights *w, const char *name, size_t nout, size_t fraction,
                              size_t nparts)
 {
     size_t size = tts_weights_size(w, "sample.weight", "", 1);
@@ -55,7 +55,7 @@ static const float *tabulate(struct tts_weights *w, const char *name, size_t nou
     }
     for (size_t out = 0; w->filling && out < nout; out++) {
         float sums[TTS_CODES] = {0};
-        tts_weights_read(w, weight, (out * nparts + part) * size, size, row);
+        tts_weights_read(w, weight, (out * nparts + fraction) * size, size, row);
         for (size_t i = 0; i < size; i++)
             for (size_t code = 0; code < TTS_CODES; code++)
                 sums[code] += row[i] * features[i][code];
@@ -71,27 +71,24 @@ static void bind(void *model, struct tts_weights *w)
     net->nbands = w->source->width;
     tts_weights_require(w, w->source->hop == TTS_HOP, "hop");
     tts_stack_bind(&net->blocks, w, "blocks");
-    tts_linear_bind(&net->mel_in, w, "",
-                    (struct tts_linear_spec){"mel_in", .nin = net->nbands,
-                                             .nout = net->blocks.width, .exact = true,
-                                             .convolution = true});
+    TTS_BIND_LINEAR(&net->mel_in, w, "", "mel_in", .nin = net->nbands, .nout = net->blocks.width,
+                    .exact = true, .convolution = true);
     tts_gru_bind(&net->gru, w, "recurrent");
     size_t width = net->gru.width, hidden = tts_weights_size(w, "first.weight", "", 0);
     tts_weights_require(w, width / 2 % TTS_PANEL == 0 && hidden % TTS_PANEL == 0, "hidden");
     tts_head_bind(&net->condition, w, "condition.", net->blocks.width, 3 * width, false);
     for (size_t half = 0; half < 2; half++) {
         const char *name = half ? "1" : "0";
-        net->heard[half] = tabulate(w, "pair", 3 * width, half, 2);
-        tts_linear_bind(&net->hidden[half], w, "hidden.",
-                        (struct tts_linear_spec){name, .nin = width / 2, .nout = hidden});
-        tts_linear_bind(&net->logits[half], w, "logits.",
-                        (struct tts_linear_spec){name, .nin = hidden, .nout = TTS_CODES});
+        net->feedback[half] = tabulate(w, "pair", 3 * width, half, 2);
+        TTS_BIND_LINEAR(&net->hidden[half], w, "hidden.", name, .nin = width / 2, .nout = hidden);
+        TTS_BIND_LINEAR(&net->logits[half], w, "logits.", name, .nin = hidden, .nout = TTS_CODES);
     }
     net->first = tabulate(w, "first", hidden, 0, 1);
     net->floor = tts_weights_table(w, "floor", "", 1, 1, 1);
     for (size_t code = 0; code < TTS_CODES; code++) {
-        float bent = (float)code / SILENCE - 1;
-        net->values[code] = copysignf(powf(TTS_CODES, fabsf(bent)) - 1, bent) / (TTS_CODES - 1);
+        float companded = (float)code / SILENCE - 1;
+        net->values[code] =
+            copysignf(powf(TTS_CODES, fabsf(companded)) - 1, companded) / (TTS_CODES - 1);
     }
 }
 
@@ -118,38 +115,40 @@ static void *new_state(const void *model, struct tts_nn *nn)
     return s;
 }
 
-static float draw(struct state *s, size_t half, const float *hidden)
+static float next_sample(struct state *s, size_t half, const float *hidden)
 {
     const struct net *net = s->net;
     size_t at = s->position++;
     tts_linear_run(s->nn, &net->logits[half], s->logits, hidden, 0, 1, TTS_STORE);
-    float chance = (float)(tts_scramble(s->noise_key + (uint32_t)at) >> 9) * 0x1p-23f;
-    s->codes[half] = s->nn->kernels->draw_code(s->logits, *net->floor, chance);
+    float quantile = (float)(tts_scramble(s->noise_key + (uint32_t)at) >> 9) * 0x1p-23f;
+    s->codes[half] = s->nn->kernels->sample_code(s->logits, *net->floor, quantile);
     if (s->forcing) {
         s->codes[half] = (size_t)s->forcing->codes[at];
         memcpy(s->forcing->logits + at * TTS_CODES, s->logits, TTS_CODES * sizeof(float));
     }
-    return s->last = net->values[s->codes[half]] + EMPHASIS * s->last;
+    s->last = net->values[s->codes[half]] + EMPHASIS * s->last; /* de-emphasis */
+    return s->last;
 }
 
-/* The samples from the centre of one frame toward that of the next. Returns where they end. */
-static float *span(struct state *s, float *out, size_t nsteps, const float *from, const float *to)
+/* Makes 2 * nsteps samples from one frame's centre toward the next's, and returns their end. */
+static float *generate(struct state *s, float *out, size_t nsteps, const float *from,
+                       const float *to)
 {
     const struct net *net = s->net;
     struct tts_nn *nn = s->nn;
     size_t width = net->gru.width, size = net->hidden[0].matrix.nout;
-    float *early = s->hidden, *late = early + size;
+    float *first_hidden = s->hidden, *second_hidden = first_hidden + size;
     for (size_t step = 0; step < nsteps; step++) {
         struct tts_gates gates = {.from = from, to, ((float)step + 0.5f) / STEPS};
         for (size_t half = 0; half < 2; half++)
-            gates.heard[half] = net->heard[half] + s->codes[half] * 3 * width;
+            gates.feedback[half] = net->feedback[half] + s->codes[half] * 3 * width;
         tts_gru_step(nn, &net->gru, &s->gru, gates);
-        tts_gru_read(nn, &net->hidden[0], early, &s->gru, 0, TTS_STORE_RELU);
-        *out++ = draw(s, 0, early);
-        memcpy(late, net->first + s->codes[0] * size, size * sizeof *late);
-        tts_gru_read(nn, &net->hidden[1], late, &s->gru, width / 2, TTS_STORE_ADD);
-        nn->kernels->leaky(late, size, late, 1, size, 0);
-        *out++ = draw(s, 1, late);
+        tts_gru_read(nn, &net->hidden[0], first_hidden, &s->gru, 0, TTS_STORE_RELU);
+        *out++ = next_sample(s, 0, first_hidden);
+        memcpy(second_hidden, net->first + s->codes[0] * size, size * sizeof *second_hidden);
+        tts_gru_read(nn, &net->hidden[1], second_hidden, &s->gru, width / 2, TTS_STORE_ADD);
+        nn->kernels->leaky(second_hidden, size, second_hidden, 1, size, 0);
+        *out++ = next_sample(s, 1, second_hidden);
     }
     return out;
 }
@@ -181,12 +180,13 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
         /* The first and the last frame are held for the half hop beyond their centres. */
         const float *from = s->gates, *to = from + ngates;
         for (size_t i = 0; i < count; i++, from = to, to += ngates)
-            out = s->position ? span(s, out, STEPS, from, to) : span(s, out, STEPS / 2, to, to);
+            out = s->position ? generate(s, out, STEPS, from, to)
+                              : generate(s, out, STEPS / 2, to, to);
         memcpy(s->gates, from, ngates * sizeof *from);
         tts_nn_lap(nn, "samples");
     }
     if (frames->last && s->position)
-        out = span(s, out, STEPS / 2, s->gates, s->gates);
+        out = generate(s, out, STEPS / 2, s->gates, s->gates);
     *samples = s->samples;
     return (size_t)(out - s->samples);
 }

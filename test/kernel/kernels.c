@@ -26,7 +26,7 @@ static struct inputs {
     _Alignas(64) int8_t bytes[SIZE], groups[2][2 * SIZE]; /* for inputs of 7 bits, and of 8 */
     _Alignas(64) uint8_t whole_bytes[2 * OUT_SIZE];
     _Alignas(64) struct tts_fft_tables tables;
-    _Alignas(64) float wild[4 * WIDTH_MAX];
+    _Alignas(64) float special[4 * WIDTH_MAX];
     struct tts_range ranges[ROWS_MAX];
     struct tts_knots knots;
     struct tts_glide glide;
@@ -92,19 +92,19 @@ static struct tts_matrix int8_matrix(size_t ntaps, size_t width, bool whole_byte
 }
 
 /* For a benchmark, the sizes are those of the built-in voice's commonest layer. */
-static void prepare(bool usual)
+static void prepare(bool timing)
 {
-    in.nrows = usual ? 32 : 1 + pick(ROWS_MAX);
-    in.nin = usual ? 192 : TTS_PANEL * (1 + pick(WIDTH_MAX / TTS_PANEL));
-    in.nout = usual ? 576 : TTS_PANEL * (1 + pick(WIDTH_MAX / TTS_PANEL));
-    in.ntaps = usual ? 7 : 1 + 2 * pick(8);
-    in.store = usual ? TTS_STORE_RELU : (enum tts_store)pick(3);
-    in.normalize = usual || pick(2);
-    fill(in.x, (size_t)2 * OUT_SIZE, usual ? 1 : powf(10, uniform(-2, 2)));
+    in.nrows = timing ? 32 : 1 + pick(ROWS_MAX);
+    in.nin = timing ? 192 : TTS_PANEL * (1 + pick(WIDTH_MAX / TTS_PANEL));
+    in.nout = timing ? 576 : TTS_PANEL * (1 + pick(WIDTH_MAX / TTS_PANEL));
+    in.ntaps = timing ? 7 : 1 + 2 * pick(8);
+    in.store = timing ? TTS_STORE_RELU : (enum tts_store)pick(3);
+    in.normalize = timing || pick(2);
+    fill(in.x, (size_t)2 * OUT_SIZE, timing ? 1 : powf(10, uniform(-2, 2)));
     fill(in.w, TTS_MAX(in.nin * in.nout, OUT_SIZE), 1);
     fill(in.before, OUT_SIZE, 1);
     /* The largest products, which would saturate a sum of pairs if anything could; a flat row. */
-    bool extreme = !usual && pick(4) == 0;
+    bool extreme = !timing && pick(4) == 0;
     for (size_t i = 0; i < in.nrows * in.nin; i++)
         in.levels[i] = extreme ? TTS_LEVELS : (uint8_t)pick(TTS_LEVELS + 1);
     for (size_t i = 0; i < in.nin * in.nout; i++)
@@ -123,12 +123,14 @@ static void prepare(bool usual)
         in.nruns[band] = (uint8_t)pick(1 + in.nin / 4 / TTS_RUN);
     for (size_t i = 0; i < in.nin * in.nout / 32; i++)
         in.steps[i] = (uint8_t)pick(in.nin / 4);
-    static const float wild[] = {NAN, INFINITY, -INFINITY, 3e38f, -3e38f, 1e-40f, 0, 90, -90};
-    for (size_t i = 0, first = pick(9), count = 1 + pick(9); i < TTS_COUNT(in.wild); i++)
-        in.wild[i] = wild[(first + pick(count)) % TTS_COUNT(wild)];
-    for (size_t k = 0, below = 0; k < TTS_PADDED_BINS; below += k++ < 40 || pick(4) == 0) {
+    static const float special[] = {NAN, INFINITY, -INFINITY, 3e38f, -3e38f, 1e-40f, 0, 90, -90};
+    for (size_t i = 0, first = pick(9), count = 1 + pick(9); i < TTS_COUNT(in.special); i++)
+        in.special[i] = special[(first + pick(count)) % TTS_COUNT(special)];
+    for (size_t k = 0, below = 0; k < TTS_PADDED_BINS; k++) {
         in.knots.below[k] = (int32_t)below;
-        in.knots.part[k] = uniform(0, 1);
+        in.knots.fraction[k] = uniform(0, 1);
+        if (k < 40 || pick(4) == 0)
+            below++;
     }
     /* The count of harmonics is a step, where two roundings may differ: so glide between steps. */
     float harmonics = floorf(uniform(20, 157));
@@ -216,10 +218,9 @@ static size_t join_pairs(const struct tts_kernels *k, float *out)
     size_t count = 0;
     while (count < TTS_COUNT(firsts) && firsts[count] < in.nrows)
         count++;
-    struct tts_pairs to = {out,       in.normalize ? in.w : NULL,
-                           in.before, 0.3f,
-                           in.nrows,  in.nin,
-                           3,         in.store == TTS_STORE_ADD ? TTS_STORE_ADD : TTS_STORE};
+    const float *addend = in.normalize ? in.w : NULL;
+    enum tts_store store = in.store == TTS_STORE_ADD ? TTS_STORE_ADD : TTS_STORE;
+    struct tts_pairs to = {out, addend, in.before, 0.3f, in.nrows, in.nin, 3, store};
     k->join_pairs(&to, in.x, firsts, count);
     return in.nrows * in.nin * 5 / 2;
 }
@@ -318,43 +319,47 @@ static size_t multiply_sparse(const struct tts_kernels *k, float *out)
     return nruns * TTS_RUN * TTS_BLOCK * 4;
 }
 
-static size_t recur(const struct tts_kernels *k, float *out)
+static size_t gru_update(const struct tts_kernels *k, float *out)
 {
     uint8_t levels[WIDTH_MAX];
     struct tts_gates gates = {in.w + 4000, {in.w, in.w + 2000}, in.x, in.x + 2000, 0.3f};
-    k->recur(out, levels, in.nin, &gates);
+    k->gru_update(out, levels, in.nin, &gates);
     return 0;
 }
 
-/* Where a chance falls between two codes, roundings may differ. So each chance here is aimed at the
- * middle of a code's share. */
-static size_t draw_code(const struct tts_kernels *k, float *out)
+/* Rounding may differ at a boundary between codes, so each quantile aims at a code's middle. */
+static size_t sample_code(const struct tts_kernels *k, float *out)
 {
     float floor = in.normalize ? 0.002f : 0.9f, weights[TTS_CODES];
     memcpy(weights, in.x, sizeof weights);
     tts_kernels_scalar.softmax(weights, TTS_CODES, 1, 0, 0);
     float cut = fminf(floor, tts_kernels_scalar.peak(weights, TTS_CODES) / 2), total = 0,
           before = 0;
-    for (size_t i = 0; i < TTS_CODES; i++)
-        total += weights[i] = fmaxf(weights[i] - cut, 0);
+    for (size_t i = 0; i < TTS_CODES; i++) {
+        weights[i] = fmaxf(weights[i] - cut, 0);
+        total += weights[i];
+    }
     for (size_t i = 0; i < TTS_CODES; before += weights[i++])
-        if (weights[i] > 1e-3f * total)
-            nwrong += k->draw_code(in.x, floor, (before + weights[i] / 2) / total) != i;
+        if (weights[i] > 1e-3f * total &&
+            k->sample_code(in.x, floor, (before + weights[i] / 2) / total) != i)
+            nwrong++;
     *out = 0;
     return 0;
 }
 
 /* Infinities and NaN leave the state in its range, with levels to match, and still give a code. */
-static size_t stay_stable(const struct tts_kernels *k, float *out)
+static size_t special_values(const struct tts_kernels *k, float *out)
 {
     float values[WIDTH_MAX];
     uint8_t levels[WIDTH_MAX];
-    struct tts_gates gates = {in.wild, {in.wild + 1, in.x}, in.wild + 2, in.wild + 3, 0.3f};
-    k->recur(memcpy(values, out, sizeof values), levels, in.nin, &gates);
+    struct tts_gates gates = {
+        in.special, {in.special + 1, in.x}, in.special + 2, in.special + 3, 0.3f};
+    k->gru_update(memcpy(values, out, sizeof values), levels, in.nin, &gates);
     for (size_t i = 0; i < in.nin; i++) {
         float level = TTS_STATE_RANGE.low + TTS_STATE_RANGE.step * (float)levels[i];
-        nwrong += !(fabsf(values[i]) <= 1.000001f && fabsf(level - values[i]) < 0.00788f);
-        nwrong += k->draw_code(in.wild + i, 0.002f, fabsf(out[i])) >= TTS_CODES;
+        bool in_range = fabsf(values[i]) <= 1.000001f && fabsf(level - values[i]) < 0.00788f;
+        if (!in_range || k->sample_code(in.special + i, 0.002f, fabsf(out[i])) >= TTS_CODES)
+            nwrong++;
     }
     return 0;
 }
@@ -406,24 +411,21 @@ static const struct {
     test_case *run;
     float tolerance; /* of the largest value; 0 compares the bytes */
 } cases[] = {
-#define CASE(name, tolerance)  \
-    {                          \
-#name, name, tolerance \
-    }
-    CASE(multiply, 1e-5f),    CASE(multiply_int8, 1e-5f),
-    CASE(convolve, 1e-5f),    CASE(convolve_int8, 1e-5f),
-    CASE(survey, 0),          CASE(quantize_columns, 0),
-    CASE(layer_norm, 1e-5f),  CASE(gate, 1e-5f),
-    CASE(integer_sums, 0),    CASE(normalize, 1e-5f),
-    CASE(quantize_levels, 0), CASE(quantize_ranges, 1e-5f),
-    CASE(depthwise, 1e-5f),   CASE(leaky, 0),
-    CASE(softmax, 1e-5f),     CASE(multiply_sparse, 1e-5f),
-    CASE(recur, 3e-4f),       CASE(draw_code, 0),
-    CASE(stay_stable, 0),     CASE(excite, 3e-4f),
-    CASE(analyse, 1e-5f),     CASE(synthesise, 1e-5f),
-    CASE(shape, 1e-4f),       CASE(peak, 0),
-    CASE(to_int16, 0),        CASE(add_units, 1e-5f),
-    CASE(form_terms, 0),      CASE(join_pairs, 1e-5f),
+#define CASE(name) #name, name
+    {CASE(multiply), 1e-5f},    {CASE(multiply_int8), 1e-5f},
+    {CASE(convolve), 1e-5f},    {CASE(convolve_int8), 1e-5f},
+    {CASE(survey), 0},          {CASE(quantize_columns), 0},
+    {CASE(layer_norm), 1e-5f},  {CASE(gate), 1e-5f},
+    {CASE(integer_sums), 0},    {CASE(normalize), 1e-5f},
+    {CASE(quantize_levels), 0}, {CASE(quantize_ranges), 1e-5f},
+    {CASE(depthwise), 1e-5f},   {CASE(leaky), 0},
+    {CASE(softmax), 1e-5f},     {CASE(multiply_sparse), 1e-5f},
+    {CASE(gru_update), 3e-4f},  {CASE(sample_code), 0},
+    {CASE(special_values), 0},  {CASE(excite), 3e-4f},
+    {CASE(analyse), 1e-5f},     {CASE(synthesise), 1e-5f},
+    {CASE(shape), 1e-4f},       {CASE(peak), 0},
+    {CASE(to_int16), 0},        {CASE(add_units), 1e-5f},
+    {CASE(form_terms), 0},      {CASE(join_pairs), 1e-5f},
 };
 
 static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];
@@ -450,9 +452,11 @@ static int check(void)
                 in.grouped = kernels->grouped;
                 cases[i].run(&tts_kernels_scalar, memcpy(want, in.before, sizeof want));
                 cases[i].run(kernels, memcpy(got, in.before, sizeof got));
-                if (!agree(cases[i].tolerance) && ++nfailed)
-                    printf("%s at %s differs, with %zu rows of %zu to %zu\n", cases[i].name,
-                           kernels->name, in.nrows, in.nin, in.nout);
+                if (agree(cases[i].tolerance))
+                    continue;
+                nfailed++;
+                printf("%s at %s differs, with %zu rows of %zu to %zu\n", cases[i].name,
+                       kernels->name, in.nrows, in.nin, in.nout);
             }
         }
     }
@@ -506,7 +510,8 @@ static int bench(void)
     for (size_t i = 0; i < TTS_COUNT(cases); i++) {
         test_case *run = cases[i].run;
         bool int8 = run == multiply_int8 || run == convolve_int8 || run == multiply_sparse;
-        if (run != integer_sums && run != quantize_ranges && run != draw_code && run != stay_stable)
+        if (run != integer_sums && run != quantize_ranges && run != sample_code &&
+            run != special_values)
             time_case(cases[i].name, run, int8 ? int8_peak : float_peak);
     }
     return 0;

@@ -1,5 +1,5 @@
-/* At every level, a convolution made in pairs is the true one but for the rounding of its weights,
- * whatever its taps, dilation and length; and it writes no row too many. */
+/* At every kernel level, a Winograd convolution matches a direct one but for the rounding of its
+ * weights, whatever its taps, dilation and length; and it writes nothing past its output. */
 #include <math.h>
 #include <string.h>
 
@@ -37,20 +37,16 @@ static void try(struct tts_nn *nn)
         tts_winograd_put(&layer, packings, out, taps[out]);
     }
     uint8_t *x = (uint8_t *)nn->prepared;
-    for (size_t i = 0; i < (nrows + ntaps * dilation) * width;
-         i++) /* what follows may be anything */
+    /* The rows past the input hold arbitrary bytes, which must not matter. */
+    for (size_t i = 0; i < (nrows + ntaps * dilation) * width; i++)
         x[i] = (uint8_t)(i < (nrows + (ntaps - 1) * dilation) * width ? pick(128) : pick(256));
     fill(before, SIZE);
     fill(addend, SIZE);
     float step = 1 / (37 * sqrtf((float)(ntaps * width) / 3)); /* for a deviation of 1 */
-    struct tts_pairs to = {memcpy(y, before, sizeof y),
-                           pick(2) ? addend : NULL,
-                           taps[0],
-                           step,
-                           nrows,
-                           width,
-                           dilation,
-                           pick(2) ? TTS_STORE_ADD : TTS_STORE};
+    const float *added = pick(2) ? addend : NULL;
+    enum tts_store store = pick(2) ? TTS_STORE_ADD : TTS_STORE;
+    struct tts_pairs to = {y, added, taps[0], step, nrows, width, dilation, store};
+    memcpy(y, before, sizeof y);
     tts_winograd_run(nn, &layer, &to);
 
     for (size_t at = 0; at < nrows * width; at++) {
