@@ -29,10 +29,11 @@ static int32_t read_entity(const char **at)
         if (tts_skip(at, names[i] + 1))
             return names[i][0];
     const char *digits = *at;
-    char *end = NULL;
-    long c = !tts_skip(&digits, "&#") ? 0
-             : tts_skip(&digits, "x") ? strtol(digits, &end, 16)
-                                      : strtol(digits, &end, 10);
+    if (!tts_skip(&digits, "&#"))
+        return next_character(at);
+    char *end;
+    int base = tts_skip(&digits, "x") ? 16 : 10;
+    long c = strtol(digits, &end, base);
     if (c < ' ' || c > 0x10FFFF || (c >= 0xD800 && c < 0xE000) || c == 0xFFFE || c == 0xFFFF ||
         *end != ';')
         return next_character(at);
@@ -40,17 +41,16 @@ static int32_t read_entity(const char **at)
     return (int32_t)c;
 }
 
-/* Where the tag at `at` ends; or NULL, if that is no tag. */
+/* Returns the end of the tag that begins with the "<" at `at`, or NULL if it is not a tag. */
 static const char *tag_end(const char *at)
 {
     const char *end = at + 1 + strcspn(at + 1, "<>");
-    return *at == '<' && *end == '>' && (tts_is_any(at[1], "/?!") || tts_is_lower(at[1] | 0x20))
-               ? end + 1
-               : NULL;
+    bool has_name = tts_is_any(at[1], "/?!") || tts_is_lower(at[1] | 0x20);
+    return *end == '>' && has_name ? end + 1 : NULL;
 }
 
-/* Keeps only the text and the marks. Returns the one character of the text; or 0. */
-static int32_t salvage(struct tts_buffer *out, const char *at)
+/* Writes SSML with only the text and marks. Returns the text if it is one character, or 0. */
+static int32_t strip_markup(struct tts_buffer *out, const char *at)
 {
     enum { NAME_MAX_BYTES = 128 };
     int32_t c = 0;
@@ -59,7 +59,8 @@ static int32_t salvage(struct tts_buffer *out, const char *at)
     while (*at) {
         const char *end = *at == '<' ? tag_end(at) : NULL, *name = at;
         if (!end) {
-            add_escaped(out, c = read_entity(&at));
+            c = read_entity(&at);
+            add_escaped(out, c);
             count++;
             continue;
         }
@@ -78,7 +79,7 @@ static int32_t salvage(struct tts_buffer *out, const char *at)
     return count == 1 ? c : 0;
 }
 
-/* Beforehand, since a fault found on the way would come after half of it had been heard. */
+/* Parses the SSML in advance, since an error during synthesis would cut the speech off halfway. */
 static bool is_readable(const char *ssml)
 {
     struct tts_setup setup = {.options = tts_options_default()};
@@ -94,14 +95,14 @@ static bool is_readable(const char *ssml)
     return readable;
 }
 
-/* As in "shift_a" or "kp-enter". */
+/* Adds the name of a key, such as "shift_a" or "kp-enter". */
 static void add_key(struct tts_buffer *out, const char *at)
 {
     while (*at) {
         const char *end = at;
         next_character(&end);
-        bool lone = !*end || tts_is_any(*end, "_-");
-        tts_buffer_string(out, lone ? "<say-as interpret-as=\"characters\">" : "");
+        bool single_char = !*end || tts_is_any(*end, "_-");
+        tts_buffer_string(out, single_char ? "<say-as interpret-as=\"characters\">" : "");
         if (tts_skip(&at, "kp-")) {
             tts_buffer_string(out, "keypad ");
             continue;
@@ -109,20 +110,21 @@ static void add_key(struct tts_buffer *out, const char *at)
         do
             add_escaped(out, next_character(&at));
         while (*at && !tts_is_any(*at, "_-"));
-        tts_buffer_string(out, lone ? "</say-as> " : " ");
-        at += *at != '\0';
+        tts_buffer_string(out, single_char ? "</say-as> " : " ");
+        if (*at)
+            at++;
     }
 }
 
 int32_t tts_message_to_ssml(struct tts_buffer *out, enum tts_message_kind kind, const char *body)
 {
     if (kind == TTS_MESSAGE_SPEAK) {
-        int32_t lone = salvage(out, body);
-        if (!lone && tts_utf8_span(body) == strlen(body) && is_readable(body)) {
+        int32_t single_char = strip_markup(out, body);
+        if (!single_char && tts_utf8_span(body) == strlen(body) && is_readable(body)) {
             tts_buffer_cut(out, 0);
             tts_buffer_string(out, body);
         }
-        return lone;
+        return single_char;
     }
     const char *rest = strcmp(body, "space") == 0 ? " " : body;
     int32_t first = *rest ? next_character(&rest) : ' ';

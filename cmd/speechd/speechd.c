@@ -1,4 +1,4 @@
-/* The commands of the protocol, and the settings that they bring. */
+/* Handles the commands of Speech Dispatcher's module protocol, and maps its settings to ours. */
 #include "speechd/speechd.h"
 
 #include <math.h>
@@ -17,15 +17,15 @@ enum { BODY_MAX = 16 << 20, PITCH_RANGE = 6, CAPITAL_SEMITONES = 4 };
 struct module {
     FILE *in, *out;
     struct tts_buffer line, body;
-    bool starved; /* some text was lost for want of memory, and so it ends */
+    bool out_of_memory; /* input has been lost, so the module must exit */
     struct tts_voice_list installed;
-    struct tts_announcer announcer;
+    struct tts_speech_thread speech;
 
     struct tts_options options;
     char voice[256], language[TTS_LANGUAGE_MAX]; /* each empty if it is not set */
     char type[16];                               /* likewise; such as male1 or child_female */
-    bool voice_is_newer;                         /* than the language */
-    enum { PLAIN, SAID, SOUNDED } capitals;
+    bool voice_is_newer; /* the voice was changed more recently than the language */
+    enum { PLAIN, SAY_CAPITAL, PLAY_ICON } capitals;
 };
 
 static void reply(const struct module *m, const char *lines)
@@ -36,8 +36,7 @@ static void reply(const struct module *m, const char *lines)
     funlockfile(m->out);
 }
 
-/* Without its newline, and with a space for any NUL. What is past the limit is counted but not
- * kept. */
+/* Reads a line without its newline, turning NULs into spaces and truncating after BODY_MAX. */
 static bool read_line(struct module *m)
 {
     int c;
@@ -45,8 +44,9 @@ static bool read_line(struct module *m)
     while ((c = getc(m->in)) != EOF && c != '\n')
         if (m->line.size <= BODY_MAX)
             tts_buffer_add(&m->line, &(char){(char)(c ? c : ' ')}, 1);
-    m->starved |= m->line.failed || m->body.failed;
-    return c != EOF && !m->starved;
+    if (m->line.failed || m->body.failed)
+        m->out_of_memory = true;
+    return c != EOF && !m->out_of_memory;
 }
 
 static bool read_body(struct module *m)
@@ -54,29 +54,29 @@ static bool read_body(struct module *m)
     tts_buffer_cut(&m->body, 0);
     for (bool first = true; read_line(m); first = false) {
         const char *line = tts_buffer_text(&m->line);
-        if (strcmp(line, ".") == 0)
+        if (tts_skip(&line, ".") && !*line) /* a lone dot ends it; any other is an escape */
             return true;
         if (m->body.size <= BODY_MAX)
-            tts_buffer_format(&m->body, first ? "%s" : "\n%s", line + (*line == '.'));
+            tts_buffer_format(&m->body, first ? "%s" : "\n%s", line);
     }
     return false;
 }
 
-static double share_of(const char *value)
+static double parse_percent(const char *value)
 {
     return fmin(fmax((double)strtol(value, NULL, 10), -100), 100) / 100;
 }
 
-/* What it does not know it passes over, as a refusal would lose the message. */
-static void set(struct module *m, const char *value)
+/* Applies one "name=value". Unknown ones are ignored, since an error would lose the message. */
+static void apply_setting(struct module *m, const char *value)
 {
     struct tts_options *o = &m->options;
     if (tts_skip(&value, "rate=")) {
-        o->speed = pow(share_of(value) < 0 ? 2 : TTS_MAX_SPEED, share_of(value));
+        o->speed = pow(parse_percent(value) < 0 ? 2 : TTS_MAX_SPEED, parse_percent(value));
     } else if (tts_skip(&value, "pitch=")) {
-        o->pitch_semitones = PITCH_RANGE * share_of(value);
+        o->pitch_semitones = PITCH_RANGE * parse_percent(value);
     } else if (tts_skip(&value, "volume=")) {
-        o->volume = (share_of(value) + 1) / 2;
+        o->volume = (parse_percent(value) + 1) / 2;
     } else if (tts_skip(&value, "punctuation_mode=")) {
         o->punctuation = tts_word_in(value, " all ")    ? TTS_PUNCTUATION_ALL
                          : tts_word_in(value, " most ") ? TTS_PUNCTUATION_MOST
@@ -85,8 +85,8 @@ static void set(struct module *m, const char *value)
     } else if (tts_skip(&value, "spelling_mode=")) {
         o->spell = tts_word_in(value, " on ");
     } else if (tts_skip(&value, "cap_let_recogn=")) {
-        m->capitals = tts_word_in(value, " spell ")  ? SAID
-                      : tts_word_in(value, " icon ") ? SOUNDED
+        m->capitals = tts_word_in(value, " spell ")  ? SAY_CAPITAL
+                      : tts_word_in(value, " icon ") ? PLAY_ICON
                                                      : PLAIN;
     } else if (tts_skip(&value, "synthesis_voice=")) {
         snprintf(m->voice, sizeof m->voice, "%s", tts_word_in(value, " null ") ? "" : value);
@@ -101,15 +101,16 @@ static void set(struct module *m, const char *value)
     }
 }
 
-/* The voice of that type; or NULL. */
+/* Returns the installed voice that matches m->type, or NULL. */
 static const struct tts_voice_info *voice_of_type(const struct module *m, const char *language)
 {
     const char *at = m->type;
     tts_skip(&at, "child_");
-    const char *gender = tts_skip(&at, "male") ? "male" : tts_skip(&at, "female") ? "female" : NULL;
+    const char *gender = *at == 'f' ? "female" : "male";
+    if (!tts_skip(&at, gender))
+        return NULL;
     size_t nth = tts_is_any(*at, "23") ? (size_t)(*at - '1') : 0;
-    const struct tts_voice_info *info =
-        gender ? tts_voice_best(&m->installed, language, gender, nth) : NULL;
+    const struct tts_voice_info *info = tts_voice_best(&m->installed, language, gender, nth);
     if (info && !info->gender[0])
         return NULL;
     if (!info || strcmp(m->type, "male1") != 0)
@@ -123,7 +124,7 @@ static const struct tts_voice_info *voice_of_type(const struct module *m, const 
 
 /* A screen reader that meets another language sets only the language, and leaves the voice's name
  * as it was. With no voice for the language, the name is left empty, for espeak-ng. */
-static void choose_voice(const struct module *m, struct tts_announcement *a)
+static void choose_voice(const struct module *m, struct tts_speech_request *request)
 {
     const struct tts_voice_info *info = tts_voice_named(&m->installed, m->voice);
     if (info && m->language[0] && !m->voice_is_newer &&
@@ -133,23 +134,20 @@ static void choose_voice(const struct module *m, struct tts_announcement *a)
         info = voice_of_type(m, m->language[0] ? m->language : m->installed.voices[0].language);
     if (!info && m->language[0])
         info = tts_voice_best(&m->installed, m->language, NULL, 0);
-    snprintf(a->voice, sizeof a->voice, "%s",
-             info             ? info->name
-             : m->language[0] ? ""
-                              : tts_voice_or_default(NULL));
-    snprintf(a->language, sizeof a->language, "%s",
-             info             ? info->language
-             : m->language[0] ? m->language
-                              : "en");
+    const char *voice = m->language[0] ? "" : tts_voice_or_default(NULL);
+    const char *language = m->language[0] ? m->language : "en";
+    snprintf(request->voice, sizeof request->voice, "%s", info ? info->name : voice);
+    snprintf(request->language, sizeof request->language, "%s", info ? info->language : language);
 }
 
-static bool find_icon(struct tts_announcement *a, const char *name)
+static bool find_icon(struct tts_speech_request *request, const char *name)
 {
     const char *folder = getenv("TTS_SOUND_ICONS");
-    bool found = (size_t)snprintf(a->icon, sizeof a->icon, "%s/%s", folder ? folder : ICONS, name) <
-                     sizeof a->icon &&
-                 tts_is_alnum(*name) && !strpbrk(name, "/\n") && access(a->icon, R_OK) == 0;
-    a->icon[0] = (char)(found ? a->icon[0] : '\0');
+    bool found = (size_t)snprintf(request->icon, sizeof request->icon, "%s/%s",
+                                  folder ? folder : ICONS, name) < sizeof request->icon &&
+                 tts_is_alnum(*name) && !strpbrk(name, "/\n") && access(request->icon, R_OK) == 0;
+    if (!found)
+        request->icon[0] = '\0';
     return found;
 }
 
@@ -160,24 +158,26 @@ static void speak(struct module *m, enum tts_message_kind kind)
         tts_buffer_string(&m->body, "This message is too long to speak.");
     }
     const char *body = tts_buffer_text(&m->body);
-    struct tts_announcement a = {.options = m->options};
-    choose_voice(m, &a);
-    if (kind != TTS_MESSAGE_ICON || !find_icon(&a, body)) {
-        int32_t lone = tts_message_to_ssml(&a.ssml, kind, body);
-        a.options.spell = lone || (a.options.spell && kind == TTS_MESSAGE_SPEAK);
-        a.marks_capitals = m->capitals == SOUNDED && find_icon(&a, "capital");
-        a.options.capitals = m->capitals != PLAIN && !a.marks_capitals;
-        /* We have the word for it only in English. */
-        if (a.options.capitals && tts_is_upper(lone) && !tts_language_same(a.language, "en"))
-            a.options.pitch_semitones += CAPITAL_SEMITONES;
+    struct tts_speech_request request = {.options = m->options};
+    choose_voice(m, &request);
+    if (kind != TTS_MESSAGE_ICON || !find_icon(&request, body)) {
+        int32_t single_char = tts_message_to_ssml(&request.ssml, kind, body);
+        request.options.spell = single_char || (request.options.spell && kind == TTS_MESSAGE_SPEAK);
+        request.marks_capitals = m->capitals == PLAY_ICON && find_icon(&request, "capital");
+        request.options.capitals = m->capitals != PLAIN && !request.marks_capitals;
+        /* "Capital" can be said only in English, so other languages raise the pitch. */
+        if (request.options.capitals && tts_is_upper(single_char) &&
+            !tts_language_same(request.language, "en"))
+            request.options.pitch_semitones += CAPITAL_SEMITONES;
     }
-    if ((m->starved = a.ssml.failed || m->body.failed)) {
-        tts_buffer_free(&a.ssml);
+    if (request.ssml.failed || m->body.failed) {
+        m->out_of_memory = true;
+        tts_buffer_free(&request.ssml);
         return;
     }
-    tts_announcer_hush(&m->announcer);
+    tts_speech_thread_stop_and_wait(&m->speech);
     reply(m, "200 OK SPEAKING");
-    tts_announcer_say(&m->announcer, &a);
+    tts_speech_thread_say(&m->speech, &request);
 }
 
 /* `filter` may have a language, which covers its regions, and then a variant. */
@@ -187,14 +187,14 @@ static void list_voices(struct module *m, const char *filter)
     char language[TTS_LANGUAGE_MAX] = "", variant[16] = "none";
     sscanf(filter, "%39s %15s", language, variant);
     tts_voice_list_read(&m->installed, NULL, &(struct tts_error){0});
-    const struct tts_voice_info *members = m->installed.count ? m->installed.voices : &espeak;
+    const struct tts_voice_info *voices = m->installed.count ? m->installed.voices : &espeak;
     size_t nlisted = 0;
     flockfile(m->out);
     for (size_t i = 0; i < TTS_MAX(m->installed.count, 1); i++) {
-        if ((*language && !tts_language_covers(language, members[i].language)) ||
+        if ((*language && !tts_language_covers(language, voices[i].language)) ||
             strcasecmp(variant, "none") != 0)
             continue;
-        fprintf(m->out, "200-%s\t%s\tnone\n", members[i].name, members[i].language);
+        fprintf(m->out, "200-%s\t%s\tnone\n", voices[i].name, voices[i].language);
         nlisted++;
     }
     reply(m, nlisted ? "200 OK VOICE LIST SENT" : "304 CANT LIST VOICES");
@@ -211,9 +211,9 @@ static void take_settings(struct module *m, const char *opening)
     char voice[sizeof m->voice], language[sizeof m->language];
     memcpy(voice, m->voice, sizeof voice);
     memcpy(language, m->language, sizeof language);
-    for (char *rest = NULL, *line = m->body.size ? strtok_r(m->body.data, "\n", &rest) : NULL; line;
-         line = strtok_r(NULL, "\n", &rest))
-        set(m, line);
+    char *rest = NULL, *line = m->body.size ? strtok_r(m->body.data, "\n", &rest) : NULL;
+    for (; line; line = strtok_r(NULL, "\n", &rest))
+        apply_setting(m, line);
     /* Every setting comes with every message, so only a change shows what has just been set. */
     if (strcmp(voice, m->voice) != 0)
         m->voice_is_newer = true;
@@ -223,8 +223,8 @@ static void take_settings(struct module *m, const char *opening)
                               : "203 OK SETTINGS RECEIVED");
 }
 
-/* False once it is to end. */
-static bool obey(struct module *m, const char *command)
+/* Returns false for QUIT. */
+static bool handle_command(struct module *m, const char *command)
 {
     static const char *const kinds[] = {"SPEAK", "CHAR", "KEY", "SOUND_ICON"};
     for (size_t kind = 0; kind < TTS_COUNT(kinds); kind++) {
@@ -236,9 +236,9 @@ static bool obey(struct module *m, const char *command)
         }
     }
     if (strcmp(command, "STOP") == 0)
-        tts_announcer_stop(&m->announcer);
+        tts_speech_thread_stop(&m->speech);
     else if (strcmp(command, "PAUSE") == 0)
-        tts_announcer_pause(&m->announcer);
+        tts_speech_thread_pause(&m->speech);
     else if (strcmp(command, "SET") == 0)
         take_settings(m, "203 OK RECEIVING SETTINGS");
     else if (strcmp(command, "AUDIO") == 0)
@@ -259,23 +259,25 @@ static bool obey(struct module *m, const char *command)
 
 enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err)
 {
-    struct module m = {in, out, .announcer = {.out = out}, .options = tts_options_default()};
+    struct module m = {in, out, .speech = {.out = out}, .options = tts_options_default()};
     m.options.ssml = m.options.skip_missing_voices = true;
-    /* Two, so that a new message does not wait for the step of one that was stopped. */
-    enum tts_status status = tts_scheduler_new(&m.announcer.scheduler, 2, err);
-    if (status == TTS_OK && (status = tts_announcer_start(&m.announcer, err)) == TTS_OK) {
-        static const char first[] = "<speak>Ready to read.</speak>"; /* which loads the voice */
-        tts_scheduler_hint(m.announcer.scheduler, &m.options, first, strlen(first));
+    /* With two threads, a new message need not wait for a stopped one to finish its step. */
+    enum tts_status status = tts_scheduler_new(&m.speech.scheduler, 2, err);
+    if (status == TTS_OK)
+        status = tts_speech_thread_start(&m.speech, err);
+    if (status == TTS_OK) {
+        static const char first[] = "<speak>Ready to read.</speak>"; /* to preload the voice */
+        tts_scheduler_hint(m.speech.scheduler, &m.options, first, strlen(first));
         tts_voice_list_read(&m.installed, NULL, &(struct tts_error){0});
-        bool asked = false;
-        while (!m.starved && read_line(&m) && !(asked = !obey(&m, tts_buffer_text(&m.line))))
-            ;
-        tts_announcer_end(&m.announcer);
-        if (asked)
+        bool quit = false;
+        while (!quit && !m.out_of_memory && read_line(&m))
+            quit = !handle_command(&m, tts_buffer_text(&m.line));
+        tts_speech_thread_join(&m.speech);
+        if (quit)
             reply(&m, "210 OK QUIT");
-        status = m.starved ? TTS_NO_MEMORY(err) : TTS_OK;
+        status = m.out_of_memory ? TTS_NO_MEMORY(err) : TTS_OK;
     }
-    tts_scheduler_free(m.announcer.scheduler);
+    tts_scheduler_free(m.speech.scheduler);
     tts_voice_list_clear(&m.installed);
     tts_buffer_free(&m.line);
     tts_buffer_free(&m.body);

@@ -1,4 +1,4 @@
-/* A module of Speech Dispatcher 0.11, which hands its audio to the server. See sd_tts(1). */
+/* An output module for Speech Dispatcher 0.11, whose server plays the audio. See sd_tts(1). */
 #ifndef TTS_SPEECHD_SPEECHD_H
 #define TTS_SPEECHD_SPEECHD_H
 
@@ -10,37 +10,39 @@
 /* Answers commands until QUIT, or the end of the input. */
 enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err);
 
-/* announcer.c: the thread that turns one message at a time into events. */
+/* speech_thread.c: synthesises one message at a time, and writes its audio and events. */
 
-struct tts_announcement {
+struct tts_speech_request {
     struct tts_buffer ssml;
-    struct tts_options options; /* whose voice and language lie below */
+    struct tts_options options; /* but for the voice and language, which follow */
     char voice[256], language[40];
-    char icon[320];      /* the path of a sound to play: in place of the text, if that is empty */
-    bool marks_capitals; /* or else before each word with a capital */
+    /* The path of a sound. It is the whole message if ssml is empty; with marks_capitals it is
+     * played before each capitalised word. */
+    char icon[320];
+    bool marks_capitals;
 };
 
 /* Set the first two fields, and leave the rest zero. */
-struct tts_announcer {
-    FILE *out; /* each reply and event is written under its lock */
+struct tts_speech_thread {
+    FILE *out; /* written only under flockfile */
     struct tts_scheduler *scheduler;
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    bool started, speaking, stopping, pausing, quitting;
+    bool speaking, stopping, pausing, quitting;
     struct tts_utterance *utterance;
-    struct tts_announcement now;
+    struct tts_speech_request current;
 };
 
-enum tts_status tts_announcer_start(struct tts_announcer *announcer, struct tts_error *err);
+enum tts_status tts_speech_thread_start(struct tts_speech_thread *thread, struct tts_error *err);
 /* Stops what is being said, and waits for its closing event. */
-void tts_announcer_hush(struct tts_announcer *announcer);
-/* It must be silent. The text becomes its own. */
-void tts_announcer_say(struct tts_announcer *announcer,
-                       const struct tts_announcement *announcement);
-/* These two return at once, and do nothing if it is silent. */
-void tts_announcer_stop(struct tts_announcer *announcer);
-void tts_announcer_pause(struct tts_announcer *announcer);
-void tts_announcer_end(struct tts_announcer *announcer);
+void tts_speech_thread_stop_and_wait(struct tts_speech_thread *thread);
+/* The thread must be idle. It takes ownership of request->ssml. */
+void tts_speech_thread_say(struct tts_speech_thread *thread,
+                           const struct tts_speech_request *request);
+/* These two return at once, and have no effect on an idle thread. */
+void tts_speech_thread_stop(struct tts_speech_thread *thread);
+void tts_speech_thread_pause(struct tts_speech_thread *thread);
+void tts_speech_thread_join(struct tts_speech_thread *thread);
 
 #endif
