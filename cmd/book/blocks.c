@@ -1,4 +1,4 @@
-/* Builds a book's blocks. */
+/* Builds a book's list of text blocks, for the readers of every format. */
 #include "base/utf8.h"
 #include "book/readers.h"
 
@@ -15,10 +15,10 @@ void tts_book_write(struct tts_book *book, const char *text, size_t size)
         const char *first = at, *next = at;
         while (at < end && !is_space(tts_utf8_next(&next)))
             at = next;
-        if (at > first) {
-            tts_buffer_add(&book->text, " ", book->space_due && book->text.size > book->open.begin);
+        if (at > first && book->space_due && book->text.size > book->open.begin)
+            tts_buffer_string(&book->text, " ");
+        if (at > first)
             tts_buffer_add(&book->text, first, (size_t)(at - first));
-        }
         book->space_due = at < end;
         at = next;
     }
@@ -53,9 +53,10 @@ void tts_book_break(struct tts_book *book, enum tts_block_kind kind, unsigned le
         add_block(book, block);
     if (ornament || kind == TTS_BLOCK_SCENE)
         add_block(book, (struct tts_block_of_text){book->open.begin, .kind = TTS_BLOCK_SCENE});
-    /* Two line breaks in a row part paragraphs. */
-    bool parted = kind == TTS_BLOCK_SCENE || (kind == TTS_BLOCK_LINE && (!block.size || ornament));
-    book->open.kind = parted ? TTS_BLOCK_PARAGRAPH : kind;
+    /* Two line breaks in a row end a paragraph. */
+    bool after_gap =
+        kind == TTS_BLOCK_SCENE || (kind == TTS_BLOCK_LINE && (!block.size || ornament));
+    book->open.kind = after_gap ? TTS_BLOCK_PARAGRAPH : kind;
     book->open.level = level;
 }
 
@@ -75,7 +76,8 @@ size_t tts_count_words(const char *text, size_t size)
 {
     size_t count = 0;
     for (size_t i = 0; i < size; i++)
-        count += (unsigned char)text[i] > ' ' && (!i || (unsigned char)text[i - 1] <= ' ');
+        if ((unsigned char)text[i] > ' ' && (!i || (unsigned char)text[i - 1] <= ' '))
+            count++;
     return count;
 }
 
@@ -95,7 +97,8 @@ void tts_book_omit_blocks(struct tts_book *book, struct tts_block_of_text *block
         nwords += tts_count_words(tts_block_text(book, block), block->size);
         block->kind = TTS_BLOCK_LEFT_OUT;
     }
-    book->omitted[why].count += nwords > 0;
+    if (nwords)
+        book->omitted[why].count++;
     book->omitted[why].nwords += nwords;
 }
 
@@ -109,12 +112,13 @@ void tts_book_omit_since(struct tts_book *book, size_t size, enum tts_omission w
 void tts_title_set(char title[TTS_TITLE_MAX], const char *text, size_t size)
 {
     size_t used = 0;
-    bool parted = false;
+    bool after_gap = false;
     for (const char *at = text; at < text + size && used < TTS_TITLE_MAX - 6;) {
         int32_t c = tts_utf8_next(&at);
-        if (!is_space(c) && parted && used)
+        if (!is_space(c) && after_gap && used)
             title[used++] = ' ';
-        if (!(parted = is_space(c)))
+        after_gap = is_space(c);
+        if (!after_gap)
             used += (size_t)utf8proc_encode_char(c, (uint8_t *)title + used);
     }
     title[used] = '\0';

@@ -1,4 +1,4 @@
-/* Tells a book's format, and has it read. */
+/* Detects a book's format and encoding, and calls the reader for it. */
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
@@ -14,9 +14,8 @@ static bool begins_with(const struct tts_buffer *bytes, size_t offset, const cha
            memcmp(tts_buffer_text(bytes) + offset, magic, strlen(magic)) == 0;
 }
 
-/* Ends each line with a line feed alone. Drops a terminal's colours, before any reader takes their
- * brackets for markup. */
-static void tidy(struct tts_buffer *text)
+/* Normalises line endings, and drops ANSI colour codes, whose brackets would look like markup. */
+static void clean_controls(struct tts_buffer *text)
 {
     char *to = text->size ? strpbrk(text->data, "\r\033") : NULL;
     for (const char *at = to; at && *at;) {
@@ -57,7 +56,7 @@ static enum tts_status decode(const struct tts_book *book, struct tts_buffer *by
     enum tts_status status = html && !book->encoding ? tts_html_decode(bytes, err)
                                                      : tts_decode(bytes, book->encoding, err);
     if (status == TTS_OK)
-        tidy(bytes);
+        clean_controls(bytes);
     else if (strncmp(err->message, "not ", 4) == 0)
         tts_error_set(err, "it is %s; name its encoding with --encoding", err->message);
     return status;

@@ -44,7 +44,7 @@ enum tts_omission {
     TTS_OMISSIONS
 };
 
-/* All zero is an empty one. Set the first three fields before reading. */
+/* Zero it, and set the first three fields, before reading. */
 struct tts_book {
     const char *encoding; /* or NULL */
     bool keep_all, skip_notes;
@@ -74,7 +74,7 @@ void tts_book_free(struct tts_book *book);
 
 /* `ranges` is such as "1,4-6,9-"; or NULL, for all. */
 enum tts_status tts_book_choose(struct tts_book *book, const char *ranges, struct tts_error *err);
-/* Of those chosen, keeps one share of nshards, from 0, which are about equal in length. */
+/* Splits the chosen chapters into nshards of about equal length, and keeps shard number `shard`. */
 enum tts_status tts_book_shard(struct tts_book *book, size_t shard, size_t nshards,
                                struct tts_error *err);
 

@@ -6,7 +6,7 @@
 
 enum { LEVELS = 7 };
 
-/* With no table of contents: the highest level of heading that comes twice. 0 if there is one. */
+/* The heading level that begins chapters: the highest used twice. 0 if chapters are marked. */
 static unsigned chapter_level(const struct tts_book *book)
 {
     size_t counts[LEVELS] = {0};
@@ -15,7 +15,8 @@ static unsigned chapter_level(const struct tts_book *book)
          block++) {
         if (block->kind == TTS_BLOCK_CHAPTER)
             return 0;
-        counts[block->level] += block->kind == TTS_BLOCK_HEADING;
+        if (block->kind == TTS_BLOCK_HEADING)
+            counts[block->level]++;
     }
     for (unsigned level = 1; level < LEVELS; level++)
         if (counts[level] > 1)
@@ -33,7 +34,7 @@ static bool begins_chapter(const struct tts_book *book, const struct tts_block_o
              (block->level == level + 1 && tts_is_chapter_title(tts_block_text(book, block)))));
 }
 
-/* False if it has nothing to say. */
+/* Fills in a chapter's title and size. Returns false if it has no words. */
 static bool describe(const struct tts_book *book, struct tts_chapter *chapter)
 {
     bool spoken = false;
@@ -119,11 +120,12 @@ static int longest_first(const void *first, const void *second)
 {
     const struct tts_chapter *a = *(struct tts_chapter *const *)first,
                              *b = *(struct tts_chapter *const *)second;
-    return a->nbytes != b->nbytes ? (a->nbytes < b->nbytes) - (a->nbytes > b->nbytes)
-                                  : (a > b) - (a < b);
+    if (a->nbytes != b->nbytes)
+        return a->nbytes > b->nbytes ? -1 : 1;
+    return (a > b) - (a < b);
 }
 
-/* Each, from the longest down, goes to the shard that has least so far. */
+/* Each chapter, longest first, goes to the shard with the least text so far. */
 enum tts_status tts_book_shard(struct tts_book *book, size_t shard, size_t nshards,
                                struct tts_error *err)
 {
@@ -139,7 +141,8 @@ enum tts_status tts_book_shard(struct tts_book *book, size_t shard, size_t nshar
         struct tts_chapter *chapter = order[i];
         size_t least = 0;
         for (size_t j = 1; j < nshards; j++)
-            least = loads[j] < loads[least] ? j : least;
+            if (loads[j] < loads[least])
+                least = j;
         loads[least] += chapter->nbytes;
         chapter->chosen = least == shard;
     }

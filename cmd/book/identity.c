@@ -5,7 +5,6 @@
 #include <sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "base/file.h"
 #include "base/utf8.h"
@@ -78,7 +77,7 @@ static void scan_phrases(const struct tts_book *book, size_t length, phrase_take
 }
 
 /* The place of the first hash in the sample that is not lower. */
-static size_t place_of(const struct tts_phrase_sample *sample, uint64_t hash)
+static size_t lower_bound(const struct tts_phrase_sample *sample, uint64_t hash)
 {
     size_t place = sample->count;
     while (place && sample->hashes[place - 1] >= hash)
@@ -89,7 +88,7 @@ static size_t place_of(const struct tts_phrase_sample *sample, uint64_t hash)
 static void add_to_sample(void *self, uint64_t hash)
 {
     struct tts_phrase_sample *sample = self;
-    size_t place = place_of(sample, hash);
+    size_t place = lower_bound(sample, hash);
     if (place == TTS_PHRASES_SAMPLED || (place < sample->count && sample->hashes[place] == hash))
         return;
     sample->count = TTS_MIN(sample->count + 1, TTS_PHRASES_SAMPLED);
@@ -107,7 +106,7 @@ struct search {
 static void look_up(void *self, uint64_t hash)
 {
     struct search *s = self;
-    size_t place = place_of(s->sample, hash);
+    size_t place = lower_bound(s->sample, hash);
     if (place < s->sample->count && s->sample->hashes[place] == hash && !s->found[place]) {
         s->found[place] = true;
         s->nfound++;
@@ -123,10 +122,10 @@ static double share_kept(const struct tts_phrase_sample *earlier, const struct t
     return earlier->count ? (double)search.nfound / (double)earlier->count : 1;
 }
 
-/* Above 0 if the book is a copy of the earlier one. In a very short text one changed word spoils
- * every long phrase, so for the same file short ones will do. */
-static double likeness(const struct tts_identity *earlier, const struct tts_identity *identity,
-                       const struct tts_book *book)
+/* Above 0 if the book is a copy of the earlier one. In a very short text one changed word alters
+ * every long phrase, so short phrases are enough if it is read from the same path. */
+static double similarity(const struct tts_identity *earlier, const struct tts_identity *identity,
+                         const struct tts_book *book)
 {
     double share = share_kept(&earlier->long_phrases, book, LONG_PHRASE);
     bool rewritten = earlier->source == identity->source &&
@@ -143,7 +142,7 @@ static const char *path_of(char path[TTS_PATH_MAX], const struct tts_records *re
     return tts_records_inner_path(records, path, name);
 }
 
-/* One that is damaged is as none, and is left all zero. */
+/* A missing or damaged file leaves *identity all zero, and is not an error. */
 static enum tts_status load(struct tts_identity *identity, const char *path, struct tts_error *err)
 {
     struct tts_buffer bytes = {0};
@@ -189,9 +188,9 @@ enum tts_status tts_identity_find(struct tts_identity *identity, const struct tt
         if (!tts_stem(file->d_name, EXTENSION))
             continue;
         status = load(&earlier, tts_records_inner_path(records, stored, file->d_name), err);
-        double own = earlier.id[0] ? likeness(&earlier, identity, book) : 0;
-        if (own > best) {
-            best = own;
+        double score = earlier.id[0] ? similarity(&earlier, identity, book) : 0;
+        if (score > best) {
+            best = score;
             memcpy(identity->id, earlier.id, sizeof identity->id);
         }
     }

@@ -8,20 +8,20 @@
 
 enum { TTS_PHRASES_SAMPLED = 256 };
 
-/* The lowest hashes of all of a book's phrases of one length, rising. */
+/* A bottom-k (MinHash) sketch: the lowest hashes of a book's word n-grams, in ascending order. */
 struct tts_phrase_sample {
     uint64_t count, hashes[TTS_PHRASES_SAMPLED];
 };
 
-/* As it is stored. */
+/* This struct is also the file format. */
 struct tts_identity {
     char magic[16], id[TTS_KEY_SIZE];
     uint64_t source; /* a hash of the path of the book's file */
     struct tts_phrase_sample long_phrases, short_phrases;
 };
 
-/* Describes the book. If the records's folder has an earlier copy's identity, this takes that one's
- * id, and sets *known. Otherwise the id is new. */
+/* Computes the book's identity. If the records' folder holds the identity of an earlier copy, takes
+ * its id and sets *known. Otherwise the id is new. */
 enum tts_status tts_identity_find(struct tts_identity *identity, const struct tts_records *records,
                                   const struct tts_book *book, const char *path, bool *known,
                                   struct tts_error *err);

@@ -24,9 +24,9 @@ static void count_scripts(const struct tts_book *book, const struct tts_icu *icu
             for (int32_t letter; (letter = tts_utf8_next(&at));) {
                 if (!tts_is_letter(letter))
                     continue;
-                UScriptCode script = is_latin(letter) ? USCRIPT_LATIN
-                                     : icu ? icu->uscript_getScript(letter, &(UErrorCode){0})
-                                           : USCRIPT_UNKNOWN;
+                UScriptCode script = is_latin(letter) ? USCRIPT_LATIN : USCRIPT_UNKNOWN;
+                if (icu && script != USCRIPT_LATIN)
+                    script = icu->uscript_getScript(letter, &(UErrorCode){0});
                 if (script > USCRIPT_INHERITED && (size_t)script < nscripts)
                     counts[script]++;
             }
@@ -61,13 +61,14 @@ enum tts_status tts_book_check_script(const struct tts_book *book, const char *v
     }
     for (size_t script = 0; script < NSCRIPTS; script++) {
         nother += counts[script];
-        commonest = counts[script] > counts[commonest] ? script : commonest;
+        if (counts[script] > counts[commonest])
+            commonest = script;
     }
     if (!nown || nother <= nreadable)
         return TTS_OK;
-    const char *name = commonest == USCRIPT_HAN ? "Chinese (Han)"
-                       : icu                    ? icu->uscript_getName((UScriptCode)commonest)
-                                                : "another";
+    const char *name = icu ? icu->uscript_getName((UScriptCode)commonest) : "another";
+    if (commonest == USCRIPT_HAN)
+        name = "Chinese (Han)";
     return TTS_FAIL(err,
                     "the book is in %s script, and the voice %s speaks %s; tts-voice list " ADVICE,
                     name, voice, language);

@@ -1,4 +1,4 @@
-/* The form that an audiobook takes: its files, their names and tags, and how they are encoded. */
+/* The layout of an audiobook's output: its files, their names and tags, and their encoding. */
 #ifndef TTS_BOOK_LAYOUT_H
 #define TTS_BOOK_LAYOUT_H
 
@@ -9,16 +9,15 @@
 
 #define TTS_GENRE "Audiobook"
 
-/* In one file, the chapters are first kept as parts, beside the records. */
+/* With one_file, each chapter is first stored as a "part" in the records' folder. */
 struct tts_layout {
     const struct tts_book *book;
     const struct tts_setup *setup;
     const struct tts_file_format *format; /* of the result */
     const char *extension;                /* of a chapter's file or part */
     bool one_file, m4b;
-    char
-        name[TTS_FILE_NAME_SIZE]; /* of that file, or else of the playlist; as the records has it */
-    double bytes_per_s;           /* of the result, about */
+    char name[TTS_FILE_NAME_SIZE]; /* of the one file or the playlist, relative to records.base */
+    double bytes_per_s;            /* an estimate, for the result */
     struct tts_records records;
 };
 
@@ -28,20 +27,19 @@ struct tts_track {
     struct tts_contents contents;
 };
 
-/* Settles the setup's rate: the one asked for, or else the voice's if the format can take it. */
+/* Also sets the setup's sample rate: the one asked for, or the voice's if the format allows. */
 enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book *book,
                                 struct tts_setup *setup, unsigned voice_hz,
                                 const struct tts_render_options *options, struct tts_error *err);
-/* Without its extension. */
+/* A chapter's file name, without its extension. */
 void tts_layout_stem(const struct tts_layout *layout, size_t chapter,
                      char stem[TTS_FILE_NAME_SIZE]);
 /* Whether a chapter's own file holds its number and titles. */
 bool tts_layout_tags_chapters(const struct tts_layout *layout);
-/* How many samples a chapter of nsamples takes up in the one file, and how many come before its
- * own. */
+/* The samples that a chapter occupies in the one file. *lead of them are leading padding. */
 uint64_t tts_layout_span(const struct tts_layout *layout, uint64_t nsamples, uint64_t *lead);
 
-/* Brings the bare samples in `raw` to their level, and stores them. Any thread may call it. */
+/* Applies gain and limiting to the samples in the file `raw`, and stores them. Thread-safe. */
 enum tts_status tts_layout_store(struct tts_layout *layout, size_t chapter,
                                  const struct tts_track *track, const char *raw, float gain,
                                  struct tts_error *err);
@@ -61,7 +59,7 @@ enum tts_status tts_ffmpeg_check(struct tts_error *err);
 enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error *err);
 /* ffmpeg's name for it, if it is JPEG or PNG; or NULL. */
 const char *tts_picture_format(const struct tts_buffer *bytes);
-/* Bare samples to AAC in ADTS, of which files can be laid end to end. */
+/* Encodes raw samples as AAC in ADTS, a format whose files can be concatenated. */
 enum tts_status tts_aac_encode(struct tts_layout *layout, const char *raw, const char *path,
                                struct tts_error *err);
 enum tts_status tts_m4b_write(struct tts_layout *layout, const struct tts_track *tracks,

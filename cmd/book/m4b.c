@@ -1,4 +1,4 @@
-/* M4B, by running ffmpeg. No text of the book's is ever among its arguments. */
+/* Writes M4B audiobooks by running ffmpeg. No text from the book is ever among its arguments. */
 #include <errno.h>
 #include <fcntl.h>
 #include <spawn.h>
@@ -25,15 +25,16 @@ static const char *as_argument(char *argument, const char *path)
 
 /* The first line that is not from the decoder of a picture, which complains of such things as bad
  * EXIF. The cover is only copied, so if it is unusable the muxer says so too. */
-static const char *first_complaint(const char *line)
+static const char *first_error(const char *line)
 {
-    for (const char *at = line; tts_skip(&at, "[mjpeg @") || tts_skip(&at, "[png @") ||
-                                tts_skip(&at, "    Last message repeated");)
+    const char *at = line;
+    while (tts_skip(&at, "[mjpeg @") || tts_skip(&at, "[png @") ||
+           tts_skip(&at, "    Last message repeated"))
         at = line = tts_next_line(line);
     return line;
 }
 
-/* What it says goes to the file `log`, which is NULL for none. */
+/* Runs ffmpeg with its output in the temporary file `log`, or discarded if that is NULL. */
 static enum tts_status run(const char *const *arguments, const char *log, struct tts_error *err)
 {
     posix_spawn_file_actions_t actions;
@@ -50,19 +51,19 @@ static enum tts_status run(const char *const *arguments, const char *log, struct
                         strerror(fault));
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         ;
-    /* It can exit with 0 after a write has failed, but not in silence. */
-    struct tts_buffer said = {0};
+    /* ffmpeg can exit with 0 after a failed write, so any message counts as a failure too. */
+    struct tts_buffer output = {0};
     if (log) {
-        tts_file_read(&said, log, LOG_MAX);
+        tts_file_read(&output, log, LOG_MAX);
         unlink(log);
     }
-    const char *complaint = first_complaint(tts_buffer_text(&said));
-    bool done = status == 0 && !*complaint;
-    if (!*complaint)
-        complaint = "it gave no reason, as when the disk is full";
+    const char *message = first_error(tts_buffer_text(&output));
+    bool done = status == 0 && !*message;
+    if (!*message)
+        message = "it gave no reason, as when the disk is full";
     if (!done)
-        tts_error_set(err, "ffmpeg failed: %.*s", (int)strcspn(complaint, "\n"), complaint);
-    tts_buffer_free(&said);
+        tts_error_set(err, "ffmpeg failed: %.*s", (int)strcspn(message, "\n"), message);
+    tts_buffer_free(&output);
     return done ? TTS_OK : TTS_FAILED;
 }
 
@@ -71,16 +72,16 @@ enum tts_status tts_ffmpeg_check(struct tts_error *err)
     return run((const char *[]){"ffmpeg", "-version", NULL}, NULL, err);
 }
 
-enum tts_status tts_aac_encode(struct tts_layout *e, const char *raw, const char *path,
+enum tts_status tts_aac_encode(struct tts_layout *layout, const char *raw, const char *path,
                                struct tts_error *err)
 {
     char rate[16], log[TTS_PATH_MAX];
-    snprintf(rate, sizeof rate, "%u", e->setup->options.rate_hz);
+    snprintf(rate, sizeof rate, "%u", layout->setup->options.rate_hz);
     const char *arguments[] = {
         FFMPEG, "-f",  "s16le",      "-ar",  rate,   "-ac", "1",  "-i",   FILE_ARGUMENT(raw),
         "-c:a", "aac", "-aac_coder", "fast", "-b:a", "48k", "-f", "adts", FILE_ARGUMENT(path),
         NULL};
-    return run(arguments, tts_records_scratch(&e->records, log), err);
+    return run(arguments, tts_records_scratch(&layout->records, log), err);
 }
 
 static void add_field(struct tts_buffer *out, const char *key, const char *value)
@@ -92,22 +93,22 @@ static void add_field(struct tts_buffer *out, const char *key, const char *value
     tts_buffer_string(out, tts_buffer_ends_with(out, "\\") ? " \n" : "\n");
 }
 
-static void write_metadata(const struct tts_layout *e, const struct tts_track *tracks,
+static void write_metadata(const struct tts_layout *layout, const struct tts_track *tracks,
                            struct tts_buffer *out)
 {
     tts_buffer_string(out, ";FFMETADATA1\ngenre=" TTS_GENRE "\nmedia_type=2\n");
-    add_field(out, "title", e->book->title);
-    add_field(out, "album", e->book->title);
-    add_field(out, "artist", e->book->author);
+    add_field(out, "title", layout->book->title);
+    add_field(out, "album", layout->book->title);
+    add_field(out, "artist", layout->book->author);
     uint64_t begin = 0, lead;
-    for (size_t i = 0; i < e->book->nchapters; i++) {
+    for (size_t i = 0; i < layout->book->nchapters; i++) {
         if (!tracks[i].name[0])
             continue;
-        uint64_t end = begin + tts_layout_span(e, tracks[i].contents.nsamples, &lead);
+        uint64_t end = begin + tts_layout_span(layout, tracks[i].contents.nsamples, &lead);
         tts_buffer_format(out, "[CHAPTER]\nTIMEBASE=1/%u\nSTART=%llu\nEND=%llu\n",
-                          e->setup->options.rate_hz, (unsigned long long)begin,
+                          layout->setup->options.rate_hz, (unsigned long long)begin,
                           (unsigned long long)end);
-        add_field(out, "title", e->book->chapters[i].title);
+        add_field(out, "title", layout->book->chapters[i].title);
         begin = end;
     }
 }
@@ -117,29 +118,23 @@ struct inputs {
     struct tts_buffer text;
 };
 
-static enum tts_status mux(struct tts_layout *e, const struct tts_track *tracks, struct inputs *in,
-                           const char *path, struct tts_error *err)
+static enum tts_status mux(struct tts_layout *layout, const struct tts_track *tracks,
+                           struct inputs *in, const char *path, struct tts_error *err)
 {
-    const struct tts_buffer *cover = &e->book->cover;
+    const struct tts_buffer *cover = &layout->book->cover;
     const char *picture = tts_picture_format(cover);
     struct tts_outfile file;
     TTS_TRY(tts_outfile_open(&file, in->audio, true, err));
-    TTS_TRY(tts_outfile_end(&file, tts_layout_scan(e, tracks, tts_outfile_take, &file, err), err));
-    write_metadata(e, tracks, &in->text);
+    TTS_TRY(
+        tts_outfile_end(&file, tts_layout_scan(layout, tracks, tts_outfile_take, &file, err), err));
+    write_metadata(layout, tracks, &in->text);
     TTS_TRY(in->text.failed ? TTS_NO_MEMORY(err)
                             : tts_file_save(in->metadata, in->text.data, in->text.size, err));
     if (picture)
         TTS_TRY(tts_file_save(in->cover, cover->data, cover->size, err));
 
-    const char *first[] = {FFMPEG,
-                           "-f",
-                           "aac",
-                           "-i",
-                           FILE_ARGUMENT(in->audio),
-                           "-f",
-                           "ffmetadata",
-                           "-i",
-                           FILE_ARGUMENT(in->metadata)};
+    const char *audio = FILE_ARGUMENT(in->audio), *metadata = FILE_ARGUMENT(in->metadata);
+    const char *first[] = {FFMPEG, "-f", "aac", "-i", audio, "-f", "ffmetadata", "-i", metadata};
     const char *of_cover[] = {
         "-f", picture,          "-i",          FILE_ARGUMENT(in->cover), "-map",
         "2",  "-disposition:v", "attached_pic"};
@@ -157,37 +152,38 @@ static enum tts_status mux(struct tts_layout *e, const struct tts_track *tracks,
 const char *tts_picture_format(const struct tts_buffer *bytes)
 {
     const char *at = tts_buffer_text(bytes);
-    return tts_skip(&at, "\xFF\xD8\xFF") ? "jpeg_pipe"
-           : tts_skip(&at, "\x89PNG")    ? "png_pipe"
-                                         : NULL;
+    if (tts_skip(&at, "\xFF\xD8\xFF"))
+        return "jpeg_pipe";
+    return tts_skip(&at, "\x89PNG") ? "png_pipe" : NULL;
 }
 
-enum tts_status tts_m4b_check_cover(struct tts_layout *e, struct tts_error *err)
+enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error *err)
 {
-    const struct tts_buffer *cover = &e->book->cover;
+    const struct tts_buffer *cover = &layout->book->cover;
     const char *picture = tts_picture_format(cover);
     char path[TTS_PATH_MAX], log[TTS_PATH_MAX];
     if (!picture)
         return TTS_OK;
-    TTS_TRY(tts_file_save(tts_records_scratch(&e->records, path), cover->data, cover->size, err));
+    TTS_TRY(
+        tts_file_save(tts_records_scratch(&layout->records, path), cover->data, cover->size, err));
     const char *arguments[] = {
         FFMPEG,           "-f",           picture, "-i",   FILE_ARGUMENT(path), "-c", "copy",
         "-disposition:v", "attached_pic", "-f",    "ipod", "/dev/null",         NULL};
-    enum tts_status status = run(arguments, tts_records_scratch(&e->records, log), err);
+    enum tts_status status = run(arguments, tts_records_scratch(&layout->records, log), err);
     unlink(path);
     return status == TTS_OK ? TTS_OK
                             : TTS_FAIL(err, "the cover is damaged; give another with --cover (%s)",
                                        err->message);
 }
 
-enum tts_status tts_m4b_write(struct tts_layout *e, const struct tts_track *tracks,
+enum tts_status tts_m4b_write(struct tts_layout *layout, const struct tts_track *tracks,
                               const char *path, struct tts_error *err)
 {
     struct inputs in = {0};
     char *paths[] = {in.audio, in.metadata, in.cover, in.log};
     for (size_t i = 0; i < TTS_COUNT(paths); i++)
-        tts_records_scratch(&e->records, paths[i]);
-    enum tts_status status = mux(e, tracks, &in, path, err);
+        tts_records_scratch(&layout->records, paths[i]);
+    enum tts_status status = mux(layout, tracks, &in, path, err);
     for (size_t i = 0; i < TTS_COUNT(paths); i++)
         unlink(paths[i]);
     tts_buffer_free(&in.text);

@@ -1,4 +1,4 @@
-/* How far a book has got: a bar on a terminal, and elsewhere a line now and then. */
+/* Reports progress: a bar on a terminal, and otherwise an occasional line. */
 #include "book/meter.h"
 
 #include <stdio.h>
@@ -29,7 +29,8 @@ void meter_tell(void *self, const struct tts_progress *p)
 {
     struct meter *m = self;
     double now_s = tts_now_s() - m->began_s;
-    m->first_output_s = m->audio_s > 0 ? m->first_output_s : now_s;
+    if (m->audio_s <= 0)
+        m->first_output_s = now_s;
     m->audio_s = p->audio_s;
     if (m->quiet || (now_s < m->due_s && !(p->joining && m->shown)))
         return;

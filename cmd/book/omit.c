@@ -1,4 +1,4 @@
-/* Leaves out what only its text can show to be no part of the book. */
+/* Omits what is recognised by its text: Project Gutenberg's boilerplate, page numbers and notes. */
 #include <stdlib.h>
 #include <strings.h>
 
@@ -13,7 +13,7 @@ static bool begins(const char *text, const char *start)
 }
 
 /* Project Gutenberg's "*** START OF THE PROJECT GUTENBERG EBOOK". */
-static bool is_fence(const char *text, const char *word)
+static bool is_gutenberg_marker(const char *text, const char *word)
 {
     return tts_skip(&text, "***") && begins(text + (*text == ' '), word) &&
            strstr(text, "PROJECT GUTENBERG");
@@ -24,15 +24,15 @@ static void read_header(struct tts_book *book, const struct tts_block_of_text *b
 {
     for (; block < end; block++) {
         const char *text = tts_block_text(book, block);
-        char *field = tts_skip(&text, "Title: ")    ? book->title
-                      : tts_skip(&text, "Author: ") ? book->author
-                                                    : NULL;
+        char *field = tts_skip(&text, "Title: ") ? book->title : NULL;
+        if (!field && tts_skip(&text, "Author: "))
+            field = book->author;
         if (field && (!*field || strstr(field, "Project Gutenberg")))
             tts_title_set(field, text, strlen(text));
     }
 }
 
-/* Past the lines that go on from it. */
+/* Returns the first block after the paragraph that begins at `block`. */
 static struct tts_block_of_text *paragraph_end(struct tts_block_of_text *block,
                                                const struct tts_block_of_text *end)
 {
@@ -41,7 +41,7 @@ static struct tts_block_of_text *paragraph_end(struct tts_block_of_text *block,
     return block;
 }
 
-/* A header that has lost its fence ends with the last of its usual fields. */
+/* A header with no START marker ends with the last of its usual fields. */
 static struct tts_block_of_text *stray_header_end(const struct tts_book *book,
                                                   struct tts_block_of_text *block,
                                                   const struct tts_block_of_text *end)
@@ -49,10 +49,12 @@ static struct tts_block_of_text *stray_header_end(const struct tts_book *book,
     static const char *const fields[] = {
         "The Project Gutenberg", "This eBook is for", "Title:",    "Author:",       "Last Updated:",
         "Posting Date:",         "Release Date:",     "Language:", "Character set", "Produced by"};
-    for (size_t i = 0; block < end && i < TTS_COUNT(fields);) {
-        bool belongs = begins(tts_block_text(book, block), fields[i]);
-        block = belongs ? paragraph_end(block, end) : block;
-        i = belongs ? 0 : i + 1;
+    size_t i = 0;
+    while (block < end && i < TTS_COUNT(fields)) {
+        if (begins(tts_block_text(book, block), fields[i++])) {
+            block = paragraph_end(block, end);
+            i = 0;
+        }
     }
     return block;
 }
@@ -64,7 +66,7 @@ static void omit_gutenberg(struct tts_book *book)
     for (struct tts_block_of_text *block = outside, *next; block < end; block = next) {
         const char *text = tts_block_text(book, block);
         next = block + 1;
-        if (outside && is_fence(text, "START OF")) {
+        if (outside && is_gutenberg_marker(text, "START OF")) {
             next = tts_ends_with(text, "***") ? next : paragraph_end(block, end);
             while (next < end && (next->kind == TTS_BLOCK_SCENE ||
                                   begins(tts_block_text(book, next), "Produced by") ||
@@ -74,7 +76,8 @@ static void omit_gutenberg(struct tts_book *book)
             tts_book_omit_blocks(book, outside, next, why);
             outside = NULL;
         } else if ((!outside || why == TTS_OMIT_HEADER) &&
-                   (is_fence(text, "END OF") || begins(text, "End of Project Gutenberg") ||
+                   (is_gutenberg_marker(text, "END OF") ||
+                    begins(text, "End of Project Gutenberg") ||
                     begins(text, "End of the Project Gutenberg"))) {
             outside = block;
             why = TTS_OMIT_LICENCE;
@@ -149,12 +152,15 @@ static void omit_markers(struct tts_book *book, struct tts_block_of_text *block,
         size_t size = *at == '[' ? marker_size(text, out, at, has_note, &why) : 0;
         if (size) {
             tts_book_omit(book, why, at, size);
-            at += size + ((out == text || out[-1] == ' ') && at[size] == ' ');
+            at += size;
+            if (*at == ' ' && (out == text || out[-1] == ' '))
+                at++;
         } else {
             *out++ = *at++;
         }
     }
-    out -= out > text && out[-1] == ' ';
+    if (out > text && out[-1] == ' ')
+        out--;
     *out = '\0';
     block->size = (uint32_t)(out - text);
     if (!block->size)

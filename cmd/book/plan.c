@@ -6,30 +6,30 @@
 #include "stream/line.h"
 #include "text/normalize.h"
 
-/* The silence at each end of a chapter. */
+/* The silence before a chapter, and after it. */
 #define LEAD_S 0.5f
-
 enum { TAIL_MS = 2000 };
-/* In sentence pauses. */
+/* Pause lengths, as multiples of the pause between sentences. */
 enum { AFTER_HEADING = 4, BEFORE_SCENE = 7 };
 
-/* Where a block begins that needs more than a paragraph's pause, or whose first letter was hidden.
- */
+/* Marks a block that needs a longer pause than a paragraph's, or whose numeral was replaced. */
 struct span {
     uint32_t begin;
     unsigned pause;
     char numeral;
 };
 
-/* A heading's I, V or X is a number, which tts-normalize cannot know. It is shown the figures. */
+/* Returns the I, V or X that begins a heading as a number, or 0. The normaliser would read it as a
+ * letter, so it is given digits instead, and the numeral is put back afterwards. */
 static char lone_numeral(const struct tts_block_of_text *block, const char *text)
 {
-    bool lone =
-        block->kind == TTS_BLOCK_HEADING && tts_is_any(*text, "IVX") && tts_numeral_size(text) == 1;
-    return (char)(lone && tts_word_ends(text + 1 + (text[1] == ' ')) &&
-                          (text[1] != '-' || text[2] == '-')
-                      ? *text
-                      : 0);
+    if (block->kind != TTS_BLOCK_HEADING || !tts_is_any(*text, "IVX") ||
+        tts_numeral_size(text) != 1)
+        return 0;
+    bool hyphenated = text[1] == '-' && text[2] != '-';
+    if (hyphenated || !tts_word_ends(text[1] == ' ' ? text + 2 : text + 1))
+        return 0;
+    return *text;
 }
 
 static void write_text(struct tts_plan *plan, const struct tts_book *book,
@@ -77,15 +77,16 @@ static enum tts_status take_line(void *self, const struct tts_packet *packet, st
     struct tts_line line;
     TTS_TRY(tts_line_parse(&line, packet, err));
     const char *sources = line.sources;
-    bool opens = true;
-    for (struct tts_source source; tts_line_next_source(&line, &source); opens = false) {
-        for (; opens && p->span < p->spans_end && p->span->begin <= source.begin_byte; p->span++)
+    bool starts_sentence = true;
+    for (struct tts_source source; tts_line_next_source(&line, &source); starts_sentence = false) {
+        for (; starts_sentence && p->span < p->spans_end && p->span->begin <= source.begin_byte;
+             p->span++)
             if (p->span->pause)
                 line.pause = (struct tts_pause){
                     .seconds =
                         TTS_MIN((float)p->span->pause * p->sentence_pause_s, TTS_MAX_PAUSE_S)};
         struct tts_planned_word word = {(uint32_t)source.begin_byte, (uint32_t)source.end_byte,
-                                        opens};
+                                        starts_sentence};
         tts_buffer_add(&p->plan->words, &word, sizeof word);
         SHA256Update(p->hash, (const uint8_t *)&source.nwords, sizeof source.nwords);
     }

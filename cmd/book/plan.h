@@ -1,4 +1,4 @@
-/* All that is to be said in one chapter, as phonemes and pauses. */
+/* A chapter's synthesis plan: its text as phonemes and pauses, and where its words lie. */
 #ifndef TTS_BOOK_PLAN_H
 #define TTS_BOOK_PLAN_H
 
@@ -9,7 +9,7 @@
 
 struct tts_planned_word {
     uint32_t begin, end; /* in the plan's text */
-    bool opens;          /* a sentence */
+    bool starts_sentence;
 };
 
 struct tts_word_time {
@@ -25,7 +25,7 @@ struct tts_plan {
     struct tts_buffer spans;
 };
 
-/* Adds to `hash` all that the sound depends on. */
+/* Runs the text front end, and adds to `hash` every part of the plan that affects the audio. */
 enum tts_status tts_plan_make(struct tts_plan *plan, const struct tts_book *book,
                               const struct tts_chapter *chapter, const struct tts_setup *setup,
                               SHA2_CTX *hash, struct tts_error *err);

@@ -11,7 +11,7 @@
 
 /* Adds to the open block, with each run of white space as one space. */
 void tts_book_write(struct tts_book *book, const char *text, size_t size);
-/* Closes the open block. The next is of that kind, or a stronger one that has had no text yet. */
+/* Closes the open block and opens one of that kind; but LINE after no text opens a paragraph. */
 void tts_book_break(struct tts_book *book, enum tts_block_kind kind, unsigned level);
 /* Begins a chapter before the open block. An empty title stands for the chapter's first heading. */
 void tts_book_begin_chapter(struct tts_book *book, const char *title);
@@ -47,7 +47,7 @@ static inline const char *tts_next_line(const char *line)
     return *line ? line + 1 : line;
 }
 
-/* What the book round a page can tell of it. */
+/* What an EPUB knows about one of its pages. */
 struct tts_page_context {
     /* The title of the chapter that begins at the element with that id; or NULL. */
     const char *(*title)(void *self, const char *id);
@@ -78,7 +78,7 @@ bool tts_is_chapter_title(const char *text);
 /* The size of the Roman numeral in capitals that text begins with, as a word; or 0. */
 size_t tts_numeral_size(const char *text);
 
-/* What is done once all is read: omit.c, and then chapters.c. */
+/* After reading: drop licences and note markers (omit.c), then find chapters (chapters.c). */
 void tts_book_omit_apparatus(struct tts_book *book);
 enum tts_status tts_book_find_chapters(struct tts_book *book, struct tts_error *err);
 

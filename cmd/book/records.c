@@ -1,5 +1,5 @@
-/* An old file is deleted, then its record is replaced, and then the new file takes the name. So
- * whenever the program is killed, a file under its name is the one that its record describes. */
+/* To replace a file: delete it, replace its record, and then rename the new file into place. So
+ * whenever the program is killed, any file under its final name matches its record. */
 #include "book/records.h"
 
 #include <dirent.h>
@@ -17,33 +17,35 @@
 #define RECORD ".done"
 enum { HEAD_BYTES = 4096, RECORD_MAX = 256 << 20 };
 
-struct sums {
+struct checksums {
     uint64_t size, head, whole;
 };
 
-/* The times of its words follow. */
+/* The start of a record's file. times_size bytes of word times follow. */
 struct record {
     char magic[16], key[TTS_KEY_SIZE], book[TTS_KEY_SIZE], name[TTS_FILE_NAME_SIZE];
-    struct sums sums;
+    struct checksums checksums;
     uint64_t nsamples, times_size;
 };
 
 struct entry {
     struct record record;
-    uint64_t seen; /* the file's stamp, when it was last found whole */
+    uint64_t verified_stamp; /* the file's stamp when its checksums last matched */
     bool used;
 };
 
-static enum tts_status add_to_sums(void *self, const void *data, size_t size, struct tts_error *err)
+static enum tts_status add_to_checksums(void *self, const void *data, size_t size,
+                                        struct tts_error *err)
 {
     (void)err;
-    struct sums *sums = self;
+    struct checksums *checksums = self;
     uint64_t rest = 0;
     memcpy(&rest, (const char *)data + size / 8 * 8, size % 8);
-    if (!sums->size)
-        sums->head = tts_checksum(data, TTS_MIN(size / 8 * 8, HEAD_BYTES));
-    sums->whole = sums->whole * 0x9E3779B97F4A7C15 + tts_checksum(data, size / 8 * 8) + rest;
-    sums->size += size;
+    if (!checksums->size)
+        checksums->head = tts_checksum(data, TTS_MIN(size / 8 * 8, HEAD_BYTES));
+    checksums->whole =
+        checksums->whole * 0x9E3779B97F4A7C15 + tts_checksum(data, size / 8 * 8) + rest;
+    checksums->size += size;
     return TTS_OK;
 }
 
@@ -53,56 +55,58 @@ static const char *join(char path[TTS_PATH_MAX], const char *folder, const char 
     return path;
 }
 
-const char *tts_records_path(const struct tts_records *l, char path[TTS_PATH_MAX], const char *name)
+const char *tts_records_path(const struct tts_records *records, char path[TTS_PATH_MAX],
+                             const char *name)
 {
-    const char *slash = strrchr(l->base, '/');
+    const char *slash = strrchr(records->base, '/');
     if (!tts_skip(&name, "../"))
-        return join(path, l->base, name);
-    snprintf(path, TTS_PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - l->base) : 0, l->base, name);
+        return join(path, records->base, name);
+    snprintf(path, TTS_PATH_MAX, "%.*s%s", slash ? (int)(slash + 1 - records->base) : 0,
+             records->base, name);
     return path;
 }
 
-const char *tts_records_inner_path(const struct tts_records *l, char path[TTS_PATH_MAX],
+const char *tts_records_inner_path(const struct tts_records *records, char path[TTS_PATH_MAX],
                                    const char *name)
 {
-    return join(path, l->folder, name);
+    return join(path, records->folder, name);
 }
 
-static const char *record_path(const struct tts_records *l, char path[TTS_PATH_MAX],
+static const char *record_path(const struct tts_records *records, char path[TTS_PATH_MAX],
                                const char *name)
 {
     char file[SHA256_DIGEST_STRING_LENGTH];
     SHA256Data((const uint8_t *)name, strlen(name), file);
     memcpy(file + 24, RECORD, sizeof RECORD);
-    return join(path, l->folder, file);
+    return join(path, records->folder, file);
 }
 
-const char *tts_records_scratch(struct tts_records *l, char path[TTS_PATH_MAX])
+const char *tts_records_scratch(struct tts_records *records, char path[TTS_PATH_MAX])
 {
     char name[80];
-    snprintf(name, sizeof name, "%s.%ld.%u.part", l->run, (long)getpid(),
-             atomic_fetch_add(&l->nscratch, 1));
-    return join(path, l->folder, name);
+    snprintf(name, sizeof name, "%s.%ld.%u.part", records->run, (long)getpid(),
+             atomic_fetch_add(&records->nscratch, 1));
+    return join(path, records->folder, name);
 }
 
-static struct entry *entries_of(const struct tts_records *l, struct entry **end)
+static struct entry *entries_of(const struct tts_records *records, struct entry **end)
 {
-    struct entry *entries = (void *)tts_buffer_text(&l->entries);
-    *end = entries + l->entries.size / sizeof *entries;
+    struct entry *entries = (void *)tts_buffer_text(&records->entries);
+    *end = entries + records->entries.size / sizeof *entries;
     return entries;
 }
 
-static struct entry *find(const struct tts_records *l, const char *name)
+static struct entry *find(const struct tts_records *records, const char *name)
 {
-    struct entry *end, *entry = entries_of(l, &end);
+    struct entry *end, *entry = entries_of(records, &end);
     while (entry < end && strcmp(entry->record.name, name) != 0)
         entry++;
     return entry < end ? entry : NULL;
 }
 
-bool tts_records_at(const struct tts_records *l, size_t number, struct tts_record *record)
+bool tts_records_at(const struct tts_records *records, size_t number, struct tts_record *record)
 {
-    struct entry *end, *entries = entries_of(l, &end);
+    struct entry *end, *entries = entries_of(records, &end);
     if (number >= (size_t)(end - entries))
         return false;
     const struct record *r = &entries[number].record;
@@ -111,15 +115,15 @@ bool tts_records_at(const struct tts_records *l, size_t number, struct tts_recor
     return true;
 }
 
-/* One that is damaged is as none: its file is then nobody's. */
-static enum tts_status load(struct tts_records *l, const char *path, struct tts_error *err)
+/* A damaged record is ignored, so its file then counts as someone else's. */
+static enum tts_status load(struct tts_records *records, const char *path, struct tts_error *err)
 {
     struct entry entry = {0};
     struct record *r = &entry.record;
-    struct stat about;
+    struct stat info;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
-    bool whole = fd >= 0 && fstat(fd, &about) == 0 && read(fd, r, sizeof *r) == sizeof *r &&
-                 (uint64_t)about.st_size - sizeof *r == r->times_size;
+    bool whole = fd >= 0 && fstat(fd, &info) == 0 && read(fd, r, sizeof *r) == sizeof *r &&
+                 (uint64_t)info.st_size - sizeof *r == r->times_size;
     if (fd >= 0)
         close(fd);
     if (strncmp(r->magic, "tts-book ", 9) == 0 && strncmp(r->magic, MAGIC, sizeof MAGIC) != 0)
@@ -127,19 +131,19 @@ static enum tts_status load(struct tts_records *l, const char *path, struct tts_
     if (whole && strncmp(r->magic, MAGIC, sizeof MAGIC) == 0 && !r->key[sizeof r->key - 1] &&
         !r->book[sizeof r->book - 1] && !r->name[sizeof r->name - 1] &&
         !strchr(r->name + (strncmp(r->name, "../", 3) == 0 ? 3 : 0), '/'))
-        tts_buffer_add(&l->entries, &entry, sizeof entry);
-    return l->entries.failed ? TTS_NO_MEMORY(err) : TTS_OK;
+        tts_buffer_add(&records->entries, &entry, sizeof entry);
+    return records->entries.failed ? TTS_NO_MEMORY(err) : TTS_OK;
 }
 
-enum tts_status tts_records_open(struct tts_records *l, const char *base, const char *folder,
+enum tts_status tts_records_open(struct tts_records *records, const char *base, const char *folder,
                                  const char *run, struct tts_error *err)
 {
-    *l = (struct tts_records){.lock_fd = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
+    *records = (struct tts_records){.lock_fd = -1, .lock = PTHREAD_MUTEX_INITIALIZER};
     if (strlen(folder) >= TTS_PATH_MAX - 2 * TTS_FILE_NAME_SIZE)
         return TTS_FAIL(err, "the output's path is too long");
-    snprintf(l->base, sizeof l->base, "%s", base);
-    snprintf(l->folder, sizeof l->folder, "%s", folder);
-    snprintf(l->run, sizeof l->run, "%s", run);
+    snprintf(records->base, sizeof records->base, "%s", base);
+    snprintf(records->folder, sizeof records->folder, "%s", folder);
+    snprintf(records->run, sizeof records->run, "%s", run);
     char path[TTS_PATH_MAX], name[48];
     snprintf(name, sizeof name, "%s.lock", run);
     tts_make_folders(join(path, folder, name), 0777);
@@ -147,7 +151,7 @@ enum tts_status tts_records_open(struct tts_records *l, const char *base, const 
     if (fd < 0)
         return TTS_FAIL(err, "cannot write in %s: %s", folder, strerror(errno));
     close(fd);
-    l->lock_fd = tts_file_lock(path);
+    records->lock_fd = tts_file_lock(path);
 
     DIR *listing = opendir(folder);
     if (!listing)
@@ -155,7 +159,7 @@ enum tts_status tts_records_open(struct tts_records *l, const char *base, const 
     enum tts_status status = TTS_OK;
     for (const struct dirent *file; status == TTS_OK && (file = readdir(listing));) {
         if (tts_stem(file->d_name, RECORD))
-            status = load(l, join(path, folder, file->d_name), err);
+            status = load(records, join(path, folder, file->d_name), err);
         else if (tts_stem(file->d_name, ".part") &&
                  strncmp(file->d_name, name, strlen(run) + 1) == 0)
             unlink(join(path, folder, file->d_name));
@@ -164,38 +168,39 @@ enum tts_status tts_records_open(struct tts_records *l, const char *base, const 
     return status;
 }
 
-void tts_records_close(struct tts_records *l)
+void tts_records_close(struct tts_records *records)
 {
-    if (l->folder[0] && l->lock_fd >= 0)
-        close(l->lock_fd);
-    tts_buffer_free(&l->entries);
+    if (records->folder[0] && records->lock_fd >= 0)
+        close(records->lock_fd);
+    tts_buffer_free(&records->entries);
 }
 
-/* Called with the lock, as are the next three. A file that has only lost its end is still ours. */
-static enum tts_status check(struct tts_records *l, const char *name, bool *whole,
+/* This and the next three need the lock. A file that is merely truncated still counts as ours. */
+static enum tts_status check(struct tts_records *records, const char *name, bool *whole,
                              struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
-    struct stat about;
+    struct stat info;
     *whole = false;
-    if (lstat(tts_records_path(l, path, name), &about) != 0)
+    if (lstat(tts_records_path(records, path, name), &info) != 0)
         return errno == ENOENT ? TTS_OK
                                : TTS_FAIL(err, "cannot write %s: %s", path, strerror(errno));
-    struct entry *entry = find(l, name);
-    if (!entry || !S_ISREG(about.st_mode))
+    struct entry *entry = find(records, name);
+    if (!entry || !S_ISREG(info.st_mode))
         return TTS_FAIL(err,
                         "%s is in the way, and %s has no record of writing it: move it, or choose "
                         "another output",
-                        path, l->folder);
-    const struct sums *wanted = &entry->record.sums;
-    struct sums sums = {0};
-    *whole = entry->seen == tts_file_stamp(&about);
+                        path, records->folder);
+    const struct checksums *wanted = &entry->record.checksums;
+    struct checksums checksums = {0};
+    *whole = entry->verified_stamp == tts_file_stamp(&info);
     if (*whole)
         return TTS_OK;
-    TTS_TRY(tts_file_scan(path, add_to_sums, &sums, err));
-    if ((*whole = memcmp(&sums, wanted, sizeof sums) == 0))
-        entry->seen = tts_file_stamp(&about);
-    else if (sums.size >= wanted->size || (sums.size && sums.head != wanted->head))
+    TTS_TRY(tts_file_scan(path, add_to_checksums, &checksums, err));
+    *whole = memcmp(&checksums, wanted, sizeof checksums) == 0;
+    if (*whole)
+        entry->verified_stamp = tts_file_stamp(&info);
+    else if (checksums.size >= wanted->size || (checksums.size && checksums.head != wanted->head))
         return TTS_FAIL(
             err,
             "%s has been changed since it was written: move it or delete it, and run this again",
@@ -203,48 +208,49 @@ static enum tts_status check(struct tts_records *l, const char *name, bool *whol
     return TTS_OK;
 }
 
-static enum tts_status commit(struct tts_records *l, const char *scratch, struct entry *entry,
+static enum tts_status commit(struct tts_records *records, const char *scratch, struct entry *entry,
                               const struct tts_buffer *times, struct tts_error *err)
 {
-    char path[TTS_PATH_MAX], of_record[TTS_PATH_MAX];
+    char path[TTS_PATH_MAX], record_file[TTS_PATH_MAX];
     const char *name = entry->record.name;
     bool whole;
-    TTS_TRY(check(l, name, &whole, err));
-    unlink(tts_records_path(l, path, name));
+    TTS_TRY(check(records, name, &whole, err));
+    unlink(tts_records_path(records, path, name));
     struct tts_buffer data = {0};
     tts_buffer_add(&data, &entry->record, sizeof entry->record);
     if (times)
         tts_buffer_add(&data, times->data, times->size);
-    enum tts_status status =
-        data.failed ? TTS_NO_MEMORY(err)
-                    : tts_file_save(record_path(l, of_record, name), data.data, data.size, err);
+    enum tts_status status = data.failed ? TTS_NO_MEMORY(err)
+                                         : tts_file_save(record_path(records, record_file, name),
+                                                         data.data, data.size, err);
     tts_buffer_free(&data);
     TTS_TRY(status);
-    struct stat about;
-    if (rename(scratch, path) != 0 || lstat(path, &about) != 0)
+    struct stat info;
+    if (rename(scratch, path) != 0 || lstat(path, &info) != 0)
         return TTS_FAIL(err, "cannot write %s: %s", path, strerror(errno));
-    entry->seen = tts_file_stamp(&about);
+    entry->verified_stamp = tts_file_stamp(&info);
     entry->used = true;
-    struct entry *old = find(l, name);
+    struct entry *old = find(records, name);
     if (old)
         *old = *entry;
     else
-        tts_buffer_add(&l->entries, entry, sizeof *entry);
-    return l->entries.failed ? TTS_NO_MEMORY(err) : TTS_OK;
+        tts_buffer_add(&records->entries, entry, sizeof *entry);
+    return records->entries.failed ? TTS_NO_MEMORY(err) : TTS_OK;
 }
 
 /* TTS_AGAIN unless its file and its record are whole. */
-static enum tts_status read_contents(struct tts_records *l, const struct entry *entry,
+static enum tts_status read_contents(struct tts_records *records, const struct entry *entry,
                                      struct tts_contents *contents, struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
     bool whole;
-    if (check(l, entry->record.name, &whole, err) != TTS_OK || !whole)
+    if (check(records, entry->record.name, &whole, err) != TTS_OK || !whole)
         return TTS_AGAIN;
     contents->nsamples = entry->record.nsamples;
     if (contents->times) {
         tts_buffer_cut(contents->times, 0);
-        if (tts_file_read(contents->times, record_path(l, path, entry->record.name), RECORD_MAX) ||
+        if (tts_file_read(contents->times, record_path(records, path, entry->record.name),
+                          RECORD_MAX) ||
             contents->times->size != sizeof entry->record + entry->record.times_size)
             return TTS_AGAIN;
         tts_buffer_drop(contents->times, sizeof entry->record);
@@ -252,86 +258,88 @@ static enum tts_status read_contents(struct tts_records *l, const struct entry *
     return TTS_OK;
 }
 
-static enum tts_status reuse(struct tts_records *l, struct entry *entry, const char *name,
+static enum tts_status reuse(struct tts_records *records, struct entry *entry, const char *name,
                              struct tts_contents *contents, struct tts_error *err)
 {
     char path[TTS_PATH_MAX], scratch[TTS_PATH_MAX];
     if (strcmp(entry->record.key, contents->key) != 0)
         return TTS_AGAIN;
-    TTS_TRY(read_contents(l, entry, contents, err));
+    TTS_TRY(read_contents(records, entry, contents, err));
     if (strcmp(entry->record.name, name) == 0) {
         entry->used = true;
         return TTS_OK;
     }
     struct tts_outfile file;
-    TTS_TRY(tts_outfile_open(&file, tts_records_scratch(l, scratch), true, err));
-    TTS_TRY(tts_outfile_end(
-        &file,
-        tts_file_scan(tts_records_path(l, path, entry->record.name), tts_outfile_take, &file, err),
-        err));
+    TTS_TRY(tts_outfile_open(&file, tts_records_scratch(records, scratch), true, err));
+    TTS_TRY(tts_outfile_end(&file,
+                            tts_file_scan(tts_records_path(records, path, entry->record.name),
+                                          tts_outfile_take, &file, err),
+                            err));
     struct entry copy = *entry;
-    memcpy(copy.record.book, l->book, TTS_KEY_SIZE);
+    memcpy(copy.record.book, records->book, TTS_KEY_SIZE);
     snprintf(copy.record.name, sizeof copy.record.name, "%s", name);
-    return commit(l, scratch, &copy, contents->times, err);
+    return commit(records, scratch, &copy, contents->times, err);
 }
 
-enum tts_status tts_records_check(struct tts_records *l, const char *name, bool *whole,
+enum tts_status tts_records_check(struct tts_records *records, const char *name, bool *whole,
                                   struct tts_error *err)
 {
-    pthread_mutex_lock(&l->lock);
+    pthread_mutex_lock(&records->lock);
     char path[TTS_PATH_MAX];
-    enum tts_status status = check(l, name, whole, err);
-    const struct entry *entry = find(l, name);
-    if (status == TTS_OK && entry && strcmp(entry->record.book, l->book) != 0 &&
-        access(tts_records_path(l, path, name), F_OK) == 0)
+    enum tts_status status = check(records, name, whole, err);
+    const struct entry *entry = find(records, name);
+    if (status == TTS_OK && entry && strcmp(entry->record.book, records->book) != 0 &&
+        access(tts_records_path(records, path, name), F_OK) == 0)
         status = TTS_FAIL(err,
                           "%s belongs to another book: choose another output with -o, or move or "
                           "delete that audiobook",
                           path);
-    pthread_mutex_unlock(&l->lock);
+    pthread_mutex_unlock(&records->lock);
     return status;
 }
 
-enum tts_status tts_records_recall(struct tts_records *l, const char *name,
+enum tts_status tts_records_recall(struct tts_records *records, const char *name,
                                    struct tts_contents *contents, struct tts_error *err)
 {
-    pthread_mutex_lock(&l->lock);
-    const struct entry *entry = find(l, name);
-    enum tts_status status = entry && strcmp(entry->record.book, l->book) == 0
-                                 ? read_contents(l, entry, contents, err)
+    pthread_mutex_lock(&records->lock);
+    const struct entry *entry = find(records, name);
+    enum tts_status status = entry && strcmp(entry->record.book, records->book) == 0
+                                 ? read_contents(records, entry, contents, err)
                                  : TTS_AGAIN;
-    pthread_mutex_unlock(&l->lock);
+    pthread_mutex_unlock(&records->lock);
     return status;
 }
 
-enum tts_status tts_records_reuse(struct tts_records *l, const char *name,
+enum tts_status tts_records_reuse(struct tts_records *records, const char *name,
                                   struct tts_contents *contents, struct tts_error *err)
 {
-    pthread_mutex_lock(&l->lock);
-    struct entry *end, *own = find(l, name);
-    enum tts_status status = own ? reuse(l, own, name, contents, err) : TTS_AGAIN;
-    for (struct entry *entry = entries_of(l, &end); status == TTS_AGAIN && entry < end; entry++)
-        status = reuse(l, entry, name, contents, err);
-    pthread_mutex_unlock(&l->lock);
+    pthread_mutex_lock(&records->lock);
+    struct entry *end, *own = find(records, name);
+    enum tts_status status = own ? reuse(records, own, name, contents, err) : TTS_AGAIN;
+    for (struct entry *entry = entries_of(records, &end); status == TTS_AGAIN && entry < end;
+         entry++)
+        status = reuse(records, entry, name, contents, err);
+    pthread_mutex_unlock(&records->lock);
     return status;
 }
 
-enum tts_status tts_records_commit(struct tts_records *l, const char *scratch, const char *name,
-                                   const struct tts_contents *contents, struct tts_error *err)
+enum tts_status tts_records_commit(struct tts_records *records, const char *scratch,
+                                   const char *name, const struct tts_contents *contents,
+                                   struct tts_error *err)
 {
     struct entry entry = {.record = {MAGIC, .nsamples = contents->nsamples,
                                      .times_size = contents->times ? contents->times->size : 0}};
     memcpy(entry.record.key, contents->key, TTS_KEY_SIZE);
-    memcpy(entry.record.book, l->book, TTS_KEY_SIZE);
+    memcpy(entry.record.book, records->book, TTS_KEY_SIZE);
     snprintf(entry.record.name, sizeof entry.record.name, "%s", name);
-    TTS_TRY(tts_file_scan(scratch, add_to_sums, &entry.record.sums, err));
-    pthread_mutex_lock(&l->lock);
-    enum tts_status status = commit(l, scratch, &entry, contents->times, err);
-    pthread_mutex_unlock(&l->lock);
+    TTS_TRY(tts_file_scan(scratch, add_to_checksums, &entry.record.checksums, err));
+    pthread_mutex_lock(&records->lock);
+    enum tts_status status = commit(records, scratch, &entry, contents->times, err);
+    pthread_mutex_unlock(&records->lock);
     return status;
 }
 
-enum tts_status tts_records_save(struct tts_records *l, const char *name,
+enum tts_status tts_records_save(struct tts_records *records, const char *name,
                                  const struct tts_buffer *data, struct tts_error *err)
 {
     char scratch[TTS_PATH_MAX];
@@ -339,11 +347,11 @@ enum tts_status tts_records_save(struct tts_records *l, const char *name,
     if (data->failed)
         return TTS_NO_MEMORY(err);
     SHA256Data((const uint8_t *)tts_buffer_text(data), data->size, contents.key);
-    enum tts_status status = tts_records_reuse(l, name, &contents, err);
+    enum tts_status status = tts_records_reuse(records, name, &contents, err);
     if (status != TTS_AGAIN)
         return status;
-    TTS_TRY(tts_file_save(tts_records_scratch(l, scratch), data->data, data->size, err));
-    return tts_records_commit(l, scratch, name, &contents, err);
+    TTS_TRY(tts_file_save(tts_records_scratch(records, scratch), data->data, data->size, err));
+    return tts_records_commit(records, scratch, name, &contents, err);
 }
 
 static bool has_extension(const struct entry *entry, const char *extension)
@@ -352,27 +360,28 @@ static bool has_extension(const struct entry *entry, const char *extension)
     return dot && !strchr(name, '/') && strcmp(dot + 1, extension) == 0;
 }
 
-uint64_t tts_records_bytes(const struct tts_records *l, const char *extension)
+uint64_t tts_records_bytes(const struct tts_records *records, const char *extension)
 {
     uint64_t size = 0;
     struct entry *end;
-    for (const struct entry *entry = entries_of(l, &end); entry < end; entry++)
-        size += has_extension(entry, extension) ? entry->record.sums.size : 0;
+    for (const struct entry *entry = entries_of(records, &end); entry < end; entry++)
+        if (has_extension(entry, extension))
+            size += entry->record.checksums.size;
     return size;
 }
 
-void tts_records_sweep(struct tts_records *l, const char *extension)
+void tts_records_sweep(struct tts_records *records, const char *extension)
 {
     struct entry *end;
-    for (struct entry *entry = entries_of(l, &end); entry < end; entry++) {
+    for (struct entry *entry = entries_of(records, &end); entry < end; entry++) {
         char path[TTS_PATH_MAX];
         const char *name = entry->record.name;
         bool whole;
-        if (entry->used || strcmp(entry->record.book, l->book) != 0 ||
+        if (entry->used || strcmp(entry->record.book, records->book) != 0 ||
             !has_extension(entry, extension) ||
-            check(l, name, &whole, &(struct tts_error){0}) != TTS_OK)
+            check(records, name, &whole, &(struct tts_error){0}) != TTS_OK)
             continue;
-        unlink(tts_records_path(l, path, name));
-        unlink(record_path(l, path, name));
+        unlink(tts_records_path(records, path, name));
+        unlink(record_path(records, path, name));
     }
 }

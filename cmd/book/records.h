@@ -1,5 +1,5 @@
-/* A record of each file that has been written: what it holds, and how to know it again. It is what
- * lets a run go on from another, and what keeps it off anyone else's files. See tts-book(5). */
+/* The progress records of an audiobook: one for each file written, with its content key and its
+ * checksums. They let a run resume, and stop it overwriting files not its own. See tts-book(5). */
 #ifndef TTS_BOOK_RECORDS_H
 #define TTS_BOOK_RECORDS_H
 
@@ -11,11 +11,11 @@
 
 enum { TTS_KEY_SIZE = 72, TTS_FILE_NAME_SIZE = 272 };
 
-/* Any thread may use one. */
+/* May be shared between threads. */
 struct tts_records {
-    char base[TTS_PATH_MAX];   /* the folder that files are named from */
-    char folder[TTS_PATH_MAX]; /* of the records */
-    char book[TTS_KEY_SIZE];   /* the id of the book, to be set once the records is open */
+    char base[TTS_PATH_MAX];   /* file names are relative to this folder */
+    char folder[TTS_PATH_MAX]; /* holds the records */
+    char book[TTS_KEY_SIZE];   /* the book's id, which the caller sets after opening */
     char run[32];
     int lock_fd;
     pthread_mutex_t lock;
@@ -28,12 +28,12 @@ enum tts_status tts_records_open(struct tts_records *records, const char *base, 
                                  const char *run, struct tts_error *err);
 void tts_records_close(struct tts_records *records);
 
-/* A path in the folder of records, for a file in the making. The next run deletes any that stay. */
+/* Makes a unique path for a temporary file. The next run deletes any that are left behind. */
 const char *tts_records_scratch(struct tts_records *records, char path[TTS_PATH_MAX]);
 const char *tts_records_path(const struct tts_records *records, char path[TTS_PATH_MAX],
                              const char *name);
 
-/* Of a file among the records. */
+/* The path of a file in the records' own folder. */
 const char *tts_records_inner_path(const struct tts_records *records, char path[TTS_PATH_MAX],
                                    const char *name);
 
@@ -45,34 +45,32 @@ struct tts_record {
 /* False past the last. No other thread may be using the records. */
 bool tts_records_at(const struct tts_records *records, size_t number, struct tts_record *record);
 
-/* Fails if a file of that name is there and is not ours, or is another book's. Sets *whole, if it
- * is there and complete. */
+/* Fails if the file exists and is not this book's. Sets *whole if it exists and is complete. */
 enum tts_status tts_records_check(struct tts_records *records, const char *name, bool *whole,
                                   struct tts_error *err);
 
-/* What a record holds besides. */
+/* What a file contains. `key` is a hash of everything that its bytes depend on. */
 struct tts_contents {
     char key[TTS_KEY_SIZE];
     uint64_t nsamples;
-    struct tts_buffer
-        *times; /* of a chapter's words, or the one file's chapters' numbers; or NULL */
+    struct tts_buffer *times; /* a chapter's word times, the one file's chapter numbers, or NULL */
 };
 
-/* If a whole file has contents->key, sees that `name` is such a file, and fills in the rest.
- * TTS_AGAIN if none has. */
+/* If an intact file has contents->key, copies it to `name` if need be and fills in the rest of
+ * `contents`. Returns TTS_AGAIN if there is none. */
 enum tts_status tts_records_reuse(struct tts_records *records, const char *name,
                                   struct tts_contents *contents, struct tts_error *err);
 /* Fills in the contents of this book's whole file of that name. TTS_AGAIN if there is none. */
 enum tts_status tts_records_recall(struct tts_records *records, const char *name,
                                    struct tts_contents *contents, struct tts_error *err);
-/* Gives a scratch file its name. */
+/* Records a finished temporary file, and renames it to `name`. */
 enum tts_status tts_records_commit(struct tts_records *records, const char *scratch,
                                    const char *name, const struct tts_contents *contents,
                                    struct tts_error *err);
-/* Both of those, for a small file. */
+/* Writes and records a small file, unless the same contents can be reused. */
 enum tts_status tts_records_save(struct tts_records *records, const char *name,
                                  const struct tts_buffer *data, struct tts_error *err);
-/* The size of all the files of that extension that it has records of. */
+/* The total size of the recorded files with that extension. */
 uint64_t tts_records_bytes(const struct tts_records *records, const char *extension);
 /* Deletes this book's files of that extension that this run has neither written nor kept. */
 void tts_records_sweep(struct tts_records *records, const char *extension);

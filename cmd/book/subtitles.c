@@ -16,16 +16,16 @@ static size_t begin_of(const struct tts_plan *plan, size_t i)
     return at > words[i - 1].end ? at : TTS_MAX(words[i].begin, words[i - 1].end);
 }
 
-/* The word after the cue that begins with `first`. A long sentence is cut at its last fit comma. */
+/* Returns the word after the cue that begins at `first`. Long sentences break at punctuation. */
 static size_t cue_end(const struct tts_plan *plan, size_t first)
 {
     const struct tts_planned_word *words = (const void *)plan->words.data;
     size_t count = plan->words.size / sizeof *words, end = first + 1, comma = 0;
-    for (; end < count && !words[end].opens; end++) {
+    for (; end < count && !words[end].starts_sentence; end++) {
         if (words[end - 1].end - words[first].begin > LINE_BYTES / 2 &&
             !tts_is_any(plan->text.data[words[end - 1].end], " \n"))
             comma = end;
-        bool last = end + 1 == count || words[end + 1].opens;
+        bool last = end + 1 == count || words[end + 1].starts_sentence;
         if (words[end].end - words[first].begin > CUE_BYTES - 6 &&
             !(last && words[end].end - words[end].begin < 10))
             return comma ? comma : end;
@@ -44,13 +44,17 @@ static void add_time(struct tts_buffer *out, uint64_t ms, bool vtt)
 static void add_text(struct tts_buffer *out, const char *at, const char *end, bool vtt)
 {
     const char *middle = end - at > LINE_BYTES ? at + (end - at) / 2 - 3 : end;
-    for (bool begun = false, parted = false; at < end; at++) {
+    for (bool begun = false, after_space = false; at < end; at++) {
         if ((unsigned char)*at <= ' ') {
-            parted = begun;
+            after_space = begun;
             continue;
         }
-        tts_buffer_string(out, !parted ? "" : at >= middle ? "\n" : " ");
-        middle = parted && at >= middle ? end : middle;
+        if (after_space && at >= middle) {
+            tts_buffer_string(out, "\n");
+            middle = end;
+        } else if (after_space) {
+            tts_buffer_string(out, " ");
+        }
         if (vtt && tts_is_any(*at, "&<>"))
             tts_buffer_string(out, *at == '&' ? "&amp;" : *at == '<' ? "&lt;" : "&gt;");
         else
@@ -58,7 +62,7 @@ static void add_text(struct tts_buffer *out, const char *at, const char *end, bo
         if (!vtt && (tts_is_any(*at, "<{") || (*at == '-' && at[1] == '>')))
             tts_buffer_string(out, "\u2060");
         begun = true;
-        parted = false;
+        after_space = false;
     }
 }
 

@@ -4,8 +4,8 @@
 
 #include "base/utf8.h"
 
-/* Bytes taken out: of one file, of one that describes the book, and of them all. */
-enum { FILE_MAX = 64 << 20, TREE_MAX = 8 << 20, TOTAL_MAX = 256 << 20 };
+/* Limits on extracted bytes, against zip bombs: for one file, one metadata file, and all files. */
+enum { FILE_MAX = 64 << 20, METADATA_MAX = 8 << 20, TOTAL_MAX = 256 << 20 };
 
 enum tts_status tts_archive_open(struct tts_archive *archive, const struct tts_buffer *bytes,
                                  struct tts_error *err)
@@ -13,8 +13,8 @@ enum tts_status tts_archive_open(struct tts_archive *archive, const struct tts_b
     zip_error_t fault;
     zip_error_init(&fault);
     zip_source_t *source = zip_source_buffer_create(tts_buffer_text(bytes), bytes->size, 0, &fault);
-    *archive = (struct tts_archive){.zip = source ? zip_open_from_source(source, ZIP_RDONLY, &fault)
-                                                  : NULL};
+    *archive =
+        (struct tts_archive){source ? zip_open_from_source(source, ZIP_RDONLY, &fault) : NULL, 0};
     if (!archive->zip) {
         tts_error_set(err, "the EPUB is damaged, or cut short: %s", zip_error_strerror(&fault));
         zip_source_free(source);
@@ -34,41 +34,42 @@ bool tts_archive_has(const struct tts_archive *archive, const char *path)
     return zip_name_locate(archive->zip, path, 0) >= 0;
 }
 
-static enum tts_status take_out(struct tts_archive *archive, const char *path, size_t most,
-                                struct tts_buffer *out, struct tts_error *err)
+static enum tts_status extract(struct tts_archive *archive, const char *path, size_t limit,
+                               struct tts_buffer *out, struct tts_error *err)
 {
-    zip_stat_t about;
-    if (zip_stat(archive->zip, path, 0, &about) != 0)
+    zip_stat_t info;
+    if (zip_stat(archive->zip, path, 0, &info) != 0)
         return TTS_FAIL(err, "the EPUB is damaged: it lacks %s", path);
-    if (about.encryption_method != ZIP_EM_NONE)
+    if (info.encryption_method != ZIP_EM_NONE)
         return TTS_FAIL(err, "the EPUB is locked with a password");
-    if (about.size > most)
-        return TTS_FAIL(err, "%s expands past the limit of %zu MiB", path, most >> 20);
-    if ((archive->nbytes += about.size) > TOTAL_MAX)
+    if (info.size > limit)
+        return TTS_FAIL(err, "%s expands past the limit of %zu MiB", path, limit >> 20);
+    archive->nbytes += info.size;
+    if (archive->nbytes > TOTAL_MAX)
         return TTS_FAIL(err, "the EPUB's text expands past the limit of %d MiB", TOTAL_MAX >> 20);
     tts_buffer_cut(out, 0);
-    if (!tts_buffer_grow(out, about.size + 1))
+    if (!tts_buffer_grow(out, info.size + 1))
         return TTS_NO_MEMORY(err);
-    zip_file_t *file = zip_fopen_index(archive->zip, about.index, 0);
+    zip_file_t *file = zip_fopen_index(archive->zip, info.index, 0);
     if (!file)
         return TTS_FAIL(err, "the EPUB is damaged, in %s: %s", path, zip_strerror(archive->zip));
     /* The checksum is tested by a read that finds the end. */
-    bool whole = zip_fread(file, out->data, about.size) == (zip_int64_t)about.size &&
-                 zip_fread(file, out->data + about.size, 1) == 0;
+    bool whole = zip_fread(file, out->data, info.size) == (zip_int64_t)info.size &&
+                 zip_fread(file, out->data + info.size, 1) == 0;
     if (!whole)
         tts_error_set(err, "the EPUB is damaged, in %s: %s", path,
                       zip_error_code_zip(zip_file_get_error(file))
                           ? zip_file_strerror(file)
                           : "it is not of the size that it claims");
     zip_fclose(file);
-    tts_buffer_cut(out, about.size);
+    tts_buffer_cut(out, info.size);
     return whole ? TTS_OK : TTS_FAILED;
 }
 
 enum tts_status tts_archive_read(struct tts_archive *archive, const char *path,
                                  struct tts_buffer *out, struct tts_error *err)
 {
-    return take_out(archive, path, FILE_MAX, out, err);
+    return extract(archive, path, FILE_MAX, out, err);
 }
 
 enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, xmlDoc **out,
@@ -76,7 +77,7 @@ enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, x
 {
     struct tts_buffer bytes = {0};
     *out = NULL;
-    enum tts_status status = take_out(archive, path, TREE_MAX, &bytes, err);
+    enum tts_status status = extract(archive, path, METADATA_MAX, &bytes, err);
     if (status == TTS_OK && tts_xml_parse(out, &bytes, NULL, err) != TTS_OK)
         status = TTS_FAIL(err, "the EPUB is damaged, in %s: %s", path, err->message);
     tts_buffer_free(&bytes);
@@ -86,9 +87,9 @@ enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, x
 void tts_archive_resolve(char path[TTS_PATH_MAX], const char *base, const char *link)
 {
     const char *slash = strrchr(base, '/');
-    int nkept = *link == '#'            ? (int)strlen(base)
-                : slash && *link != '/' ? (int)(slash + 1 - base)
-                                        : 0;
+    int nkept = slash && *link != '/' ? (int)(slash + 1 - base) : 0;
+    if (*link == '#')
+        nkept = (int)strlen(base);
     char *plain = xmlURIUnescapeString(link + (*link == '/'), 0, NULL);
     snprintf(path, TTS_PATH_MAX, "%.*s%s", nkept, base, plain ? plain : "");
     xmlFree(plain);

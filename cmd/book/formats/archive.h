@@ -1,4 +1,4 @@
-/* The files inside an EPUB. */
+/* Reads the files in an EPUB's ZIP archive. */
 #ifndef TTS_BOOK_FORMATS_ARCHIVE_H
 #define TTS_BOOK_FORMATS_ARCHIVE_H
 
@@ -9,7 +9,7 @@
 
 struct tts_archive {
     zip_t *zip;
-    size_t nbytes; /* that have been taken out */
+    size_t nbytes; /* extracted so far */
 };
 
 /* Borrows the bytes. */

@@ -8,15 +8,15 @@
 enum property { DISPLAY, VISIBILITY, FLOAT, LIST_STYLE, NPROPERTIES };
 enum { SELECTOR_MAX = 128 };
 
-/* What rules say of each property. Of two that differ, the one of higher rank wins. */
+/* A value for each property, with its priority in the cascade, which is 0 if it is not set. */
 struct rule {
     struct {
-        uint64_t rank;
+        uint64_t priority;
         int value;
-    } says[NPROPERTIES];
+    } properties[NPROPERTIES];
 };
 
-/* The parts of a rank, above the rule's number. */
+/* The parts of a priority (CSS specificity and origin). The low bits hold the rule's number. */
 #define BY_SHEET (1ull << 26)
 #define BY_TAG (1ull << 32)
 #define BY_CLASS (1ull << 33)
@@ -42,7 +42,8 @@ static const char *skip_space(const char *at)
 /* The first of `stops` that is in no comment, string or brackets; or the end of the text. */
 static const char *find_stop(const char *at, const char *stops)
 {
-    for (size_t depth = 0; *(at = skip_space(at)) && (depth || !tts_is_any(*at, stops));) {
+    size_t depth = 0;
+    for (at = skip_space(at); *at && (depth || !tts_is_any(*at, stops)); at = skip_space(at)) {
         char c = *at++;
         if (tts_is_any(c, "{(["))
             depth++;
@@ -52,7 +53,8 @@ static const char *find_stop(const char *at, const char *stops)
             at++;
         else if (tts_is_any(c, "\"'"))
             while (*at && *at != '\n' && *at++ != c)
-                at += at[-1] == '\\' && *at;
+                if (at[-1] == '\\' && *at)
+                    at++;
     }
     return at;
 }
@@ -63,12 +65,13 @@ static bool is_word(const char *at, const char *word)
     return strncasecmp(at, word, size) == 0 && (!at[size] || tts_is_any(at[size], SPACE ":;}!/"));
 }
 
-static void overlay(struct rule *onto, const struct rule *rule, uint64_t rank)
+static void overlay(struct rule *onto, const struct rule *rule, uint64_t priority)
 {
     for (size_t i = 0; rule && i < NPROPERTIES; i++) {
-        if (rule->says[i].rank && rule->says[i].rank + rank >= onto->says[i].rank) {
-            onto->says[i].rank = rule->says[i].rank + rank;
-            onto->says[i].value = rule->says[i].value;
+        if (rule->properties[i].priority &&
+            rule->properties[i].priority + priority >= onto->properties[i].priority) {
+            onto->properties[i].priority = rule->properties[i].priority + priority;
+            onto->properties[i].value = rule->properties[i].value;
         }
     }
 }
@@ -94,30 +97,31 @@ static struct rule read_declarations(const char *at)
         const char *value = skip_space(colon + 1);
         struct rule one = {0};
         enum property property;
-        int said;
+        int setting;
         if (is_word(at, "display")) {
             property = DISPLAY;
-            said = display_of(value);
+            setting = display_of(value);
         } else if (is_word(at, "visibility")) {
             property = VISIBILITY;
-            said = is_word(value, "hidden");
+            setting = is_word(value, "hidden");
         } else if (is_word(at, "float")) {
             property = FLOAT;
-            said = !is_word(value, "none");
+            setting = !is_word(value, "none");
         } else if (is_word(at, "list-style") || is_word(at, "list-style-type")) {
             property = LIST_STYLE;
-            said = is_word(value, "none");
+            setting = is_word(value, "none");
         } else {
             continue;
         }
-        one.says[property].value = said;
-        one.says[property].rank = memchr(colon, '!', (size_t)(end - colon)) ? IMPORTANT : 1;
+        one.properties[property].value = setting;
+        one.properties[property].priority =
+            memchr(colon, '!', (size_t)(end - colon)) ? IMPORTANT : 1;
         overlay(&rule, &one, 0);
     }
     return rule;
 }
 
-/* Others than the simple kinds are kept too, but no element ever looks them up. */
+/* Complex selectors are stored too, but no element ever looks them up. */
 static void add_rule(struct tts_stylesheet *sheet, const char *selector, const char *end,
                      const struct rule *rule)
 {
@@ -127,7 +131,8 @@ static void add_rule(struct tts_stylesheet *sheet, const char *selector, const c
     char key[SELECTOR_MAX];
     snprintf(key, sizeof key, "%.*s", (int)size, selector);
     for (char *at = key; *at && !tts_is_any(*at, ".#"); at++)
-        *at = (char)(*at >= 'A' && *at <= 'Z' ? *at - 'A' + 'a' : *at);
+        if (*at >= 'A' && *at <= 'Z')
+            *at += 'a' - 'A';
     const xmlChar *name = BAD_CAST key + (key[0] == '*' && key[1]);
     if (!sheet->rules)
         sheet->rules = xmlHashCreate(0);
@@ -157,10 +162,10 @@ bool tts_css_is_for_screen(const char *media, size_t size)
     return fits;
 }
 
-static bool says_anything(const struct rule *rule)
+static bool sets_any_property(const struct rule *rule)
 {
     for (size_t i = 0; i < NPROPERTIES; i++)
-        if (rule->says[i].rank)
+        if (rule->properties[i].priority)
             return true;
     return false;
 }
@@ -172,39 +177,42 @@ void tts_stylesheet_add(struct tts_stylesheet *sheet, const char *css)
         /* The rules inside a block for screens are read as if they stood outside it. */
         if (*open != '{' ||
             (tts_skip(&media, "@media") && tts_css_is_for_screen(media, (size_t)(open - media)))) {
-            at = open + (*open != '\0');
+            at = *open ? open + 1 : open;
             continue;
         }
         struct rule rule = *at == '@' ? (struct rule){0} : read_declarations(open + 1);
-        for (const char *end; says_anything(&rule) && at < open; at = skip_space(end + 1))
-            add_rule(sheet, at, end = find_stop(at, ",{"), &rule);
+        while (sets_any_property(&rule) && at < open) {
+            const char *end = find_stop(at, ",{");
+            add_rule(sheet, at, end, &rule);
+            at = skip_space(end + 1);
+        }
         at = find_stop(open + 1, "}");
-        at += *at != '\0';
+        tts_skip(&at, "}");
     }
 }
 
 static void apply(struct rule *found, const struct tts_stylesheet *sheet, const char *tag,
-                  const char *sign, const char *name, size_t size, uint64_t rank)
+                  const char *sign, const char *name, size_t size, uint64_t priority)
 {
     char key[SELECTOR_MAX];
     if ((size_t)snprintf(key, sizeof key, "%s%s%.*s", tag, sign, (int)size, name) < sizeof key)
-        overlay(found, xmlHashLookup(sheet->rules, BAD_CAST key), rank);
+        overlay(found, xmlHashLookup(sheet->rules, BAD_CAST key), priority);
 }
 
 static void apply_sheet(struct rule *found, const struct tts_stylesheet *sheet,
-                        const xmlNode *element, uint64_t rank)
+                        const xmlNode *element, uint64_t priority)
 {
     const char *tag = tts_xml_name(element), *id = tts_xml_attribute(element, "id");
-    overlay(found, xmlHashLookup(sheet->rules, BAD_CAST tag), rank + BY_TAG);
+    overlay(found, xmlHashLookup(sheet->rules, BAD_CAST tag), priority + BY_TAG);
     for (const char *at = tts_xml_attribute(element, "class"); *(at += strspn(at, SPACE));) {
         size_t size = strcspn(at, SPACE);
-        apply(found, sheet, "", ".", at, size, rank + BY_CLASS);
-        apply(found, sheet, tag, ".", at, size, rank + BY_CLASS + BY_TAG);
+        apply(found, sheet, "", ".", at, size, priority + BY_CLASS);
+        apply(found, sheet, tag, ".", at, size, priority + BY_CLASS + BY_TAG);
         at += size;
     }
     if (*id) {
-        apply(found, sheet, "", "#", id, strlen(id), rank + BY_ID);
-        apply(found, sheet, tag, "#", id, strlen(id), rank + BY_ID + BY_TAG);
+        apply(found, sheet, "", "#", id, strlen(id), priority + BY_ID);
+        apply(found, sheet, tag, "#", id, strlen(id), priority + BY_ID + BY_TAG);
     }
 }
 
@@ -215,9 +223,10 @@ struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const 
     for (size_t i = 0; sheets[i]; i++)
         if (sheets[i]->rules)
             apply_sheet(&found, sheets[i], element, i * BY_SHEET);
-    return (struct tts_style){found.says[VISIBILITY].value ? TTS_DISPLAY_NONE
-                                                           : found.says[DISPLAY].value,
-                              found.says[FLOAT].value, found.says[LIST_STYLE].value};
+    int display =
+        found.properties[VISIBILITY].value ? TTS_DISPLAY_NONE : found.properties[DISPLAY].value;
+    return (struct tts_style){display, found.properties[FLOAT].value,
+                              found.properties[LIST_STYLE].value};
 }
 
 void tts_stylesheet_free(struct tts_stylesheet *sheet)

@@ -1,5 +1,5 @@
-/* The little of CSS that decides what is read: whether an element is shown, and stands apart. Only
- * rules for a tag, a class, a tag with a class, or an id are followed. */
+/* The subset of CSS that affects speech: whether an element is shown, and whether it is a block.
+ * Only selectors for a tag, a class or an id (with or without a tag) are supported. */
 #ifndef TTS_BOOK_FORMATS_CSS_H
 #define TTS_BOOK_FORMATS_CSS_H
 
@@ -22,7 +22,7 @@ struct tts_stylesheet {
     bool failed; /* memory ran out */
 };
 
-/* Whether the value of a `media` attribute or of @media takes in a screen of any size. */
+/* Whether a `media` attribute or an @media query applies to screens of every size. */
 bool tts_css_is_for_screen(const char *media, size_t size);
 void tts_stylesheet_add(struct tts_stylesheet *sheet, const char *css);
 /* `sheets` ends with NULL. Of two rules that are otherwise equal, the later sheet's wins. */

@@ -1,5 +1,4 @@
-/* EPUB 2 and 3: the documents of the spine in order, cut into chapters where the table of contents
- * points. */
+/* Reads EPUB 2 and 3: the spine's documents in order, split by the table of contents. */
 #include <libxml/hash.h>
 #include <stdlib.h>
 
@@ -11,18 +10,18 @@ struct epub {
     struct tts_book *book;
     struct tts_error *err;
     struct tts_archive archive;
-    char package_path[TTS_PATH_MAX],
-        path[TTS_PATH_MAX]; /* the second: of the document being read */
+    char package_path[TTS_PATH_MAX];
+    char path[TTS_PATH_MAX]; /* of the document being read */
     xmlDoc *container, *package, *contents;
-    xmlHashTable *items;   /* the manifest's, by id */
-    xmlHashTable *entries; /* the titles in the contents, by path and fragment */
-    xmlHashTable *firsts;  /* the fragment of each path's first entry */
-    xmlHashTable *sheets;  /* by path */
+    xmlHashTable *items;           /* the manifest's, by id */
+    xmlHashTable *entries;         /* the titles in the contents, by path and fragment */
+    xmlHashTable *first_fragments; /* the fragment of each path's first entry */
+    xmlHashTable *sheets;          /* by path */
     struct tts_buffer bytes;
 };
 
-/* Fonts may be scrambled in a book that is not locked. */
-static enum tts_status check_unlocked(struct epub *e)
+/* Font obfuscation is listed as encryption too, but is not DRM. */
+static enum tts_status check_no_drm(struct epub *e)
 {
     static const char path[] = "META-INF/encryption.xml";
     if (!tts_archive_has(&e->archive, path))
@@ -50,8 +49,8 @@ static void add_entry(struct epub *e, const char *base, const char *link, const 
         *fragment++ = '\0';
     xmlHashUpdateEntry2(e->entries, BAD_CAST path, BAD_CAST fragment, xmlStrdup(BAD_CAST title),
                         xmlHashDefaultDeallocator);
-    if (!xmlHashLookup(e->firsts, BAD_CAST path))
-        xmlHashUpdateEntry(e->firsts, BAD_CAST path, xmlStrdup(BAD_CAST fragment),
+    if (!xmlHashLookup(e->first_fragments, BAD_CAST path))
+        xmlHashUpdateEntry(e->first_fragments, BAD_CAST path, xmlStrdup(BAD_CAST fragment),
                            xmlHashDefaultDeallocator);
 }
 
@@ -66,7 +65,8 @@ static enum tts_status read_contents(struct epub *e, const xmlNode *item, bool i
     xmlNode *root = xmlDocGetRootElement(e->contents),
             *list = tts_xml_next(root, root, is_nav ? "nav" : "navMap");
     TTS_XML_EACH (nav, root, "nav")
-        list = tts_has_name(tts_xml_attribute(nav, "epub:type"), " toc ") ? nav : list;
+        if (tts_has_name(tts_xml_attribute(nav, "epub:type"), " toc "))
+            list = nav;
     TTS_XML_EACH (link, list, "a")
         add_entry(e, path, tts_xml_attribute(link, "href"), link);
     TTS_XML_EACH (point, list, "navPoint")
@@ -109,7 +109,8 @@ static enum tts_status read_stylesheet(void *self, const char *link,
     struct epub *e = self;
     char path[TTS_PATH_MAX];
     tts_archive_resolve(path, e->path, link);
-    if ((*out = xmlHashLookup(e->sheets, BAD_CAST path)))
+    *out = xmlHashLookup(e->sheets, BAD_CAST path);
+    if (*out)
         return TTS_OK;
     struct tts_stylesheet *sheet = calloc(1, sizeof *sheet);
     if (!sheet || xmlHashAddEntry(e->sheets, BAD_CAST path, sheet) != 0) {
@@ -141,7 +142,7 @@ static bool is_page(const xmlNode *item)
 /* The item, or else the first of its fallbacks that is a page; or NULL. */
 static const xmlNode *find_page(const struct epub *e, const xmlNode *item)
 {
-    enum { FALLBACKS_MAX = 16 }; /* they may form a ring */
+    enum { FALLBACKS_MAX = 16 }; /* they may form a cycle */
     for (size_t i = 0; item && !is_page(item); i++) {
         const char *id = tts_xml_attribute(item, "fallback");
         item = *id && i < FALLBACKS_MAX ? xmlHashLookup(e->items, BAD_CAST id) : NULL;
@@ -174,7 +175,7 @@ static enum tts_status read_page(struct epub *e, const xmlNode *item, const char
     TTS_TRY(tts_archive_read(&e->archive, e->path, &e->bytes, e->err));
     if (parse_page(e, item, &page) != TTS_OK)
         return TTS_FAIL(e->err, "the EPUB is damaged, in %s: %s", e->path, e->err->message);
-    const char *first = xmlHashLookup(e->firsts, BAD_CAST e->path);
+    const char *first = xmlHashLookup(e->first_fragments, BAD_CAST e->path);
     if (!title)
         title = xmlHashLookup2(e->entries, BAD_CAST e->path, BAD_CAST "");
     if (!title && first && !has_anchor(page, first)) /* its anchor has been lost */
@@ -208,7 +209,8 @@ static enum tts_status read_document(struct epub *e, const xmlNode *reference)
     size_t nblocks = e->book->blocks.size;
     TTS_TRY(read_page(e, page, title));
     /* Notes often lie in a file that is outside the order of reading. */
-    if (e->book->skip_notes && !e->book->keep_all && !xmlHashLookup(e->firsts, BAD_CAST e->path) &&
+    if (e->book->skip_notes && !e->book->keep_all &&
+        !xmlHashLookup(e->first_fragments, BAD_CAST e->path) &&
         tts_has_name(tts_xml_attribute(reference, "linear"), " no "))
         tts_book_omit_since(e->book, nblocks, TTS_OMIT_NOTE);
     return TTS_OK;
@@ -223,7 +225,8 @@ static enum tts_status read_package(struct epub *e)
     tts_title_from(e->book->language, tts_xml_next(root, root, "language"));
     TTS_XML_EACH (item, root, "item") {
         xmlHashAddEntry(e->items, BAD_CAST tts_xml_attribute(item, "id"), item);
-        nav = tts_has_name(tts_xml_attribute(item, "properties"), " nav ") ? item : nav;
+        if (tts_has_name(tts_xml_attribute(item, "properties"), " nav "))
+            nav = item;
     }
     const char *ncx_id = tts_xml_attribute(spine, "toc");
     const xmlNode *ncx = *ncx_id ? xmlHashLookup(e->items, BAD_CAST ncx_id) : NULL;
@@ -239,12 +242,12 @@ static enum tts_status read_package(struct epub *e)
 static enum tts_status read_epub(struct epub *e, const struct tts_buffer *bytes)
 {
     static const char container[] = "META-INF/container.xml";
-    if (!e->items || !e->entries || !e->firsts || !e->sheets)
+    if (!e->items || !e->entries || !e->first_fragments || !e->sheets)
         return TTS_NO_MEMORY(e->err);
     TTS_TRY(tts_archive_open(&e->archive, bytes, e->err));
     if (!tts_archive_has(&e->archive, container))
         return TTS_FAIL(e->err, "it is not an EPUB: it lacks %s", container);
-    TTS_TRY(check_unlocked(e));
+    TTS_TRY(check_no_drm(e));
     TTS_TRY(tts_archive_xml(&e->archive, container, &e->container, e->err));
     xmlNode *root = xmlDocGetRootElement(e->container);
     tts_archive_resolve(e->package_path, "",
@@ -260,12 +263,12 @@ enum tts_status tts_read_epub(struct tts_book *book, const struct tts_buffer *by
                      err,
                      .items = xmlHashCreate(0),
                      .entries = xmlHashCreate(0),
-                     .firsts = xmlHashCreate(0),
+                     .first_fragments = xmlHashCreate(0),
                      .sheets = xmlHashCreate(0)};
     enum tts_status status = read_epub(&e, bytes);
     xmlHashFree(e.items, NULL);
     xmlHashFree(e.entries, xmlHashDefaultDeallocator);
-    xmlHashFree(e.firsts, xmlHashDefaultDeallocator);
+    xmlHashFree(e.first_fragments, xmlHashDefaultDeallocator);
     xmlHashFree(e.sheets, free_stylesheet);
     xmlFreeDoc(e.container);
     xmlFreeDoc(e.package);

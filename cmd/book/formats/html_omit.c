@@ -43,9 +43,10 @@ const char *tts_last_letters(const struct tts_book *book, const char **end)
     return word;
 }
 
-/* Raised figures are a note's marker in a link, after punctuation, or after a word. But a word can
- * be squared or cubed, so there 2 and 3 are markers only if the markers have counted up to them. */
-static bool is_raised_marker(const struct tts_reading_place *place, xmlNode *sup, const char *text)
+/* A superscript number is a note's marker if it is a link, or follows punctuation or a word. After
+ * a word, 2 and 3 may be exponents, so they count only if they are the next note's number. */
+static bool is_note_superscript(const struct tts_reading_place *place, xmlNode *sup,
+                                const char *text)
 {
     const char *end, *word = tts_last_letters(place->book, &end);
     if (place->in_link || tts_is_link_within(xmlFirstElementChild(sup)) || *text == '*')
@@ -63,8 +64,8 @@ static bool is_raised_marker(const struct tts_reading_place *place, xmlNode *sup
 
 enum tts_omission tts_apparatus_kind(struct tts_reading_place *place, xmlNode *node)
 {
-    bool raised = tts_xml_is(node, " sup ");
-    if (!node->properties && !raised)
+    bool is_superscript = tts_xml_is(node, " sup ");
+    if (!node->properties && !is_superscript)
         return tts_xml_is(node, " nav ") ? TTS_OMIT_CONTENTS : TTS_OMISSIONS;
     if (place->book->skip_notes &&
         is_typed(node,
@@ -87,7 +88,7 @@ enum tts_omission tts_apparatus_kind(struct tts_reading_place *place, xmlNode *n
         return TTS_OMIT_LINE_NUMBER;
     if (!is_typed(node, " noteref backlink doc-noteref doc-backlink ",
                   " fnanchor noteref footnote-ref footnote-back ") &&
-        !(raised && is_raised_marker(place, node, text)))
+        !(is_superscript && is_note_superscript(place, node, text)))
         return TTS_OMISSIONS;
     place->last_marker = strtol(text + strcspn(text, "0123456789"), NULL, 10);
     return TTS_OMIT_MARKER;
@@ -105,8 +106,7 @@ enum tts_omission tts_unseen_kind(const xmlNode *node, struct tts_style style)
         return TTS_OMIT_ALTERNATIVE;
     /* A page that hides all of itself has a script to show it. */
     bool hidden = style.display == TTS_DISPLAY_NONE || tts_xml_has(node, "hidden");
-    return tts_xml_is(node, " datalist metadata template ") ||
-                   (hidden && !tts_xml_is(node, " html body "))
-               ? TTS_OMIT_HIDDEN
-               : TTS_OMISSIONS;
+    if (hidden && !tts_xml_is(node, " html body "))
+        return TTS_OMIT_HIDDEN;
+    return tts_xml_is(node, " datalist metadata template ") ? TTS_OMIT_HIDDEN : TTS_OMISSIONS;
 }

@@ -13,9 +13,10 @@ struct tts_reading_place {
     long last_marker; /* the number of the last note that was referred to */
 };
 
-/* Why a browser would not show it; or TTS_OMISSIONS. */
+/* Why a browser would not show the element; or TTS_OMISSIONS if it would. */
 enum tts_omission tts_unseen_kind(const xmlNode *node, struct tts_style style);
-/* Why an element that is shown is no part of the text; or TTS_OMISSIONS. */
+/* Whether a visible element is a note, its marker, a page or line number, or a table of contents.
+ * Returns TTS_OMISSIONS if it is ordinary text. */
 enum tts_omission tts_apparatus_kind(struct tts_reading_place *place, xmlNode *node);
 
 /* Whether it is a link to a place in a page. */

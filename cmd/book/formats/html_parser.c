@@ -13,9 +13,9 @@
 
 /* By the standard's rules, each tag takes time in proportion to its depth. */
 enum { DEPTH_MAX = 512 };
-enum { MEMORY_MAX_GIB = 2, SECONDS_A_MIB = 2, ALLOCATIONS_A_CHECK = 4096 };
+enum { MEMORY_MAX_GIB = 2, SECONDS_PER_MIB = 2, ALLOCATIONS_PER_CHECK = 4096 };
 
-/* What the sandbox sends: each of these, and then its strings. */
+/* The sandbox serialises the tree as items: one of these bytes, then NUL-terminated strings. */
 enum item {
     ELEMENT = '<',   /* its name */
     ATTRIBUTE = '=', /* its name and value */
@@ -30,11 +30,10 @@ enum item {
 /* In the sandbox. */
 
 struct limits {
-    const GumboOutput
-        *output; /* as it is being built. It is the first thing that Gumbo allocates */
+    const GumboOutput *output; /* the tree under construction: Gumbo's first allocation */
     size_t nallocations;
     uint64_t nbytes;
-    jmp_buf passed;
+    jmp_buf exceeded;
 };
 
 static const GumboVector *children_of(const GumboNode *node)
@@ -56,19 +55,19 @@ static bool grows_too_deep(const GumboNode *node, size_t depth)
             grows_too_deep(children->data[children->length - 2], depth + 1));
 }
 
-/* This is the only call that Gumbo makes while it works, so the limits are checked here. Each block
- * has its size before it. */
+/* Gumbo has no other callback, so the limits are checked here. A block's size precedes it. */
 static void *allocate(void *self, size_t size)
 {
     struct limits *limits = self;
-    if (++limits->nallocations % ALLOCATIONS_A_CHECK == 0 && limits->output &&
+    if (++limits->nallocations % ALLOCATIONS_PER_CHECK == 0 && limits->output &&
         grows_too_deep(limits->output->root, 1))
-        longjmp(limits->passed, TOO_DEEP);
-    if ((limits->nbytes += size) > (uint64_t)MEMORY_MAX_GIB << 30)
-        longjmp(limits->passed, TOO_LARGE);
+        longjmp(limits->exceeded, TOO_DEEP);
+    limits->nbytes += size;
+    if (limits->nbytes > (uint64_t)MEMORY_MAX_GIB << 30)
+        longjmp(limits->exceeded, TOO_LARGE);
     size_t *block = malloc(sizeof *block + size);
     if (!block)
-        longjmp(limits->passed, NO_MEMORY);
+        longjmp(limits->exceeded, NO_MEMORY);
     *block++ = size;
     if (limits->nallocations == 1 && size == sizeof *limits->output)
         limits->output = (const GumboOutput *)block;
@@ -99,7 +98,7 @@ static void add_node(struct tts_buffer *out, const GumboNode *node, size_t depth
         return;
     }
     if (depth > DEPTH_MAX)
-        longjmp(limits->passed, TOO_DEEP);
+        longjmp(limits->exceeded, TOO_DEEP);
     const GumboElement *element = &node->v.element;
     char name[32];
     snprintf(name, sizeof name, "%s", gumbo_normalized_tagname(element->tag));
@@ -121,8 +120,8 @@ static void add_node(struct tts_buffer *out, const GumboNode *node, size_t depth
     add_item(out, END, "");
 }
 
-/* The request is the struct of a buffer, whose text the fork has shared. Nothing is freed, as the
- * process ends next. */
+/* The request is a struct tts_buffer, whose text the forked child inherits. Nothing is freed,
+ * because the process is about to exit. */
 static void parse(const void *request, size_t size, struct tts_buffer *reply)
 {
     (void)size;
@@ -133,10 +132,10 @@ static void parse(const void *request, size_t size, struct tts_buffer *reply)
     options.deallocator = release;
     options.userdata = &limits;
     options.max_errors = 0;
-    int passed = setjmp(limits.passed);
-    if (passed) {
+    int exceeded = setjmp(limits.exceeded);
+    if (exceeded) {
         tts_buffer_cut(reply, 0);
-        add_item(reply, (enum item)passed, "");
+        add_item(reply, (enum item)exceeded, "");
         return;
     }
     add_node(reply, gumbo_parse_with_options(&options, tts_buffer_text(text), text->size)->root, 1,
@@ -188,7 +187,7 @@ static enum tts_status build_tree(xmlDoc *doc, const struct tts_buffer *items,
 
 enum tts_status tts_html_parse(xmlDoc **out, const struct tts_buffer *text, struct tts_error *err)
 {
-    struct tts_sandbox sandbox = {.extra_seconds = (unsigned)(text->size >> 20) * SECONDS_A_MIB};
+    struct tts_sandbox sandbox = {.extra_seconds = (unsigned)(text->size >> 20) * SECONDS_PER_MIB};
     struct tts_buffer items = {0};
     bool crashed;
     enum tts_status status =
@@ -197,8 +196,10 @@ enum tts_status tts_html_parse(xmlDoc **out, const struct tts_buffer *text, stru
     *out = NULL;
     if (status == TTS_OK && crashed)
         status = TTS_FAIL(err, "its HTML is too malformed for the parser; save it from a browser");
-    if (status == TTS_OK)
-        status = (*out = xmlNewDoc(NULL)) ? build_tree(*out, &items, err) : TTS_NO_MEMORY(err);
+    if (status == TTS_OK) {
+        *out = xmlNewDoc(NULL);
+        status = *out ? build_tree(*out, &items, err) : TTS_NO_MEMORY(err);
+    }
     tts_buffer_free(&items);
     if (status != TTS_OK) {
         xmlFreeDoc(*out);
@@ -293,8 +294,10 @@ static bool is_mostly_utf8(const struct tts_buffer *bytes, size_t *nbad)
     *nbad = 0;
     for (const char *at = tts_buffer_text(bytes), *end = at + bytes->size; at < end;) {
         int32_t c = tts_utf8_next(&at);
-        ngood += c >= 0x80;
-        *nbad += c < 0;
+        if (c < 0)
+            ++*nbad;
+        else if (c >= 0x80)
+            ngood++;
     }
     return ngood >= *nbad;
 }

@@ -1,4 +1,4 @@
-/* Markdown in, by way of HTML; and Markdown out, for the user to edit. */
+/* Reads Markdown by converting it to HTML, and exports a book as Markdown for the user to edit. */
 #include <md4c-html.h>
 
 #include "base/utf8.h"
@@ -19,7 +19,7 @@ static void add_html(const char *text, MD_SIZE size, void *html)
     tts_buffer_add(html, text, (size_t)(end - text));
 }
 
-/* Whether the line is that, and spaces. */
+/* Whether the line is `text`, apart from trailing spaces. */
 static bool line_is(const char *line, const char *text)
 {
     return tts_skip(&line, text) && strcspn(line, "\n") == strspn(line, " \t");
@@ -33,8 +33,8 @@ static bool is_yaml_key(const char *line)
     return at > line && at[0] == ':' && (!at[1] || tts_is_any(at[1], " \t\n"));
 }
 
-/* The line that closes the YAML that opens the text; or NULL. A rule, prose and another rule look
- * much the same, so every line between has to be a key, or go on from one. */
+/* Returns the line that closes the YAML front matter, or NULL. Prose between two horizontal rules
+ * looks much the same, so every line between must be a key or the continuation of one. */
 static const char *front_matter_end(const char *text)
 {
     bool has_key = false, after_blank = false;
@@ -43,10 +43,10 @@ static const char *front_matter_end(const char *text)
         if (line_is(line, "---") || line_is(line, "..."))
             return has_key ? line : NULL;
         bool blank = line_is(line, ""), key = is_yaml_key(line);
-        bool goes_on = has_key && (tts_is_any(*line, " \t") || (!after_blank && *line == '-'));
-        if (!blank && !key && !goes_on && !(*line == '#' && is_yaml_key(tts_next_line(line))))
+        bool continues = has_key && (tts_is_any(*line, " \t") || (!after_blank && *line == '-'));
+        if (!blank && !key && !continues && !(*line == '#' && is_yaml_key(tts_next_line(line))))
             return NULL;
-        has_key |= key;
+        has_key = has_key || key;
         after_blank = blank;
     }
     return NULL;
@@ -59,15 +59,18 @@ static const char *read_front_matter(struct tts_book *book, const char *text)
     if (!end)
         return text;
     for (const char *line = first; line < end; line = tts_next_line(line)) {
-        char *field = tts_skip(&line, "title:")                                  ? book->title
-                      : tts_skip(&line, "author:")                               ? book->author
-                      : tts_skip(&line, "lang:") || tts_skip(&line, "language:") ? book->language
-                                                                                 : NULL;
+        char *field = NULL;
+        if (tts_skip(&line, "title:"))
+            field = book->title;
+        else if (tts_skip(&line, "author:"))
+            field = book->author;
+        else if (tts_skip(&line, "lang:") || tts_skip(&line, "language:"))
+            field = book->language;
         line += strspn(line, " ");
-        size_t size = strcspn(line, "\n"),
-               quoted = size > 1 && tts_is_any(*line, "\"'") && line[size - 1] == *line;
+        size_t size = strcspn(line, "\n");
+        bool quoted = size > 1 && tts_is_any(*line, "\"'") && line[size - 1] == *line;
         if (field)
-            tts_title_set(field, line + quoted, size - 2 * quoted);
+            tts_title_set(field, quoted ? line + 1 : line, quoted ? size - 2 : size);
     }
     if (book->keep_all)
         tts_book_write(book, first, (size_t)(end - first));
@@ -130,10 +133,10 @@ static void export_chapter(const struct tts_book *book, const struct tts_chapter
             add_comment(out, "chapter", chapter->title);
         }
         tts_buffer_string(out, block->kind == TTS_BLOCK_LINE && begun ? "\n" : "\n\n");
-        tts_buffer_string(out, title                            ? "# "
-                               : heading                        ? "## "
-                               : block->kind == TTS_BLOCK_SCENE ? "***"
-                                                                : "");
+        if (heading)
+            tts_buffer_string(out, title ? "# " : "## ");
+        else if (block->kind == TTS_BLOCK_SCENE)
+            tts_buffer_string(out, "***");
         add_escaped(out, tts_block_text(book, block));
         begun = true;
     }

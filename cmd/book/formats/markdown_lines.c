@@ -2,7 +2,7 @@
 #include "base/utf8.h"
 #include "book/readers.h"
 
-/* How many times a fence of code has its character at the start of the line; or 0. */
+/* The length of the code fence that begins the line, or 0. Sets *character to its ` or ~. */
 static size_t fence_size(const char *line, char *character)
 {
     line += strspn(line, " ");
@@ -19,7 +19,8 @@ static size_t count_columns(const char *line)
     if (strspn(line, " \t|:-") != size || !memchr(line, '|', size))
         return 0;
     for (size_t i = 0; i < size; i++)
-        count += line[i] == '-' && line[i + 1] != '-';
+        if (line[i] == '-' && line[i + 1] != '-')
+            count++;
     return count;
 }
 
@@ -30,10 +31,11 @@ static void add_row(struct tts_buffer *out, const char *line, const char *end, s
     bool in_code = false;
     for (const char *at = line; at < end; at++) {
         bool escaped = at > line && at[-1] == '\\';
-        in_code ^= *at == '`' && !escaped;
-        bool parts = *at == '|' && at > first && !escaped && !in_code;
-        tts_buffer_add(out, parts && ncolumns == 1 ? " " : at, 1);
-        if (parts && ncolumns > 1)
+        if (*at == '`' && !escaped)
+            in_code = !in_code;
+        bool ends_cell = *at == '|' && at > first && !escaped && !in_code;
+        tts_buffer_add(out, ends_cell && ncolumns == 1 ? " " : at, 1);
+        if (ends_cell && ncolumns > 1)
             ncolumns--;
     }
 }
@@ -45,8 +47,8 @@ static const char *after_label(const char *line)
     return *line == '[' && close[0] == ']' && close[1] == ':' ? close + 2 : NULL;
 }
 
-/* As opposed to a word of prose, in "[Alice]: Hello." */
-static bool is_address(const char *text)
+/* Whether the text after "[label]:" is a URL, and not prose as in "[Alice]: Hello." */
+static bool is_link_target(const char *text)
 {
     text += strspn(text, " \t");
     if (*text == '\n') /* it may stand on the next line */
@@ -74,7 +76,7 @@ void tts_markdown_keep_lines(struct tts_buffer *out, const char *text)
         } else if (ncolumns) {
             add_row(out, line, next, ncolumns);
         } else {
-            tts_buffer_string(out, definition && !is_address(definition) ? "\\" : "");
+            tts_buffer_string(out, definition && !is_link_target(definition) ? "\\" : "");
             tts_buffer_add(out, line, (size_t)(next - line));
             ncolumns = fence ? 0 : count_columns(line);
         }

@@ -1,15 +1,14 @@
-/* To Markdown, any word in angle brackets is HTML, and vanishes: List<String>, <Enter>, or a
- * <script> that is only mentioned, which takes the rest of the book with it. So what is really
- * markup is settled first. A tag is markup if it is closed, or is one of HTML's and is used as HTML
- * is. */
+/* Decides which angle brackets in Markdown are HTML. Left alone, md4c would drop List<String> or
+ * <Enter>, and a mention of <script> would swallow the rest of the book. A tag counts as markup if
+ * it is closed, or if it is a standard HTML tag that is used as one. */
 #include <gumbo.h>
 #include <strings.h>
 
 #include "base/utf8.h"
 #include "book/readers.h"
 
-/* What these hold is not shown. */
-#define UNSEEN                                                                       \
+/* Elements whose content is not displayed. */
+#define HIDDEN_CONTENT                                                               \
     " datalist head iframe noembed noframes plaintext script select style template " \
     "textarea title xmp "
 #define NEVER_CLOSED " br hr img wbr "
@@ -38,7 +37,7 @@ static bool read_tag(struct tag *tag, const char *at)
     const char *end = at + strcspn(at, "<>"), *next = end + (*end == '>');
     next += strspn(next, " \t");
     tag->ends_line = *end == '>' && (!*next || *next == '\n');
-    if (*end != '>' || tts_word_in(tag->name, UNSEEN) ||
+    if (*end != '>' || tts_word_in(tag->name, HIDDEN_CONTENT) ||
         gumbo_tagn_enum(tag->name, (unsigned)tag->name_size) == GUMBO_TAG_UNKNOWN)
         return true;
     bool among_tags = tag->opens_line || tag->begin[-1] == '>';
@@ -52,7 +51,7 @@ static bool are_pair(const struct tag *opening, const struct tag *closing)
 {
     if (tts_word_in(opening->name, " title ")) /* which is of use only inside a picture */
         return !opening->opens_line && opening->begin[-1] == '>';
-    if (tts_word_in(opening->name, UNSEEN))
+    if (tts_word_in(opening->name, HIDDEN_CONTENT))
         return opening->opens_line && closing->ends_line &&
                (closing->opens_line || opening->paragraph == closing->paragraph);
     return opening->is_markup || opening->opens_line || opening->begin[-1] == '>' ||
@@ -108,7 +107,8 @@ static void find_tags(struct tts_buffer *tags, const char *text)
             tts_buffer_add(tags, &tag, sizeof tag);
         else if (*at == '<' && !link_target && read_tag(&tag, at))
             add_tag(tags, &open, tag);
-        paragraph += *at == '\n' && opens_line;
+        if (*at == '\n' && opens_line) /* a blank line */
+            paragraph++;
         opens_line = *at == '\n' || (opens_line && tts_is_any(*at, " \t"));
     }
     tags->failed |= open.failed;

@@ -1,10 +1,10 @@
-/* Plain text, whose headings only their form and the blank lines round them can show. */
+/* Reads plain text, recognising headings by their wording and the blank lines around them. */
 #include "base/utf8.h"
 #include "book/readers.h"
 
-enum { HEADING_MAX = 100, LIST_LEAST = 4 };
-/* Levels of heading, by how sure a sign of a chapter each is. */
-enum { TITLED = 1, NUMBERED, SHOUTED };
+enum { HEADING_MAX = 100, CONTENTS_MIN = 4 };
+/* Heading levels, from the surest sign of a chapter to the weakest. */
+enum { TITLED = 1, NUMBERED, ALL_CAPITALS };
 
 size_t tts_numeral_size(const char *text)
 {
@@ -20,12 +20,16 @@ static size_t number_size(const char *text)
     return size && size < 4 && tts_word_ends(text + size) ? size : tts_numeral_size(text);
 }
 
-static bool is_shouted(const char *text)
+static bool is_all_capitals(const char *text)
 {
     size_t ncapitals = 0;
-    for (int32_t c; (c = tts_utf8_next(&text)); ncapitals += tts_is_upper(c))
+    while (*text) {
+        int32_t c = tts_utf8_next(&text);
         if (tts_is_lower(c))
             return false;
+        if (tts_is_upper(c))
+            ncapitals++;
+    }
     return ncapitals > 2;
 }
 
@@ -49,15 +53,16 @@ bool tts_is_chapter_title(const char *text)
     bool named = tts_word_in(text, " act adventure book canto capitolo chap chapitre chapter "
                                    "hoofdstuk kapitel letter part stave volume ");
     for (size_t i = 0; i < TTS_COUNT(foreign); i++)
-        named |= tts_skip(&(const char *){text}, foreign[i]);
+        named = named || strncmp(text, foreign[i], strlen(foreign[i])) == 0;
     if (!named) {
         at = text + number_size(text);
         return at > text && tts_skip(&at, ". ") &&
-               (is_shouted(at) || (!tts_is_digit(*text) && at - text > 3 && title_follows(at)));
+               (is_all_capitals(at) ||
+                (!tts_is_digit(*text) && at - text > 3 && title_follows(at)));
     }
     at += strspn(at, ". ");
-    size_t size =
-        TTS_MAX(number_size(at), strspn(at, "ivxlc") * tts_word_ends(at + strspn(at, "ivxlc")));
+    size_t nroman = strspn(at, "ivxlc");
+    size_t size = TTS_MAX(number_size(at), tts_word_ends(at + nroman) ? nroman : 0);
     if (tts_word_in(at, " eight eighteen eighth eighty eleven fifteen fifth fifty first five forty "
                         "four fourteen fourth last nine nineteen ninety ninth one second seven "
                         "seventeen seventh seventy six sixteen sixth sixty ten tenth the third "
@@ -75,25 +80,24 @@ static unsigned level_of(const char *text, bool alone)
     if (tts_is_chapter_title(text) && (alone || !number_size(text)))
         return TITLED;
     const char *rest = text + number_size(text);
-    bool closed = tts_is_any(text[strlen(text) - 1], ",;:.!?\"'") || text[strlen(text) - 1] & 0x80;
+    bool ends_in_punctuation =
+        tts_is_any(text[strlen(text) - 1], ",;:.!?\"'") || text[strlen(text) - 1] & 0x80;
     if (alone && rest > text &&
-        (!rest[*rest == '.'] || (*rest == '.' && title_follows(rest) && !closed)))
+        (!rest[*rest == '.'] || (*rest == '.' && title_follows(rest) && !ends_in_punctuation)))
         return NUMBERED;
-    return alone && is_shouted(text) && !tts_word_ends(text) &&
-                   (!closed || tts_ends_with(text, "."))
-               ? SHOUTED
-               : 0;
+    bool capitals = alone && is_all_capitals(text) && !tts_word_ends(text);
+    return capitals && (!ends_in_punctuation || tts_ends_with(text, ".")) ? ALL_CAPITALS : 0;
 }
 
-/* Many in a row, with nothing between, are a table of contents. The last may begin the book. */
-static void demote_lists(struct tts_book *book)
+/* Consecutive headings are a table of contents, so all but the last become paragraphs. */
+static void demote_contents(struct tts_book *book)
 {
     struct tts_block_of_text *end, *first = tts_book_blocks(book, &end);
     for (struct tts_block_of_text *block = first; block < end; block++) {
         if (block->kind != TTS_BLOCK_HEADING || block->level != first->level)
             first = block;
-        else if (block - first >= LIST_LEAST - 1)
-            for (struct tts_block_of_text *item = block - (LIST_LEAST - 1); item < block; item++)
+        else if (block - first >= CONTENTS_MIN - 1)
+            for (struct tts_block_of_text *item = block - (CONTENTS_MIN - 1); item < block; item++)
                 item->kind = TTS_BLOCK_PARAGRAPH;
     }
 }
@@ -131,9 +135,11 @@ void tts_read_plain(struct tts_book *book, const char *text)
         unsigned level = *title && strlen(title) <= HEADING_MAX
                              ? level_of(title, after_blank && is_blank(next))
                              : 0;
-        if (level == TITLED && !is_blank(next)) { /* the first line of a list is none */
+        if (level == TITLED &&
+            !is_blank(next)) { /* not a heading if a list or a sentence goes on */
             tts_title_set(title, next, strcspn(next, "\n"));
-            level = !tts_is_chapter_title(title) && !tts_is_lower(*title);
+            if (tts_is_chapter_title(title) || tts_is_lower(*title))
+                level = 0;
         }
         if (nhashes && nhashes < 7 && line[nhashes] == ' ' && after_blank)
             level = (unsigned)nhashes;
@@ -145,5 +151,5 @@ void tts_read_plain(struct tts_book *book, const char *text)
         tts_book_break(book, level ? TTS_BLOCK_PARAGRAPH : TTS_BLOCK_LINE, 0);
         after_blank = is_blank(line);
     }
-    demote_lists(book);
+    demote_contents(book);
 }

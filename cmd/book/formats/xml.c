@@ -16,20 +16,20 @@ typedef xmlError reported_error;
 static void on_error(void *self, reported_error *error)
 {
     struct tts_error *first = self;
-    bool grave = error->level == XML_ERR_FATAL || error->code == XML_ERR_NO_MEMORY ||
-                 error->code == XML_WAR_UNDECLARED_ENTITY;
-    if (!grave || first->message[0])
+    bool loses_text = error->level == XML_ERR_FATAL || error->code == XML_ERR_NO_MEMORY ||
+                      error->code == XML_WAR_UNDECLARED_ENTITY;
+    if (!loses_text || first->message[0])
         return;
-    const char *cause = error->code == XML_ERR_ENTITY_LOOP ? "its entities expand without bound"
-                        : error->message                   ? error->message
-                                                           : "it is malformed";
+    const char *cause = error->message ? error->message : "it is malformed";
+    if (error->code == XML_ERR_ENTITY_LOOP)
+        cause = "its entities expand without bound";
     char line[32] = "";
     if (error->line)
         snprintf(line, sizeof line, ", on line %d", error->line);
     tts_error_set(first, "its XML cannot be read%s: %.*s", line, (int)strcspn(cause, "\n"), cause);
 }
 
-/* An entity that names a file stands for nothing. */
+/* Declares every entity as internal, so that an external one is empty and no file is loaded. */
 static void declare_entity(void *parser, const xmlChar *name, int type, const xmlChar *public_id,
                            const xmlChar *system_id, xmlChar *content)
 {
@@ -50,7 +50,8 @@ static xmlEntity *find_entity(void *parser, const xmlChar *name)
     struct tts_buffer text = {0};
     tts_html_entity(&text, (const char *)name);
     const char *content = tts_buffer_text(&text);
-    content = strcmp(content, "<") == 0 ? "&#60;" : strcmp(content, "&") == 0 ? "&#38;" : content;
+    if (strcmp(content, "<") == 0 || strcmp(content, "&") == 0) /* it is parsed again */
+        content = *content == '<' ? "&#60;" : "&#38;";
     if (*content && (doc->intSubset || xmlCreateIntSubset(doc, BAD_CAST "html", NULL, NULL)))
         entity =
             xmlAddDocEntity(doc, name, XML_INTERNAL_GENERAL_ENTITY, NULL, NULL, BAD_CAST content);
@@ -147,7 +148,8 @@ bool tts_has_name(const char *list, const char *names)
 {
     for (size_t size; *(list += strspn(list, " \t\r\n")); list += size) {
         char name[40] = " ";
-        if ((size = strcspn(list, " \t\r\n")) > sizeof name - 3)
+        size = strcspn(list, " \t\r\n");
+        if (size > sizeof name - 3)
             continue;
         memcpy(name + 1, list, size);
         name[1 + size] = ' ';
