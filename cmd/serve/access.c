@@ -29,7 +29,7 @@ static bool equals(const char *text, size_t size, const char *other)
 
 enum tts_status tts_origins_check(const char *origins, struct tts_error *err)
 {
-    for (const char *origin; *(origin = origins);) {
+    for (const char *origin = origins; *origin; origin = origins) {
         size_t size = next_origin(&origins);
         const char *host = host_of(origin, size);
         if (!equals(origin, size, "*") && (!host || host + strcspn(host, "/*") < origin + size))
@@ -41,7 +41,7 @@ enum tts_status tts_origins_check(const char *origins, struct tts_error *err)
 
 static bool allows_origin(const char *list, const char *asked)
 {
-    for (const char *origin; *(origin = list);) {
+    for (const char *origin = list; *origin; origin = list) {
         size_t size = next_origin(&list);
         if (equals(origin, size, "*") || equals(origin, size, asked))
             return true;
@@ -52,7 +52,7 @@ static bool allows_origin(const char *list, const char *asked)
 /* A proxy in front of the server passes on the host of the pages that it serves. */
 static bool allows_host(const char *list, const char *asked)
 {
-    for (const char *origin; *(origin = list);) {
+    for (const char *origin = list; *origin; origin = list) {
         size_t size = next_origin(&list);
         const char *host = host_of(origin, size);
         if (host && equals(host, (size_t)(origin + size - host), asked))
@@ -79,21 +79,21 @@ static bool is_this_machine(const char *host, const char *address)
     return strcasecmp(name, "localhost") == 0 || strcasecmp(name, address) == 0;
 }
 
-enum tts_status tts_access_check(const struct tts_access *access, const struct tts_asker *asker,
-                                 struct tts_error *err)
+enum tts_status tts_access_check(const struct tts_access *access,
+                                 const struct tts_request_headers *headers, struct tts_error *err)
 {
     const char *origins = access->origins ? access->origins : "";
-    if (access->loopback && asker->host && !is_this_machine(asker->host, access->address) &&
-        !allows_host(origins, asker->host))
+    if (access->loopback && headers->host && !is_this_machine(headers->host, access->address) &&
+        !allows_host(origins, headers->host))
         return TTS_FAIL(err, "the host %.100s is not this machine; see --allow-origin",
-                        asker->host);
-    if (asker->origin && !allows_origin(origins, asker->origin))
+                        headers->host);
+    if (headers->origin && !allows_origin(origins, headers->origin))
         return TTS_FAIL(err, "pages from %.100s are not allowed; see --allow-origin",
-                        asker->origin);
+                        headers->origin);
     /* For a picture or a script, a browser names no origin, but does say that a page is asking. */
-    if (!asker->origin && asker->fetch_site &&
-        (strcmp(asker->fetch_site, "cross-site") == 0 ||
-         strcmp(asker->fetch_site, "same-site") == 0))
+    if (!headers->origin && headers->fetch_site &&
+        (strcmp(headers->fetch_site, "cross-site") == 0 ||
+         strcmp(headers->fetch_site, "same-site") == 0))
         return TTS_FAIL(err, "a page that does not name its origin is not allowed");
     return TTS_OK;
 }

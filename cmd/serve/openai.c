@@ -1,5 +1,4 @@
-/* OpenAI's speech endpoint, on libmicrohttpd. Each client has a thread, which encodes as it sends.
- */
+/* OpenAI's speech endpoint, on libmicrohttpd. Each client's thread encodes as it sends. */
 #include <jansson.h>
 #include <microhttpd.h>
 #include <stdlib.h>
@@ -20,7 +19,7 @@ struct request {
     struct tts_setup setup;
     struct tts_stage *encoder;
     struct tts_buffer encoded;
-    bool announced, ended;
+    bool format_sent, ended;
 };
 
 static const char *header_of(struct MHD_Connection *connection, const char *name)
@@ -80,21 +79,21 @@ static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned code, 
                                code < 500 ? "invalid_request_error" : "server_error"));
 }
 
-/* Until there is something to send, or all has been. */
+/* Synthesises and encodes until there are bytes to send, or the speech has ended. */
 static enum tts_status encode_some(struct request *r, struct tts_error *err)
 {
-    for (bool heard = false; !r->ended && (!heard || !r->encoded.size);) {
+    for (bool has_samples = false; !r->ended && (!has_samples || !r->encoded.size);) {
         struct tts_event event;
         enum tts_status status = tts_utterance_pull(r->utterance, &event, err);
         if (status != TTS_OK && status != TTS_END)
             return TTS_FAILED;
         struct tts_audio_format format = {event.rate_hz, 1};
-        if (!r->announced)
+        if (!r->format_sent)
             tts_stage_push(r->encoder,
                            &(struct tts_packet){TTS_PACKET_FORMAT, &format, .size = sizeof format});
-        r->announced = true;
+        r->format_sent = true;
         r->ended = status == TTS_END;
-        heard |= event.nsamples > 0;
+        has_samples = has_samples || event.nsamples > 0;
         if (r->ended)
             tts_stage_finish(r->encoder);
         else if (event.nsamples)
@@ -132,25 +131,28 @@ static enum tts_status begin(const struct tts_service *service, struct request *
                              const json_t *json, const struct tts_file_format **format,
                              struct tts_error *err)
 {
-    const json_t *speed = json_object_get(json, "speed"), *whom = json_object_get(json, "voice");
+    const json_t *speed = json_object_get(json, "speed"),
+                 *voice_field = json_object_get(json, "voice");
     const char *bad = speed && !json_is_number(speed) && !json_is_null(speed) ? "speed" : NULL;
     const char *input = string_of(json, "input", &bad),
                *name = string_of(json, "response_format", &bad),
                *stream = string_of(json, "stream_format", &bad);
-    const char *voice =
-        json_is_object(whom) ? string_of(whom, "id", &bad) : string_of(json, "voice", &bad);
+    const char *voice = json_is_object(voice_field) ? string_of(voice_field, "id", &bad)
+                                                    : string_of(json, "voice", &bad);
     if (bad || !input || !*input)
         return TTS_FAIL(err, bad ? "'%s' is of the wrong type" : "'%s' must be the text to speak",
                         bad ? bad : "input");
     if (stream && strcmp(stream, "audio") != 0)
         return TTS_FAIL(err, "the only stream_format is audio");
-    if (!(*format = tts_file_format_find(name ? name : "mp3", FOR_SERVE)))
+    *format = tts_file_format_find(name ? name : "mp3", FOR_SERVE);
+    if (!*format)
         return TTS_FAIL(err, "the response_format must be %s",
                         tts_file_format_names((char[TTS_FORMAT_NAMES_SIZE]){0}, FOR_SERVE));
 
     struct tts_options options = service->options;
     struct tts_voice_list installed = {0};
-    options.speed *= json_is_number(speed) ? json_number_value(speed) : 1;
+    if (json_is_number(speed))
+        options.speed *= json_number_value(speed);
     options.rate_hz = strcmp((*format)->openai_name, "pcm") == 0 ? PCM_RATE_HZ : 0;
     TTS_TRY(tts_file_format_fit(*format, &options.rate_hz, err));
     r->setup.memory = &r->encoded;
@@ -189,10 +191,11 @@ static json_t *list_voices(const struct tts_service *service)
     struct tts_voice_list installed = {0};
     json_t *list = json_array();
     tts_voice_list_read(&installed, service->options.voice, &(struct tts_error){0});
-    for (const struct tts_voice_info *m = installed.voices;
-         m && m < installed.voices + installed.count; m++)
-        json_array_append_new(list, json_pack("{s:s,s:s,s:s}", "id", m->name, "name", m->name,
-                                              "language", m->language));
+    for (size_t i = 0; i < installed.count; i++) {
+        const struct tts_voice_info *v = &installed.voices[i];
+        json_array_append_new(list, json_pack("{s:s,s:s,s:s}", "id", v->name, "name", v->name,
+                                              "language", v->language));
+    }
     tts_voice_list_clear(&installed);
     return json_pack("{s:o}", "voices", list);
 }
@@ -214,9 +217,10 @@ static enum MHD_Result take_headers(const struct tts_service *service,
                                     struct MHD_Connection *connection, void **state)
 {
     struct tts_error err;
-    struct tts_asker asker = {header_of(connection, "Host"), header_of(connection, "Origin"),
-                              header_of(connection, "Sec-Fetch-Site")};
-    if (tts_access_check(&service->access, &asker, &err) != TTS_OK)
+    struct tts_request_headers headers = {header_of(connection, "Host"),
+                                          header_of(connection, "Origin"),
+                                          header_of(connection, "Sec-Fetch-Site")};
+    if (tts_access_check(&service->access, &headers, &err) != TTS_OK)
         return refuse(connection, MHD_HTTP_FORBIDDEN, err.message);
     const char *length = header_of(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
     if (length && strtoull(length, NULL, 10) > TTS_REQUEST_MAX)
@@ -235,7 +239,7 @@ static enum MHD_Result answer(void *self, struct MHD_Connection *connection, con
     struct request *r = *state;
     if (!r)
         return take_headers(service, connection, state);
-    if (*size) { /* there is no answering in the midst of a body */
+    if (*size) { /* libmicrohttpd cannot reply until the whole body has come */
         tts_buffer_add(&r->body, data, *size);
         *size = 0;
         return r->body.size <= TTS_REQUEST_MAX && !r->body.failed ? MHD_YES : MHD_NO;
@@ -255,8 +259,8 @@ static enum MHD_Result answer(void *self, struct MHD_Connection *connection, con
                : send_json(connection, MHD_HTTP_OK, voices ? list_voices(service) : list_models());
 }
 
-static void forget(void *self, struct MHD_Connection *connection, void **state,
-                   enum MHD_RequestTerminationCode why)
+static void end_request(void *self, struct MHD_Connection *connection, void **state,
+                        enum MHD_RequestTerminationCode why)
 {
     struct tts_openai *server = self;
     if (why == MHD_REQUEST_TERMINATED_COMPLETED_OK && deadline_of(connection))
@@ -283,7 +287,8 @@ static void watch_client(void *self, struct MHD_Connection *connection, void **c
         return;
     }
     int fd = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
-    if (!(*context = deadline = calloc(1, sizeof *deadline))) {
+    *context = deadline = calloc(1, sizeof *deadline);
+    if (!deadline) {
         shutdown(fd, SHUT_RDWR);
         return;
     }
@@ -308,8 +313,8 @@ enum tts_status tts_openai_start(struct tts_openai **out, const struct tts_servi
         MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
         answer, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
         service->max_clients, MHD_OPTION_CONNECTION_TIMEOUT, service->idle_s,
-        MHD_OPTION_NOTIFY_COMPLETED, forget, server, MHD_OPTION_NOTIFY_CONNECTION, watch_client,
-        server, MHD_OPTION_END);
+        MHD_OPTION_NOTIFY_COMPLETED, end_request, server, MHD_OPTION_NOTIFY_CONNECTION,
+        watch_client, server, MHD_OPTION_END);
     return server->daemon ? TTS_OK : TTS_FAIL(err, "cannot start the HTTP server");
 }
 

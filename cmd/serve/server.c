@@ -21,8 +21,7 @@ enum tts_status tts_listen(int *fd, const char *address, unsigned *port, struct 
     struct sockaddr_storage own;
     socklen_t size = sizeof own;
     *fd = socket(found->ai_family, SOCK_STREAM, 0);
-    /* Its clients inherit the lack of delay, without which first audio can wait 40 ms for an ACK.
-     */
+    /* Clients inherit TCP_NODELAY, without which first audio can wait 40 ms for an ACK. */
     bool open = *fd >= 0 && setsockopt(*fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
                 setsockopt(*fd, IPPROTO_TCP, TCP_NODELAY, &on, sizeof on) == 0 &&
                 bind(*fd, found->ai_addr, found->ai_addrlen) == 0 && listen(*fd, SOMAXCONN) == 0 &&
@@ -43,7 +42,7 @@ bool tts_listens_on_loopback(int fd)
 {
     struct sockaddr_storage own;
     if (getsockname(fd, (struct sockaddr *)&own, &(socklen_t){sizeof own}) != 0)
-        return true; /* which is the stricter */
+        return true; /* the answer that turns on the stricter checks */
     if (own.ss_family == AF_INET)
         return ntohl(((struct sockaddr_in *)&own)->sin_addr.s_addr) >> 24 == 127;
     const struct in6_addr *v6 = &((struct sockaddr_in6 *)&own)->sin6_addr;

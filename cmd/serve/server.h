@@ -8,7 +8,7 @@
 
 enum { TTS_REQUEST_MAX = 1 << 20 }; /* bytes */
 
-/* What both borrow. */
+/* The scheduler and settings that both servers share. */
 struct tts_service {
     struct tts_scheduler *scheduler;
     struct tts_options options; /* for what a request does not say */

@@ -54,7 +54,8 @@ void tts_watchdog_stop(struct tts_watchdog *w)
 }
 
 /* Called with the lock. Returns the link at the end of the list. */
-static struct tts_deadline **unlist(struct tts_watchdog *w, const struct tts_deadline *deadline)
+static struct tts_deadline **remove_deadline(struct tts_watchdog *w,
+                                             const struct tts_deadline *deadline)
 {
     struct tts_deadline **link = &w->first;
     while (*link) {
@@ -66,12 +67,12 @@ static struct tts_deadline **unlist(struct tts_watchdog *w, const struct tts_dea
     return link;
 }
 
-/* All have the same limit, so the newest is the latest, and a thread that is timing another need
- * not be told of it. */
+/* All deadlines have the same limit, so appending keeps the list sorted, and the thread needs
+ * waking only if the list was empty. */
 void tts_deadline_set(struct tts_watchdog *w, struct tts_deadline *deadline)
 {
     pthread_mutex_lock(&w->lock);
-    *unlist(w, deadline) = deadline;
+    *remove_deadline(w, deadline) = deadline;
     deadline->next = NULL;
     deadline->due_s = tts_now_s() + w->limit_s;
     if (w->asleep)
@@ -82,6 +83,6 @@ void tts_deadline_set(struct tts_watchdog *w, struct tts_deadline *deadline)
 void tts_deadline_clear(struct tts_watchdog *w, const struct tts_deadline *deadline)
 {
     pthread_mutex_lock(&w->lock);
-    unlist(w, deadline);
+    remove_deadline(w, deadline);
     pthread_mutex_unlock(&w->lock);
 }

@@ -1,5 +1,5 @@
-/* Wyoming, for one client. An event is a line of JSON, then as many more bytes of JSON as that
- * says, and then a payload. While text streams in, a second thread sends the audio. */
+/* The Wyoming protocol, for one client. An event is a line of JSON, then data_length more bytes of
+ * JSON, then a binary payload. While text streams in, a second thread sends the audio. */
 #include <jansson.h>
 #include <limits.h>
 #include <poll.h>
@@ -12,7 +12,7 @@
 #include "base/utf8.h"
 #include "serve/server.h"
 
-enum { LULL_MS = 300 };
+enum { FLUSH_AFTER_MS = 300 };
 /* The text of a stream may stop while a language model calls a tool, so between a stream's events a
  * client is given this many times the usual idle time. */
 enum { STREAM_IDLE_FACTOR = 30 };
@@ -26,7 +26,7 @@ struct client {
     struct tts_utterance *stream; /* or NULL */
     pthread_t sender;
     size_t nstreamed;
-    bool lull_due, at_stop; /* text has come since the last lull; and it ends as a sentence does */
+    bool flush_due, ends_sentence; /* text has come since the last flush; and it ends a sentence */
 };
 
 /* Takes over data. False if the client has gone. */
@@ -42,9 +42,12 @@ static bool send_event(struct client *c, const char *type, json_t *data, const v
     tts_buffer_add(&out, payload, size);
     size_t done = 0;
     pthread_mutex_lock(&c->writing);
-    for (ssize_t count; !out.failed && done < out.size &&
-                        (count = send(c->fd, out.data + done, out.size - done, MSG_NOSIGNAL)) > 0;)
+    while (!out.failed && done < out.size) {
+        ssize_t count = send(c->fd, out.data + done, out.size - done, MSG_NOSIGNAL);
+        if (count <= 0)
+            break;
         done += (size_t)count;
+    }
     pthread_mutex_unlock(&c->writing);
     bool sent = !out.failed && done == out.size;
     if (!sent) /* so that the reading ends too */
@@ -92,15 +95,18 @@ static void *send_stream(void *self)
     return NULL;
 }
 
-static void end_stream(struct client *c, bool wanted)
+static void end_stream(struct client *c, bool finish)
 {
     if (!c->stream)
         return;
-    (wanted ? tts_utterance_finish : tts_utterance_cancel)(c->stream);
+    if (finish)
+        tts_utterance_finish(c->stream);
+    else
+        tts_utterance_cancel(c->stream);
     pthread_join(c->sender, NULL);
     tts_utterance_free(c->stream);
     c->stream = NULL;
-    c->lull_due = false;
+    c->flush_due = false;
 }
 
 static json_t *describe(const struct tts_service *service)
@@ -127,7 +133,7 @@ static const char *string_of(const json_t *object, const char *key)
     return value && *value ? value : NULL;
 }
 
-/* NULL once it has told the client why. */
+/* Starts an utterance. On failure, sends the client an error and returns NULL. */
 static struct tts_utterance *begin(struct client *c, const json_t *data, const char *text)
 {
     struct tts_options options = c->service->options;
@@ -148,7 +154,7 @@ static struct tts_utterance *begin(struct client *c, const json_t *data, const c
 }
 
 /* False if the client is to be dropped. */
-static bool obey(struct client *c, const char *type, const json_t *data)
+static bool handle_event(struct client *c, const char *type, const json_t *data)
 {
     const char *text = string_of(data, "text");
     size_t size = text ? strlen(text) : 0;
@@ -156,8 +162,8 @@ static bool obey(struct client *c, const char *type, const json_t *data)
         return send_event(c, "info", describe(c->service), NULL, 0);
     if (strcmp(type, "ping") == 0)
         return send_event(c, "pong", json_pack("{s:s?}", "text", text), NULL, 0);
-    if (strcmp(type, "synthesize") == 0 &&
-        !c->stream) { /* in a stream it only repeats the chunks */
+    /* Within a stream, "synthesize" only repeats the text of the chunks. */
+    if (strcmp(type, "synthesize") == 0 && !c->stream) {
         struct tts_utterance *utterance = begin(c, data, text ? text : "");
         if (utterance)
             send_audio(c, utterance);
@@ -165,36 +171,38 @@ static bool obey(struct client *c, const char *type, const json_t *data)
     } else if (strcmp(type, "synthesize-start") == 0) {
         end_stream(c, true);
         c->nstreamed = 0;
-        if ((c->stream = begin(c, data, NULL)) &&
-            pthread_create(&c->sender, NULL, send_stream, c) != 0) {
+        c->stream = begin(c, data, NULL);
+        if (c->stream && pthread_create(&c->sender, NULL, send_stream, c) != 0) {
             tts_utterance_free(c->stream);
             c->stream = NULL;
         }
         return c->stream;
     } else if (strcmp(type, "synthesize-chunk") == 0 && c->stream && text) {
-        if ((c->nstreamed += size) > TTS_REQUEST_MAX) {
+        c->nstreamed += size;
+        if (c->nstreamed > TTS_REQUEST_MAX) {
             send_error(c, "the text is over 1 MiB");
             return false;
         }
         tts_utterance_push(c->stream, text, size);
-        c->lull_due = true;
-        c->at_stop = size > 1 && tts_is_any(text[size - 1], ".!?") && tts_is_lower(text[size - 2]);
+        c->flush_due = true;
+        c->ends_sentence =
+            size > 1 && tts_is_any(text[size - 1], ".!?") && tts_is_lower(text[size - 2]);
     } else if (strcmp(type, "synthesize-stop") == 0) {
         end_stream(c, true);
     }
     return true;
 }
 
-/* Adds what comes before the deadline. */
+/* Reads more bytes into c->in before the deadline. If a stream pauses, flushes its text first. */
 static bool receive(struct client *c, double deadline_s)
 {
     enum { PIECE = 1 << 16 };
     struct pollfd watched = {c->fd, .events = POLLIN};
-    if (c->lull_due && poll(&watched, 1, LULL_MS) == 0) {
-        if (c->at_stop)
+    if (c->flush_due && poll(&watched, 1, FLUSH_AFTER_MS) == 0) {
+        if (c->ends_sentence)
             tts_utterance_push(c->stream, " ", 1);
         tts_utterance_push(c->stream, "", 0);
-        c->lull_due = false;
+        c->flush_due = false;
     }
     double left_s = deadline_s - tts_now_s();
     size_t size = c->in.size;
@@ -236,34 +244,34 @@ static bool serve_event(struct client *c)
     if (!await_event(c))
         return false;
     double deadline_s = tts_now_s() + c->service->idle_s;
-    const char *end = NULL;
-    for (size_t seen = 0;
-         !(end = memchr(tts_buffer_text(&c->in) + seen, '\n', c->in.size - seen)) &&
-         (seen = c->in.size) <= TTS_REQUEST_MAX;)
+    const char *end = memchr(c->in.data, '\n', c->in.size);
+    for (size_t seen = c->in.size; !end && seen <= TTS_REQUEST_MAX; seen = c->in.size) {
         if (!receive(c, deadline_s))
             break;
+        end = memchr(c->in.data + seen, '\n', c->in.size - seen);
+    }
     size_t line = end ? (size_t)(end + 1 - c->in.data) : c->in.size;
     json_t *header = end ? json_loadb(c->in.data, line, 0, NULL) : NULL, *data = json_object();
     size_t ndata = length_of(header, "data_length"),
            size = line + ndata + length_of(header, "payload_length");
     const char *type = string_of(header, "type");
-    bool good = type && size <= TTS_REQUEST_MAX;
-    while (good && c->in.size < size)
-        good = receive(c, deadline_s);
-    json_t *more = good && ndata ? json_loadb(c->in.data + line, ndata, 0, NULL) : NULL;
+    bool ok = type && size <= TTS_REQUEST_MAX;
+    while (ok && c->in.size < size)
+        ok = receive(c, deadline_s);
+    json_t *more = ok && ndata ? json_loadb(c->in.data + line, ndata, 0, NULL) : NULL;
     json_object_update(data, json_object_get(header, "data"));
-    if (!good || (ndata && json_object_update(data, more) != 0)) {
+    if (!ok || (ndata && json_object_update(data, more) != 0)) {
         send_error(c, size > TTS_REQUEST_MAX ? "the event is over 1 MiB"
                                              : "the event is malformed, or cut short");
-        good = false;
+        ok = false;
     } else {
         tts_buffer_drop(&c->in, size);
-        good = obey(c, type, data);
+        ok = handle_event(c, type, data);
     }
     json_decref(header);
     json_decref(data);
     json_decref(more);
-    return good;
+    return ok;
 }
 
 void tts_wyoming_serve(const struct tts_service *service, int fd)

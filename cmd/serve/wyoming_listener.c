@@ -10,7 +10,7 @@
 
 #include "serve/server.h"
 
-struct seat {
+struct slot {
     struct tts_wyoming *server;
     pthread_t thread;
     bool used;
@@ -19,38 +19,39 @@ struct seat {
 
 struct tts_wyoming {
     const struct tts_service *service;
-    int fd, stop[2]; /* the pipe's end is closed to stop it */
+    int fd, stop[2]; /* closing stop[1] wakes the listener and ends it */
     pthread_t thread;
-    pthread_mutex_t lock; /* guards the seats' sockets */
-    struct seat seats[];
+    pthread_mutex_t lock; /* guards each slot's fd */
+    struct slot slots[];
 };
 
 static void *serve(void *self)
 {
-    struct seat *seat = self;
-    tts_wyoming_serve(seat->server->service, seat->fd);
-    pthread_mutex_lock(&seat->server->lock);
-    close(seat->fd);
-    seat->fd = -1;
-    pthread_mutex_unlock(&seat->server->lock);
+    struct slot *slot = self;
+    tts_wyoming_serve(slot->server->service, slot->fd);
+    pthread_mutex_lock(&slot->server->lock);
+    close(slot->fd);
+    slot->fd = -1;
+    pthread_mutex_unlock(&slot->server->lock);
     return NULL;
 }
 
-static void admit(struct tts_wyoming *w, int fd)
+static void start_client(struct tts_wyoming *w, int fd)
 {
     static const char full[] =
         "{\"type\":\"error\",\"data\":{\"text\":\"the server has too many clients\"}}\n";
-    struct seat *seat = w->seats, *end = seat + w->service->max_clients;
+    struct slot *slot = w->slots, *end = slot + w->service->max_clients;
     pthread_mutex_lock(&w->lock);
-    while (seat < end && seat->used && seat->fd >= 0)
-        seat++;
+    while (slot < end && slot->used && slot->fd >= 0)
+        slot++;
     pthread_mutex_unlock(&w->lock);
-    if (seat < end) {
-        if (seat->used)
-            pthread_join(seat->thread, NULL);
-        *seat = (struct seat){w, .fd = fd};
+    if (slot < end) {
+        if (slot->used)
+            pthread_join(slot->thread, NULL);
+        *slot = (struct slot){w, .fd = fd};
         fcntl(fd, F_SETFL, 0);
-        if ((seat->used = pthread_create(&seat->thread, NULL, serve, seat) == 0))
+        slot->used = pthread_create(&slot->thread, NULL, serve, slot) == 0;
+        if (slot->used)
             return;
     }
     send(fd, full, strlen(full), MSG_NOSIGNAL);
@@ -64,7 +65,7 @@ static void *listen_on(void *self)
     while (poll(watched, 2, -1) < 0 || !watched[0].revents) {
         int fd = accept(w->fd, NULL, NULL);
         if (fd >= 0)
-            admit(w, fd);
+            start_client(w, fd);
         else if (errno == EMFILE || errno == ENFILE) /* until a client leaves */
             poll(watched, 1, 100);
     }
@@ -75,13 +76,16 @@ enum tts_status tts_wyoming_start(struct tts_wyoming **out, const struct tts_ser
                                   int fd, struct tts_error *err)
 {
     json_object_seed(0);
-    struct tts_wyoming *w = calloc(1, sizeof *w + service->max_clients * sizeof *w->seats);
-    int fault = !w ? ENOMEM : fcntl(fd, F_SETFL, O_NONBLOCK) != 0 || pipe(w->stop) != 0 ? errno : 0;
+    struct tts_wyoming *w = calloc(1, sizeof *w + service->max_clients * sizeof *w->slots);
+    int fault = w ? 0 : ENOMEM;
+    if (w && (fcntl(fd, F_SETFL, O_NONBLOCK) != 0 || pipe(w->stop) != 0))
+        fault = errno;
     if (w && !fault) {
         w->service = service;
         w->fd = fd;
         pthread_mutex_init(&w->lock, NULL);
-        if (!(fault = pthread_create(&w->thread, NULL, listen_on, w))) {
+        fault = pthread_create(&w->thread, NULL, listen_on, w);
+        if (!fault) {
             *out = w;
             return TTS_OK;
         }
@@ -98,9 +102,9 @@ static size_t shut_down_clients(struct tts_wyoming *w, int how)
 {
     size_t count = 0;
     pthread_mutex_lock(&w->lock);
-    for (struct seat *seat = w->seats; seat < w->seats + w->service->max_clients; seat++) {
-        if (seat->used && seat->fd >= 0) {
-            shutdown(seat->fd, how);
+    for (struct slot *slot = w->slots; slot < w->slots + w->service->max_clients; slot++) {
+        if (slot->used && slot->fd >= 0) {
+            shutdown(slot->fd, how);
             count++;
         }
     }
@@ -110,7 +114,7 @@ static size_t shut_down_clients(struct tts_wyoming *w, int how)
 
 void tts_wyoming_stop(struct tts_wyoming *w)
 {
-    enum { GRACE_MS = 200, STEP_MS = 5 }; /* in which a stream's client can be told that it ends */
+    enum { GRACE_MS = 200, STEP_MS = 5 }; /* time to tell streaming clients of the shutdown */
     if (!w)
         return;
     close(w->stop[1]);
@@ -118,9 +122,9 @@ void tts_wyoming_stop(struct tts_wyoming *w)
     for (int ms = 0; shut_down_clients(w, SHUT_RD) && ms < GRACE_MS; ms += STEP_MS)
         poll(NULL, 0, STEP_MS);
     shut_down_clients(w, SHUT_RDWR);
-    for (struct seat *seat = w->seats; seat < w->seats + w->service->max_clients; seat++)
-        if (seat->used)
-            pthread_join(seat->thread, NULL);
+    for (struct slot *slot = w->slots; slot < w->slots + w->service->max_clients; slot++)
+        if (slot->used)
+            pthread_join(slot->thread, NULL);
     close(w->stop[0]);
     close(w->fd);
     pthread_mutex_destroy(&w->lock);
