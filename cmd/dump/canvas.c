@@ -2,8 +2,7 @@
 
 #include "base/utf8.h"
 
-/* A glyph is five rows of three dots, and each octal digit is a row. The last stands for any other.
- */
+/* A glyph is five rows of three dots, an octal digit each. The last is for unknown characters. */
 static const char alphabet[] = "0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZ.,-':$% ";
 static const uint16_t glyphs[sizeof alphabet] = {
     075557, 026227, 071747, 071317, 055711, 074717, 074757, 071122, 075757, 075717, 025755, 065656,

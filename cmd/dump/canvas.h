@@ -1,4 +1,4 @@
-/* A picture to draw on, with a very small alphabet. */
+/* An RGB image to draw rectangles and text on, with a tiny bitmap font. */
 #ifndef TTS_DUMP_CANVAS_H
 #define TTS_DUMP_CANVAS_H
 

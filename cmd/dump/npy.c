@@ -66,7 +66,7 @@ enum tts_status tts_npy_writer_new(struct tts_stage **out, const struct tts_setu
     return TTS_OK;
 }
 
-/* An array may hold each band's values together, so all of it is read before any is given. */
+/* The array may be stored band by band, so the whole file is read before any frame is emitted. */
 struct reader {
     struct tts_parser base;
     const char *values; /* NULL until the header has been read, and after the last frame */
@@ -104,7 +104,8 @@ static enum tts_status read_dict(struct reader *reader, const char *dict)
     /* The last two dimensions, after any that are 1. */
     size_t sizes[2] = {1, 1};
     bool flat = *shape == '(';
-    for (char *at = (char *)shape; flat && (at += strspn(at, "(, "), *at >= '0' && *at <= '9');) {
+    char *at = (char *)shape + strspn(shape, "(, ");
+    for (; flat && *at >= '0' && *at <= '9'; at += strspn(at, "(, ")) {
         flat = sizes[0] == 1;
         sizes[0] = sizes[1];
         sizes[1] = strtoul(at, &at, 10);
@@ -113,7 +114,7 @@ static enum tts_status read_dict(struct reader *reader, const char *dict)
         return TTS_FAIL(err, "the array's shape is %.*s, and must be (frames, 80) or (80, frames)",
                         (int)TTS_MIN(strcspn(shape, ")") + 1, 64), shape);
     bool bands_first = sizes[1] != TTS_MEL_BANDS;
-    reader->nframes = sizes[bands_first];
+    reader->nframes = sizes[bands_first ? 1 : 0];
     reader->by_band = bands_first != (*value_of(dict, "fortran_order") == 'T');
     return TTS_OK;
 }

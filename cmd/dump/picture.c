@@ -12,7 +12,7 @@
 #include "stream/writer.h"
 
 /* When the columns are full, each two become one, so memory is bounded for any length. */
-enum { COLUMNS_MAX = 4096, WORDS_MAX = 2048, LEAST_WIDTH = 800, LEAST_HEIGHT = 320 };
+enum { COLUMNS_MAX = 4096, WORDS_MAX = 2048, MIN_WIDTH = 800, MIN_HEIGHT = 320 };
 enum { LEFT = 52, RIGHT = 76, TOP = 40, BOTTOM = 40, TICK = 4, LINE = TTS_LETTER_HEIGHT + 4 };
 #define DARKEST (-11.5)
 #define BRIGHTEST 2.0
@@ -53,15 +53,17 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     struct picture *p = (struct picture *)stage;
     if (packet->kind == TTS_PACKET_HEADER) {
         const struct tts_frames_header *header = packet->data;
+        bool same = header->width == p->header.width && header->hop == p->header.hop &&
+                    header->rate_hz == p->header.rate_hz;
+        if (p->sentence_begin && !same)
+            return TTS_FAIL(&stage->error, "one picture cannot hold the frames of %s and %s",
+                            p->header.voice, header->voice);
         if (p->sentence_begin)
-            return header->width == p->header.width && header->hop == p->header.hop &&
-                           header->rate_hz == p->header.rate_hz
-                       ? TTS_OK
-                       : TTS_FAIL(&stage->error, "one picture cannot hold the frames of %s and %s",
-                                  p->header.voice, header->voice);
+            return TTS_OK;
         p->header = *header;
         free(p->sums);
-        if (!(p->sums = calloc((size_t)COLUMNS_MAX * p->header.width, sizeof *p->sums)))
+        p->sums = calloc((size_t)COLUMNS_MAX * p->header.width, sizeof *p->sums);
+        if (!p->sums)
             return TTS_NO_MEMORY(&stage->error);
     } else if (packet->kind == TTS_PACKET_WORD && p->nwords < WORDS_MAX) {
         struct label *label = &p->words[p->nwords++];
@@ -95,13 +97,13 @@ static size_t x_of(const struct picture *p, double frame)
 
 static void draw_frames(struct picture *p)
 {
-    size_t nbands = p->header.width, tall = p->height / nbands;
+    size_t nbands = p->header.width, band_height = p->height / nbands;
     for (size_t x = 0; x < p->width; x++) {
         size_t column = x * p->nframes / p->width / p->per_column;
         size_t count = TTS_MIN(p->per_column, p->nframes - column * p->per_column);
         for (size_t band = 0; band < nbands; band++)
-            tts_canvas_fill(&p->canvas, LEFT + x, TOP + p->height - (band + 1) * tall, 1, tall,
-                            shade(p->sums[column * nbands + band] / (double)count));
+            tts_canvas_fill(&p->canvas, LEFT + x, TOP + p->height - (band + 1) * band_height, 1,
+                            band_height, shade(p->sums[column * nbands + band] / (double)count));
     }
 }
 
@@ -110,8 +112,8 @@ static void draw_words(struct picture *p)
 {
     size_t ends[2] = {0};
     for (size_t i = 0; p->per_column == 1 && i < p->nwords && p->words[i].frame < p->nframes; i++) {
-        size_t x = x_of(p, (double)p->words[i].frame), row = x < ends[0],
-               y = TOP - (row + 1) * LINE;
+        size_t x = x_of(p, (double)p->words[i].frame);
+        size_t row = x < ends[0] ? 1 : 0, y = TOP - (row + 1) * LINE;
         if (x < ends[row])
             continue;
         tts_canvas_fill(&p->canvas, x, y, 1, TOP - y, ink);
@@ -138,11 +140,11 @@ static void draw_time(struct picture *p)
 static void draw_scales(struct picture *p)
 {
     bool mel = strcmp(p->header.space, tts_mel_header.space) == 0;
-    size_t nbands = p->header.width, tall = p->height / nbands, bar = LEFT + p->width + 12;
+    size_t nbands = p->header.width, band_height = p->height / nbands, bar = LEFT + p->width + 12;
     char text[32];
     tts_canvas_text(&p->canvas, TICK, TOP - LINE, mel ? "Hz" : "row", ink);
     for (size_t band = 0; band < nbands; band += (nbands + 7) / 8) {
-        size_t y = TOP + p->height - band * tall - tall / 2;
+        size_t y = TOP + p->height - band * band_height - band_height / 2;
         snprintf(text, sizeof text, "%5.0f", mel ? tts_mel_centre_hz((double)band) : (double)band);
         tts_canvas_fill(&p->canvas, LEFT - TICK, y, TICK, 1, ink);
         tts_canvas_text(&p->canvas, TICK, y - TTS_LETTER_HEIGHT / 2, text, ink);
@@ -162,8 +164,8 @@ static enum tts_status finish(struct tts_stage *stage)
 {
     struct picture *p = (struct picture *)stage;
     size_t ncolumns = (p->nframes + p->per_column - 1) / p->per_column;
-    p->width = ncolumns ? TTS_ROUND_UP(LEAST_WIDTH, ncolumns) : LEAST_WIDTH;
-    p->height = TTS_ROUND_UP(LEAST_HEIGHT, p->header.width);
+    p->width = ncolumns ? TTS_ROUND_UP(MIN_WIDTH, ncolumns) : MIN_WIDTH;
+    p->height = TTS_ROUND_UP(MIN_HEIGHT, p->header.width);
     png_image image = {.version = PNG_IMAGE_VERSION,
                        .format = PNG_FORMAT_RGB,
                        .width = (png_uint_32)(LEFT + p->width + RIGHT),

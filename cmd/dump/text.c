@@ -1,6 +1,5 @@
 /* A frame stream as text. Whatever is not a frame is a comment, which plotting tools skip. */
 #include <math.h>
-#include <stdio.h>
 
 #include "dump/view.h"
 #include "stream/writer.h"
@@ -26,35 +25,32 @@ static void add_value(struct tts_buffer *out, float value, char after)
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
     struct printer *printer = (struct printer *)stage;
-    char comment[TTS_NAME_MAX + TTS_SPACE_MAX + TTS_SPELLING_MAX] = "";
+    struct tts_buffer *out = &printer->base.pending;
     if (packet->kind == TTS_PACKET_HEADER) {
         const struct tts_frames_header *h = packet->data;
         printer->width = h->width;
-        snprintf(comment, sizeof comment,
-                 "# voice %s\n# space %s\n# width %u\n# rate %u\n# hop %u\n", h->voice, h->space,
-                 h->width, h->rate_hz, h->hop);
+        tts_buffer_format(out, "# voice %s\n# space %s\n# width %u\n# rate %u\n# hop %u\n",
+                          h->voice, h->space, h->width, h->rate_hz, h->hop);
     } else if (packet->kind == TTS_PACKET_GAIN) {
-        const struct tts_gain_change *t = packet->data;
-        snprintf(comment, sizeof comment, "# tone frame %u volume %g rate %g\n", t->frame,
-                 t->volume, t->rate);
+        const struct tts_gain_change *g = packet->data;
+        tts_buffer_format(out, "# tone frame %u volume %g rate %g\n", g->frame, g->volume, g->rate);
     } else if (tts_is_word_or_mark(packet->kind)) {
         const struct tts_word *w = packet->data;
-        snprintf(comment, sizeof comment, "# %s frames %llu-%llu bytes %llu-%llu %s\n",
-                 packet->kind == TTS_PACKET_WORD ? "word" : "mark", (unsigned long long)w->begin,
-                 (unsigned long long)w->end, (unsigned long long)w->begin_byte,
-                 (unsigned long long)w->end_byte, tts_word_spelling(packet));
+        tts_buffer_format(out, "# %s frames %llu-%llu bytes %llu-%llu %s\n",
+                          packet->kind == TTS_PACKET_WORD ? "word" : "mark",
+                          (unsigned long long)w->begin, (unsigned long long)w->end,
+                          (unsigned long long)w->begin_byte, (unsigned long long)w->end_byte,
+                          tts_word_spelling(packet));
     } else if (packet->kind == TTS_PACKET_PAUSE) {
         const struct tts_pause *p = packet->data;
-        snprintf(comment, sizeof comment, "# pause seconds %g sentences %g\n", p->seconds,
-                 p->sentences);
+        tts_buffer_format(out, "# pause seconds %g sentences %g\n", p->seconds, p->sentences);
     } else {
         const float *values = packet->data;
         for (size_t i = 0; i < packet->size / sizeof *values; i++)
-            add_value(&printer->base.pending, values[i], (i + 1) % printer->width ? ' ' : '\n');
+            add_value(out, values[i], (i + 1) % printer->width ? ' ' : '\n');
         if (packet->kind == TTS_PACKET_SENTENCE)
-            snprintf(comment, sizeof comment, "# sentence end\n");
+            tts_buffer_string(out, "# sentence end\n");
     }
-    tts_buffer_string(&printer->base.pending, comment);
     return tts_writer_flush(&printer->base);
 }
 

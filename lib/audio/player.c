@@ -1,7 +1,7 @@
-/* Three threads play the audio. The caller's fills a ring. The device's empties it, and never
- * waits. A keeper opens the device, starts a stream when there is sound, and takes it down when it
- * has drained. A stream always ends by draining, at the end or after a silence, and samples that
- * come meanwhile stay in the ring for the next: so stopping loses nothing. */
+/* Plays audio with three threads. The caller's fills a ring buffer. The device's callback empties
+ * it, and never blocks. A controller opens the device, starts a stream when there is sound, and
+ * stops it once it has drained, at the end or after a silence. Samples that arrive meanwhile stay
+ * in the ring for the next stream, so stopping loses nothing. */
 #include <time.h>
 
 #include "audio/audio.h"
@@ -22,18 +22,17 @@ enum {
 struct player {
     struct tts_stage stage;
     const char *name;
-    bool has_keeper;
-    pthread_t keeper;
+    bool has_controller;
+    pthread_t controller;
 
     pthread_mutex_t lock; /* guards what follows, but is never taken to fill the device */
     pthread_cond_t changed;
     struct tts_audio_format format;
-    bool streaming, closing, failed, gone;
+    bool streaming, closing, failed, controller_done;
     struct tts_error error;
 
     atomic_bool finished;
-    size_t nlead,
-        nsilent; /* frames: still to lead in, and since the last sound. The device's own. */
+    size_t nlead, nsilent; /* the callback's: frames of lead-in left, and since the last sound */
     struct tts_ring ring;
 };
 
@@ -58,9 +57,10 @@ static void ended(void *self, bool failed)
 {
     struct player *p = self;
     pthread_mutex_lock(&p->lock);
-    if (failed && !p->failed)
+    if (failed && !p->failed) {
         tts_error_set(&p->error, "the audio device failed while playing");
-    p->failed |= failed;
+        p->failed = true;
+    }
     p->streaming = false;
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
@@ -88,7 +88,7 @@ static bool await_sound(struct player *p)
 }
 
 /* Calls the device only without the lock, which `ended` takes under the device's own. */
-static void *keep(void *self)
+static void *run_controller(void *self)
 {
     struct player *p = self;
     const struct tts_device_client client = {p, fill, ended};
@@ -113,14 +113,14 @@ static void *keep(void *self)
         p->failed = true;
         p->error = err;
     }
-    p->gone = true;
+    p->controller_done = true;
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
     tts_device_close(device);
     return NULL;
 }
 
-/* Drops the lock, and reports any fault of the keeper's. */
+/* Releases the lock, and reports the controller's failure if there has been anything to play. */
 static enum tts_status unlock(struct player *p)
 {
     bool failed = p->failed && atomic_load(&p->ring.nwritten);
@@ -133,7 +133,8 @@ static enum tts_status unlock(struct player *p)
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
     struct player *p = (struct player *)stage;
-    if (!p->has_keeper || (packet->kind != TTS_PACKET_FORMAT && packet->kind != TTS_PACKET_SAMPLES))
+    if (!p->has_controller ||
+        (packet->kind != TTS_PACKET_FORMAT && packet->kind != TTS_PACKET_SAMPLES))
         return TTS_OK;
     pthread_mutex_lock(&p->lock);
     if (packet->kind == TTS_PACKET_FORMAT)
@@ -167,7 +168,7 @@ static enum tts_status finish(struct tts_stage *stage)
     pthread_mutex_lock(&p->lock);
     atomic_store(&p->finished, true);
     pthread_cond_broadcast(&p->changed);
-    while (p->has_keeper && !p->gone)
+    while (p->has_controller && !p->controller_done)
         pthread_cond_wait(&p->changed, &p->lock);
     return unlock(p);
 }
@@ -179,8 +180,8 @@ static void release(struct tts_stage *stage)
     p->closing = true;
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
-    if (p->has_keeper)
-        pthread_join(p->keeper, NULL);
+    if (p->has_controller)
+        pthread_join(p->controller, NULL);
     pthread_cond_destroy(&p->changed);
     pthread_mutex_destroy(&p->lock);
 }
@@ -197,7 +198,7 @@ enum tts_status tts_player_new(struct tts_stage **out, const struct tts_setup *s
     pthread_cond_init(&p->changed, NULL);
     if (device && strcmp(device, "null") == 0)
         return TTS_OK;
-    int fault = pthread_create(&p->keeper, NULL, keep, p);
-    p->has_keeper = !fault;
+    int fault = pthread_create(&p->controller, NULL, run_controller, p);
+    p->has_controller = !fault;
     return fault ? TTS_FAIL(err, "cannot start a thread: %s", strerror(fault)) : TTS_OK;
 }

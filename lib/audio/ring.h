@@ -1,4 +1,4 @@
-/* Samples on their way from one thread to one other. Neither side ever waits or takes a lock. */
+/* A lock-free ring buffer of samples, for a single producer and a single consumer. */
 #ifndef TTS_AUDIO_RING_H
 #define TTS_AUDIO_RING_H
 

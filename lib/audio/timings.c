@@ -11,12 +11,10 @@ static void add_string(struct tts_buffer *out, const char *text)
 {
     tts_buffer_char(out, '"');
     for (; *text; text++) {
-        char escaped[8] = {*text};
         if ((unsigned char)*text < ' ')
-            snprintf(escaped, sizeof escaped, "\\u%04x", *text);
-        else if (*text == '"' || *text == '\\')
-            snprintf(escaped, sizeof escaped, "\\%c", *text);
-        tts_buffer_string(out, escaped);
+            tts_buffer_format(out, "\\u%04x", *text);
+        else
+            tts_buffer_format(out, *text == '"' || *text == '\\' ? "\\%c" : "%c", *text);
     }
     tts_buffer_char(out, '"');
 }
@@ -33,14 +31,12 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     /* In whole milliseconds, so that no locale can change the decimal point. */
     unsigned long long start_ms = word->begin * 1000 / timings->rate_hz,
                        end_ms = word->end * 1000 / timings->rate_hz;
-    char rest[192];
-    snprintf(rest, sizeof rest,
-             ",\"byte_start\":%llu,\"byte_end\":%llu,\"start\":%llu.%03llu,\"end\":%llu.%03llu}\n",
-             (unsigned long long)word->begin_byte, (unsigned long long)word->end_byte,
-             start_ms / 1000, start_ms % 1000, end_ms / 1000, end_ms % 1000);
     tts_buffer_string(out, packet->kind == TTS_PACKET_WORD ? "{\"word\":" : "{\"mark\":");
     add_string(out, tts_word_spelling(packet));
-    tts_buffer_string(out, rest);
+    tts_buffer_format(out, ",\"byte_start\":%llu,\"byte_end\":%llu",
+                      (unsigned long long)word->begin_byte, (unsigned long long)word->end_byte);
+    tts_buffer_format(out, ",\"start\":%llu.%03llu,\"end\":%llu.%03llu}\n", start_ms / 1000,
+                      start_ms % 1000, end_ms / 1000, end_ms % 1000);
     return TTS_OK;
 }
 

@@ -20,8 +20,8 @@ bool tts_fader_run(struct tts_fader *f, const float **samples, size_t count, boo
     size_t nsteps = f->steps.size / sizeof *steps;
     if (!nsteps)
         return !f->steps.failed;
-    tts_buffer_cut(&f->made, 0);
-    float *out = tts_buffer_grow(&f->made, count * sizeof *out);
+    tts_buffer_cut(&f->output, 0);
+    float *out = tts_buffer_grow(&f->output, count * sizeof *out);
     for (size_t i = 0; out && i < count; i++, f->nsamples++) {
         while (f->nsteps_taken < nsteps && steps[f->nsteps_taken].sample <= f->nsamples)
             f->target = steps[f->nsteps_taken++].volume;
@@ -39,6 +39,6 @@ bool tts_fader_run(struct tts_fader *f, const float **samples, size_t count, boo
 void tts_fader_reset(struct tts_fader *fader)
 {
     tts_buffer_free(&fader->steps);
-    tts_buffer_free(&fader->made);
+    tts_buffer_free(&fader->output);
     *fader = (struct tts_fader){0};
 }

@@ -1,4 +1,4 @@
-/* Changes the volume at set places in a sentence, too gently to click. */
+/* Applies volume changes at given samples of a sentence, with ramps so that they do not click. */
 #ifndef TTS_DSP_FADER_H
 #define TTS_DSP_FADER_H
 
@@ -6,13 +6,13 @@
 
 /* All zero is one that changes nothing. */
 struct tts_fader {
-    struct tts_buffer steps, made;
+    struct tts_buffer steps, output;
     size_t nsteps_taken;
     uint64_t nsamples;
     float volume, target;
 };
 
-/* In order, and before the sentence's first samples. */
+/* Schedules a change. Call it in order of `sample`, before the sentence's first samples. */
 void tts_fader_set(struct tts_fader *fader, uint64_t sample, float volume);
 /* May replace *samples with the result, which lasts until the next call. `last` ends the sentence.
  * False if memory has run out. */

@@ -5,12 +5,12 @@
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK = 64 };   /* 3 ms at 22,050 Hz */
-#define CEILING 0.89f  /* -1 dBFS, which leaves room for a lossy encoder's overshoot */
-#define RECOVERY 0.02f /* of the gain, in a block */
+enum { BLOCK = 64 };  /* 3 ms at 22,050 Hz */
+#define CEILING 0.89f /* -1 dBFS, which leaves room for a lossy encoder's overshoot */
+#define RELEASE 0.02f /* the most that the gain factor can rise in a block */
 
-/* Samples on each side of a point between two, for the value there. A peak between samples is
- * seldom over twice as high as they are, so only loud blocks are looked into. */
+/* True peaks are found by 4x oversampling, with REACH samples on each side. They are seldom over
+ * twice the sample peak, so only loud blocks are oversampled. */
 enum { REACH = 6, PHASES = 4 };
 
 size_t tts_limiter_add(struct tts_limiter *limiter, const float *samples, size_t count, bool last)
@@ -25,7 +25,7 @@ size_t tts_limiter_add(struct tts_limiter *limiter, const float *samples, size_t
     return nheld;
 }
 
-static float peak_between(const struct tts_kernels *kernels, const float *block)
+static float true_peak(const struct tts_kernels *kernels, const float *block)
 {
     /* sinc under a Hann window, at a quarter, a half and three quarters of a sample */
     static const float taps[PHASES - 1][2 * REACH] = {
@@ -43,12 +43,12 @@ static float peak_between(const struct tts_kernels *kernels, const float *block)
     return kernels->peak(values[0], (PHASES - 1) * BLOCK);
 }
 
-static float safe_share(const struct tts_limiter *limiter, const float *block, bool has_past)
+static float find_attenuation(const struct tts_limiter *limiter, const float *block, bool has_past)
 {
     float ceiling = limiter->true_peak_ceiling > 0 ? limiter->true_peak_ceiling : CEILING;
     float peak = limiter->kernels->peak(block, BLOCK) * limiter->gain;
     if (limiter->true_peak_ceiling > 0 && has_past && peak > ceiling / 2)
-        peak = fmaxf(peak, peak_between(limiter->kernels, block) * limiter->gain);
+        peak = fmaxf(peak, true_peak(limiter->kernels, block) * limiter->gain);
     return peak > ceiling ? ceiling / peak : 1;
 }
 
@@ -56,17 +56,20 @@ void tts_limiter_take(struct tts_limiter *limiter, int16_t *out, size_t count, b
 {
     const float *held = (const float *)limiter->held.data;
     float full = limiter->gain * INT16_MAX;
-    if (count && !limiter->started)
-        limiter->share = limiter->safe = safe_share(limiter, held, false);
-    limiter->started |= count > 0;
+    if (count && !limiter->started) {
+        limiter->attenuation = limiter->safe_attenuation = find_attenuation(limiter, held, false);
+        limiter->started = true;
+    }
     for (size_t at = 0; at < count; at += BLOCK) {
-        float safe_next = safe_share(limiter, held + at + BLOCK, true), share = limiter->share;
-        limiter->share = TTS_MIN(TTS_MIN(limiter->safe, safe_next), share + RECOVERY);
+        float safe_next = find_attenuation(limiter, held + at + BLOCK, true),
+              attenuation = limiter->attenuation;
+        limiter->attenuation =
+            TTS_MIN(TTS_MIN(limiter->safe_attenuation, safe_next), attenuation + RELEASE);
         int16_t block[BLOCK];
-        limiter->kernels->to_int16(block, held + at, BLOCK, share * full,
-                                   (limiter->share - share) * full / BLOCK);
+        limiter->kernels->to_int16(block, held + at, BLOCK, attenuation * full,
+                                   (limiter->attenuation - attenuation) * full / BLOCK);
         memcpy(out + at, block, TTS_MIN(count - at, BLOCK) * sizeof *out);
-        limiter->safe = safe_next;
+        limiter->safe_attenuation = safe_next;
     }
     tts_buffer_drop(&limiter->held, count * sizeof *held);
     if (last)

@@ -1,4 +1,4 @@
-/* Floats to 16-bit samples, at a fixed gain that is lowered, briefly, wherever it would clip. */
+/* A look-ahead peak limiter: applies a gain, lowers it where it would clip, and outputs int16. */
 #ifndef TTS_DSP_LIMITER_H
 #define TTS_DSP_LIMITER_H
 
@@ -8,11 +8,11 @@
 struct tts_limiter {
     const struct tts_kernels *kernels;
     float gain;
-    /* If it is set, this holds between the samples too. Otherwise they stay under -1 dBFS. */
+    /* If set, the limit for inter-sample peaks too. Otherwise samples stay under -1 dBFS. */
     float true_peak_ceiling;
     bool started;
-    float safe;             /* the most of the gain that the first waiting block can bear */
-    float share;            /* of the gain, where the waiting samples begin */
+    float safe_attenuation; /* the largest factor at which the first held block does not clip */
+    float attenuation;      /* the factor on the gain, up to 1, at the first held sample */
     struct tts_buffer held; /* floats */
 };
 

@@ -39,12 +39,12 @@ double tts_mel_centre_hz(double band);
 
 /* The spectrum of x[TTS_MEL_FFT] under the window. */
 void tts_mel_analyse(const struct tts_mel *mel, struct tts_mel_spectrum *y, const float *x);
-/* Adds to y[TTS_MEL_FFT] a frame's share of the samples. */
+/* The inverse STFT: overlap-adds one windowed frame to y[TTS_MEL_FFT]. */
 void tts_mel_synthesise(const struct tts_mel *mel, float *y, const struct tts_mel_spectrum *x);
 
 /* One frame, from x[TTS_MEL_FFT]. */
 void tts_mel_frame(const struct tts_mel *mel, float *frame, const float *x);
-/* Magnitudes[TTS_MEL_BINS], none negative, that come near to giving the frame. */
+/* Estimates non-negative magnitudes[TTS_MEL_BINS] whose log-mel frame is close to `frame`. */
 void tts_mel_invert(const struct tts_mel *mel, float *magnitudes, const float *frame);
 
 #endif

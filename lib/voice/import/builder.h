@@ -10,15 +10,15 @@ struct tts_builder {
     struct tts_buffer tensors, values; /* the offsets count from the start of the values */
 };
 
-/* Returns room for the values, which lasts until the next call; or NULL, and then the builder has
- * failed. The name fits a tensor's. */
+/* Adds a tensor, whose name must fit, and returns its zeroed values to fill in before the next
+ * call. Returns NULL if memory runs out. */
 float *tts_builder_add(struct tts_builder *builder, const char *name, size_t nrows, size_t ncolumns,
                        size_t depth);
 /* NULL if there is none. */
 const struct tts_tensor *tts_builder_find(const struct tts_builder *builder, const char *name);
 bool tts_builder_failed(const struct tts_builder *builder);
 size_t tts_builder_size(const struct tts_builder *builder);
-/* `net` is zeroed room of that size. */
+/* `net` points to tts_builder_size zeroed bytes. */
 void tts_builder_write(const struct tts_builder *builder, struct tts_net *net, const char *name);
 void tts_builder_free(struct tts_builder *builder);
 

@@ -1,11 +1,10 @@
-/* The exporter renames what it folds, merges equal tensors, and keeps strides and dilations only in
- * the nodes. So tensors are found by how the graph uses them: a convolution by its bias, which
- * keeps its name, and a table by what indexes it. */
+/* PyTorch's ONNX exporter renames constants that it folds, merges equal tensors, and keeps strides
+ * and dilations only in the nodes. So tensors are found by how the graph uses them: a convolution
+ * by its bias, which keeps its name, and an embedding table by the input that indexes it. */
 #include "voice/import/onnx.h"
 
 #include <math.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 #include "base/utf8.h"
@@ -35,7 +34,7 @@ struct array {
     size_t shape[3], count;
 };
 
-static bool is(const node *n, const char *type, size_t ninputs)
+static bool is_op(const node *n, const char *type, size_t ninputs)
 {
     return strcmp(n->op_type, type) == 0 && n->n_input >= ninputs && n->n_output == 1;
 }
@@ -54,7 +53,7 @@ static int64_t first_int(const node *n, const char *name, int64_t otherwise)
     return found && found->n_ints ? found->ints[0] : otherwise;
 }
 
-static const node *maker_of(const struct reader *r, const char *name)
+static const node *producer_of(const struct reader *r, const char *name)
 {
     for (size_t i = 0; i < r->graph->n_node; i++)
         if (r->graph->node[i]->n_output == 1 && strcmp(r->graph->node[i]->output[0], name) == 0)
@@ -69,12 +68,12 @@ static const tensor *constant(const struct reader *r, const char *name)
         for (size_t i = 0; i < r->graph->n_initializer; i++)
             if (strcmp(r->graph->initializer[i]->name, name) == 0)
                 return r->graph->initializer[i];
-        const node *maker = maker_of(r, name);
-        if (!maker || !is(maker, "Identity", 1))
-            return maker && is(maker, "Constant", 0) && attribute(maker, "value")
-                       ? attribute(maker, "value")->t
-                       : NULL;
-        name = maker->input[0];
+        const node *producer = producer_of(r, name);
+        if (producer && is_op(producer, "Constant", 0) && attribute(producer, "value"))
+            return attribute(producer, "value")->t;
+        if (!producer || !is_op(producer, "Identity", 1))
+            return NULL;
+        name = producer->input[0];
     }
     return NULL;
 }
@@ -89,15 +88,17 @@ static enum tts_status find_array(struct reader *r, const char *name, struct arr
                                           : (const char *)t->raw_data.data,
                           {1, 1, 1},
                           1};
-    bool good = t->n_dims <= 3;
-    for (size_t i = 0; good && i < t->n_dims; i++) {
-        good = t->dims[i] > 0 && t->dims[i] <= 1 << 16;
-        out->count *= out->shape[i] = (size_t)t->dims[i];
+    bool ok = t->n_dims <= 3;
+    for (size_t i = 0; ok && i < t->n_dims; i++) {
+        ok = t->dims[i] > 0 && t->dims[i] <= 1 << 16;
+        out->shape[i] = (size_t)t->dims[i];
+        out->count *= out->shape[i];
     }
-    if (!good || out->count * sizeof(float) !=
-                     (t->n_float_data ? t->n_float_data * sizeof(float) : t->raw_data.len))
+    if (!ok || out->count * sizeof(float) !=
+                   (t->n_float_data ? t->n_float_data * sizeof(float) : t->raw_data.len))
         return TTS_FAIL(r->err, "its %.80s is damaged, or lies in another file", name);
-    if (++r->ntensors > TENSORS_MAX || (r->nvalues += out->count) > VALUES_MAX)
+    r->nvalues += out->count;
+    if (++r->ntensors > TENSORS_MAX || r->nvalues > VALUES_MAX)
         return TTS_FAIL(r->err, "it has over %d tensors, or over 1 GiB of them", TENSORS_MAX);
     return TTS_OK;
 }
@@ -164,20 +165,21 @@ static enum tts_status read_convolution(struct reader *r, const node *n)
         return TTS_FAIL(r->err, "it is not a Piper voice: one of its layers is called %.80s", bias);
     char name[NAME_BYTES];
     snprintf(name, sizeof name, "%.*s", (int)(strlen(bias) - strlen(".bias")), bias);
-    TTS_TRY(is(n, "Conv", 3) ? copy(r, name, ".weight", n->input[1]) : put_transposed(r, name, n));
+    TTS_TRY(is_op(n, "Conv", 3) ? copy(r, name, ".weight", n->input[1])
+                                : put_transposed(r, name, n));
     TTS_TRY(copy(r, name, ".bias", bias));
     float dilation = (float)first_int(n, "dilations", 1);
     return put(r, name, ".dilation", &(struct array){(const char *)&dilation, {1, 1, 1}, 1});
 }
 
-/* exp(-logs), of which the exporter has folded none, some or all. */
+/* Evaluates exp(-logs), however much of that the exporter has already folded into a constant. */
 static enum tts_status read_scale(struct reader *r, const char *name, float scale[2], size_t depth)
 {
-    const node *maker = maker_of(r, name);
-    if (maker && depth < CHAIN_MAX && (is(maker, "Exp", 1) || is(maker, "Neg", 1))) {
-        TTS_TRY(read_scale(r, maker->input[0], scale, depth + 1));
+    const node *producer = producer_of(r, name);
+    if (producer && depth < CHAIN_MAX && (is_op(producer, "Exp", 1) || is_op(producer, "Neg", 1))) {
+        TTS_TRY(read_scale(r, producer->input[0], scale, depth + 1));
         for (size_t i = 0; i < 2; i++)
-            scale[i] = is(maker, "Exp", 1) ? expf(scale[i]) : -scale[i];
+            scale[i] = is_op(producer, "Exp", 1) ? expf(scale[i]) : -scale[i];
         return TTS_OK;
     }
     struct array array;
@@ -194,7 +196,7 @@ static enum tts_status read_affine(struct reader *r, const node *subtraction)
     TTS_TRY(copy(r, "dp.flows.0.m", "", subtraction->input[1]));
     for (size_t i = 0; i < r->graph->n_node; i++) {
         const node *n = r->graph->node[i];
-        if (is(n, "Mul", 2) && strcmp(n->input[0], subtraction->output[0]) == 0) {
+        if (is_op(n, "Mul", 2) && strcmp(n->input[0], subtraction->output[0]) == 0) {
             float scale[2];
             TTS_TRY(read_scale(r, n->input[1], scale, 0));
             return put(r, "dp.flows.0.scale", "",
@@ -206,13 +208,13 @@ static enum tts_status read_affine(struct reader *r, const node *subtraction)
 
 static enum tts_status read_node(struct reader *r, const node *n)
 {
-    if (is(n, "Conv", 2) || is(n, "ConvTranspose", 3))
+    if (is_op(n, "Conv", 2) || is_op(n, "ConvTranspose", 3))
         return read_convolution(r, n);
-    if (is(n, "Sub", 2) && strcmp(n->input[1], "dp.flows.0.m") == 0)
+    if (is_op(n, "Sub", 2) && strcmp(n->input[1], "dp.flows.0.m") == 0)
         return read_affine(r, n);
-    if (is(n, "Gather", 2) && strcmp(n->input[1], "input") == 0)
+    if (is_op(n, "Gather", 2) && strcmp(n->input[1], "input") == 0)
         return copy(r, "embedding", "", n->input[0]);
-    if (is(n, "Gather", 2) && strcmp(n->input[1], "sid") == 0) {
+    if (is_op(n, "Gather", 2) && strcmp(n->input[1], "sid") == 0) {
         TTS_TRY(copy(r, "dec.speakers", "", n->input[0]));
         return copy(r, "speakers", "", n->input[0]);
     }
@@ -228,17 +230,17 @@ static enum tts_status read_node(struct reader *r, const node *n)
 
 static enum tts_status read_graph(struct reader *r)
 {
-    static const char *const landmarks[] = {"enc_p.proj.bias", "flow.flows.0.pre.bias",
-                                            "dp.flows.3.pre.bias", "dec.conv_pre.bias",
-                                            "dec.ups.0.bias"};
+    static const char *const required[] = {"enc_p.proj.bias", "flow.flows.0.pre.bias",
+                                           "dp.flows.3.pre.bias", "dec.conv_pre.bias",
+                                           "dec.ups.0.bias"};
     if (r->graph->n_node > NODES_MAX || r->graph->n_initializer > NODES_MAX)
         return TTS_FAIL(r->err, "it is not a Piper voice: it has over %d nodes", NODES_MAX);
-    for (size_t i = 0; i < TTS_COUNT(landmarks); i++)
-        if (!constant(r, landmarks[i]))
+    for (size_t i = 0; i < TTS_COUNT(required); i++)
+        if (!constant(r, required[i]))
             return TTS_FAIL(
                 r->err,
                 "it is not a Piper voice, but a network of another architecture: it has no %s",
-                landmarks[i]);
+                required[i]);
     for (size_t i = 0; i < r->graph->n_node; i++)
         TTS_TRY(read_node(r, r->graph->node[i]));
     return TTS_OK;

@@ -6,6 +6,7 @@
 #include <strings.h>
 
 #include "base/utf8.h"
+#include "nn/nn.h"
 #include "voice/import/onnx.h"
 
 enum { SYMBOLS_MAX = 1024, FIELD_BYTES = 400 };
@@ -30,7 +31,7 @@ static double number(const struct import *im, const char *object, const char *ke
     return json_is_number(value) ? json_number_value(value) : otherwise;
 }
 
-static size_t extent(const struct tts_builder *builder, const char *name, size_t axis)
+static size_t dimension(const struct tts_builder *builder, const char *name, size_t axis)
 {
     const struct tts_tensor *tensor = tts_builder_find(builder, name);
     return tensor ? tensor->shape[axis] : 0;
@@ -44,8 +45,7 @@ static void add_table(struct import *im, const char *name, const float *values, 
         memcpy(room, values, nrows * ncolumns * sizeof *room);
 }
 
-/* Adds others' text to the card: to a bounded length, and with `space` for what would break a line.
- */
+/* Adds untrusted text to the card, truncated, and with `space` for each space or control code. */
 static void add_text(struct tts_buffer *card, const char *text, char space)
 {
     for (const char *end = text + TTS_MIN(tts_utf8_span(text), FIELD_BYTES); text < end;) {
@@ -66,13 +66,16 @@ static float id_of(const struct import *im, const char *symbol)
 {
     const json_t *ids = member(im, "phoneme_id_map", symbol), *id = json_array_get(ids, 0);
     bool known = json_array_size(ids) == 1 && json_is_integer(id) && json_integer_value(id) >= 0 &&
-                 (size_t)json_integer_value(id) < extent(&im->vits, "embedding", 0);
+                 (size_t)json_integer_value(id) < dimension(&im->vits, "embedding", 0);
     return known ? (float)json_integer_value(id) : -1;
 }
 
 static bool is_one_character(const char *text)
 {
-    return text && *text && (tts_utf8_next(&text), !*text);
+    if (!text || !*text)
+        return false;
+    tts_utf8_next(&text);
+    return !*text;
 }
 
 /* For punctuation that espeak-ng also writes inside words, where Piper takes it as it comes. */
@@ -135,7 +138,8 @@ static enum tts_status read_clusters(struct import *im)
         }
         char both[16];
         snprintf(both, sizeof both, "%s%s", parts[0], parts[1]);
-        if ((clusters[i][2] = id_of(im, both)) < 0)
+        clusters[i][2] = id_of(im, both);
+        if (clusters[i][2] < 0)
             return TTS_FAIL(im->err, "its .json has no id for the cluster '%s'", both);
     }
     if (count)
@@ -146,7 +150,7 @@ static enum tts_status read_clusters(struct import *im)
 static void read_speakers(struct import *im, size_t count)
 {
     json_t *map = member(im, NULL, "speaker_id_map");
-    size_t usual =
+    size_t default_id =
         (size_t)TTS_MIN(TTS_MAX(number(im, NULL, "default_speaker_id", 0), 0), (double)count - 1);
     struct tts_buffer name = {0};
     tts_buffer_string(&im->card, "speakers:");
@@ -159,7 +163,7 @@ static void read_speakers(struct import *im, size_t count)
         add_text(&im->card, at ? json_object_iter_key(at) : "", '_');
         if (im->card.size == begin)
             tts_buffer_number(&im->card, id);
-        if (id == usual && !im->card.failed)
+        if (id == default_id && !im->card.failed)
             tts_buffer_string(&name, im->card.data + begin);
     }
     tts_buffer_format(&im->card, "\nspeaker: %s\n", tts_buffer_text(&name));
@@ -170,25 +174,24 @@ static enum tts_status read_sizes(struct import *im)
 {
     double hop = 1;
     for (size_t i = 0;; i++) {
-        char weight[32], bias[32];
-        snprintf(weight, sizeof weight, "ups.%zu.weight", i);
-        snprintf(bias, sizeof bias, "ups.%zu.bias", i);
-        if (!extent(&im->decoder, bias, 0))
+        const char *weight = TTS_NAME("ups.%zu.weight", i), *bias = TTS_NAME("ups.%zu.bias", i);
+        if (!dimension(&im->decoder, bias, 0))
             break;
-        hop *= (double)extent(&im->decoder, weight, 0) / (double)extent(&im->decoder, bias, 0);
+        hop *=
+            (double)dimension(&im->decoder, weight, 0) / (double)dimension(&im->decoder, bias, 0);
     }
-    size_t nspeakers = TTS_MAX(extent(&im->vits, "speakers", 0), 1);
+    size_t nspeakers = TTS_MAX(dimension(&im->vits, "speakers", 0), 1);
     const struct {
         const char *key;
         double found;
-    } sizes[] = {{"num_symbols", (double)extent(&im->vits, "embedding", 0)},
+    } sizes[] = {{"num_symbols", (double)dimension(&im->vits, "embedding", 0)},
                  {"num_speakers", (double)nspeakers}};
     for (size_t i = 0; i < TTS_COUNT(sizes); i++) {
-        double said = number(im, NULL, sizes[i].key, sizes[i].found);
-        if (said != sizes[i].found)
+        double declared = number(im, NULL, sizes[i].key, sizes[i].found);
+        if (declared != sizes[i].found)
             return TTS_FAIL(
                 im->err, "its .json is another voice's: %s is %.0f there, and %.0f in the network",
-                sizes[i].key, said, sizes[i].found);
+                sizes[i].key, declared, sizes[i].found);
     }
     double rate_hz = number(im, "audio", "sample_rate", 0);
     if (rate_hz < 8000 || rate_hz > 96000)
@@ -196,7 +199,7 @@ static enum tts_status read_sizes(struct import *im)
     if (nspeakers > 4096)
         return TTS_FAIL(im->err, "it has over 4096 speakers");
     tts_buffer_format(&im->card, "rate: %.0f\nhop: %.0f\nwidth: %zu\n", rate_hz, hop,
-                      extent(&im->decoder, "conv_pre.weight", 1));
+                      dimension(&im->decoder, "conv_pre.weight", 1));
     if (nspeakers > 1)
         read_speakers(im, nspeakers);
     return TTS_OK;
@@ -264,7 +267,7 @@ static void read_licence(struct import *im, const struct tts_mapping *card)
     add_field(&im->card, "licence", licence);
 }
 
-static enum tts_status join(struct import *im, struct tts_voice *voice)
+static enum tts_status assemble_voice(struct import *im, struct tts_voice *voice)
 {
     /* A latent suits only the decoder that it was trained with. */
     tts_buffer_format(
@@ -290,7 +293,8 @@ static enum tts_status read_json(struct import *im, const struct tts_piper *pipe
     const char *json = (const char *)piper->json.data;
     size_t skip = piper->json.size >= 3 && memcmp(json, "\xEF\xBB\xBF", 3) == 0 ? 3 : 0;
     json_error_t fault;
-    if (!(im->config = json_loadb(json + skip, piper->json.size - skip, 0, &fault)))
+    im->config = json_loadb(json + skip, piper->json.size - skip, 0, &fault);
+    if (!im->config)
         return TTS_FAIL(im->err, "its .json is not JSON in UTF-8: line %d: %s", fault.line,
                         fault.text);
     tts_buffer_string(&im->card, "tts-voice 1\n");
@@ -311,7 +315,7 @@ static enum tts_status convert(struct import *im, struct tts_voice *voice,
     read_licence(im, &piper->card);
     add_field(&im->card, "origin", piper->origin);
     tts_buffer_format(&im->card, "stamp: %016llx\n", (unsigned long long)tts_piper_stamp(piper));
-    return join(im, voice);
+    return assemble_voice(im, voice);
 }
 
 static enum tts_status end_import(struct import *im, const struct tts_piper *piper,
