@@ -5,10 +5,10 @@
 
 int main(int argc, char **argv)
 {
-    static const struct tts_route route = {{tts_line_reader_new, tts_acoustic_loader_new},
-                                           .side_by_side = {tts_acoustic_runner_new}};
+    static const struct tts_route route = {{&tts_line_reader, &tts_acoustic_loader},
+                                           .side_by_side = {&tts_acoustic_runner}};
     struct command command = {"tts-acoustic", "[FILE]", "Turn lines of IPA into mel frames.",
                               .user = FOR_ACOUSTIC, TTS_NEEDS_SPEECH | TTS_NEEDS_THREADS};
     command_parse(&command, argc, argv);
-    return command_filter(&command, &route, tts_frames_writer_new);
+    return command_filter(&command, &route, &tts_frames_writer);
 }

@@ -10,10 +10,10 @@ static enum tts_status open_stages(struct command *c)
     if (c->npy)
         TTS_TRY(tts_npy_writer_new(sink++, &c->setup, c->npy, &c->error));
     if (sink == c->sinks)
-        TTS_TRY((c->from_npy ? tts_frames_writer_new : tts_frames_printer_new)(sink, &c->setup,
-                                                                               &c->error));
-    return (c->from_npy ? tts_npy_reader_new : tts_frames_reader_new)(&c->stage, &c->setup,
-                                                                      &c->error);
+        TTS_TRY(tts_stage_new(sink, c->from_npy ? &tts_frames_writer : &tts_frames_printer,
+                              &c->setup, &c->error));
+    return tts_stage_new(&c->stage, c->from_npy ? &tts_npy_reader : &tts_frames_reader, &c->setup,
+                         &c->error);
 }
 
 int main(int argc, char **argv)

@@ -6,9 +6,9 @@
 int main(int argc, char **argv)
 {
     static const struct tts_route route = {
-        .on_caller = {tts_line_reader_new, tts_respeller_new, tts_g2p_new}};
+        .on_caller = {&tts_line_reader, &tts_respeller, &tts_g2p}};
     struct command command = {"tts-g2p", "[FILE]", "Turn lines of words into lines of IPA.",
                               .user = FOR_G2P, TTS_NEEDS_LEXICON};
     command_parse(&command, argc, argv);
-    return command_filter(&command, &route, tts_line_writer_new);
+    return command_filter(&command, &route, &tts_line_writer);
 }

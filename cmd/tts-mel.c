@@ -8,7 +8,7 @@ int main(int argc, char **argv)
                               .user = FOR_MEL};
     command_parse(&command, argc, argv);
     enum tts_status status =
-        tts_frames_writer_new(&command.sinks[0], &command.setup, &command.error);
+        tts_stage_new(&command.sinks[0], &tts_frames_writer, &command.setup, &command.error);
     if (status == TTS_OK)
         status = tts_recording_new(&command.stage, &command.setup, command.input, &command.error);
     /* The stage does its own reading. */

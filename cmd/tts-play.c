@@ -12,6 +12,6 @@ int main(int argc, char **argv)
     enum tts_status status =
         tts_player_new(&command.sinks[0], &command.setup, command.device, &command.error);
     if (status == TTS_OK)
-        status = tts_wav_reader_new(&command.stage, &command.setup, &command.error);
+        status = tts_stage_new(&command.stage, &tts_wav_reader, &command.setup, &command.error);
     return command_run(&command, status);
 }

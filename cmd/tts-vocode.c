@@ -4,9 +4,8 @@
 
 int main(int argc, char **argv)
 {
-    static const struct tts_route route = {{tts_frames_reader_new, tts_vocoder_loader_new},
-                                           {tts_vocoder_runner_new},
-                                           {tts_joiner_new}};
+    static const struct tts_route route = {
+        {&tts_frames_reader, &tts_vocoder_loader}, {&tts_vocoder_runner}, {&tts_joiner}};
     struct command command = {"tts-vocode", "[FILE]",
                               "Turn mel frames into audio: WAV on standard output, or a file.",
                               .user = FOR_VOCODE, TTS_NEEDS_SPEECH | TTS_NEEDS_THREADS};

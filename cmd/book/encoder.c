@@ -20,12 +20,7 @@ static enum tts_status store(struct tts_stage *stage, const struct tts_packet *p
     return status == TTS_OK ? TTS_OK : tts_stage_emit(stage, TTS_PACKET_TASK, &fault, sizeof fault);
 }
 
-static enum tts_status new_storer(struct tts_stage **out, const struct tts_setup *setup,
-                                  struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct tts_stage), .push = store};
-    return tts_stage_new(out, &ops, setup, err);
-}
+static const struct tts_stage_ops storer = {sizeof(struct tts_stage), .push = store};
 
 static enum tts_status wait_for(struct tts_encoder *e, enum tts_wait wait, struct tts_error *err)
 {
@@ -46,7 +41,7 @@ static enum tts_status wait_for(struct tts_encoder *e, enum tts_wait wait, struc
 enum tts_status tts_encoder_add(struct tts_encoder *e, const struct tts_spoken_chapter *spoken,
                                 const struct tts_buffer *times, struct tts_error *err)
 {
-    static const struct tts_route route = {.side_by_side = {new_storer}};
+    static const struct tts_route route = {.side_by_side = {&storer}};
     struct tts_buffer task = {0};
     tts_buffer_add(&task, spoken, sizeof *spoken);
     tts_buffer_add(&task, times->data, times->size);

@@ -107,7 +107,7 @@ enum tts_status tts_plan_make(struct tts_plan *plan, const struct tts_book *book
                         (float)setup->options.sentence_pause_s};
     struct tts_stage *stage;
     enum tts_status status = tts_chain_new(
-        &stage, setup, (tts_stage_maker *[]){tts_normalize_new, tts_g2p_new, NULL}, err);
+        &stage, setup, (const struct tts_stage_ops *[]){&tts_normalizer, &tts_g2p, NULL}, err);
     if (status == TTS_OK)
         status = tts_stage_run(stage, plan->text.data, plan->text.size, take_line, &p, err);
     tts_stage_free(stage);

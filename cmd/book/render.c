@@ -245,9 +245,9 @@ static enum tts_status run_route(struct render *r, const struct tts_route *route
 static enum tts_status speak(struct render *r, size_t nbytes)
 {
     static const struct tts_route from_phonemes = {
-        {tts_line_reader_new, tts_acoustic_loader_new, tts_vocoder_loader_new},
-        {tts_acoustic_runner_new, tts_vocoder_runner_new},
-        {tts_joiner_new}};
+        {&tts_line_reader, &tts_acoustic_loader, &tts_vocoder_loader},
+        {&tts_acoustic_runner, &tts_vocoder_runner},
+        {&tts_joiner}};
     r->done_before = r->progress.done;
     r->chapter_size = nbytes;
     TTS_TRY(run_route(r, &from_phonemes, &r->plan.lines, take_sound));

@@ -61,7 +61,8 @@ void *command_realloc(void *old, size_t size);
  * only stages `on_caller`. */
 enum tts_status command_open(struct command *command, const struct tts_route *route);
 /* Makes a sink, and then does as command_open and command_run. */
-int command_filter(struct command *command, const struct tts_route *route, tts_stage_maker *sink);
+int command_filter(struct command *command, const struct tts_route *route,
+                   const struct tts_stage_ops *sink);
 /* `opened` says how making the stage and sinks went. Frees them, and returns the exit status. */
 int command_run(struct command *command, enum tts_status opened);
 void command_print_stats(const struct command *command, double first_output_s, double blocked_s,

@@ -200,9 +200,11 @@ enum tts_status command_open(struct command *command, const struct tts_route *ro
     return tts_chain_new(&command->stage, setup, route->on_caller, &command->error);
 }
 
-int command_filter(struct command *command, const struct tts_route *route, tts_stage_maker *sink)
+int command_filter(struct command *command, const struct tts_route *route,
+                   const struct tts_stage_ops *sink)
 {
-    enum tts_status status = sink(&command->sinks[0], &command->setup, &command->error);
+    enum tts_status status =
+        tts_stage_new(&command->sinks[0], sink, &command->setup, &command->error);
     if (status == TTS_OK)
         status = command_open(command, route);
     return command_run(command, status);

@@ -179,10 +179,5 @@ static enum tts_status give_frames(struct tts_stage *stage, enum tts_wait wait)
                           count * sizeof *frames);
 }
 
-enum tts_status tts_npy_reader_new(struct tts_stage **out, const struct tts_setup *setup,
-                                   struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, give_frames,
-                                             finish_reader, tts_parser_release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_npy_reader = {sizeof(struct reader), read_bytes, give_frames,
+                                             finish_reader, .release = tts_parser_release};

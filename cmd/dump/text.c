@@ -54,10 +54,6 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     return tts_writer_flush(&printer->base);
 }
 
-enum tts_status tts_frames_printer_new(struct tts_stage **out, const struct tts_setup *setup,
-                                       struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {
-        sizeof(struct printer), push, .finish = tts_writer_finish, .release = tts_writer_release};
-    return tts_writer_new(out, &ops, setup, "-", false, err);
-}
+const struct tts_stage_ops tts_frames_printer = {
+    sizeof(struct printer), push, .finish = tts_writer_finish, .release = tts_writer_release,
+    .open = tts_writer_open_text};

@@ -5,13 +5,13 @@
 #include "stream/stage.h"
 
 /* The first three take a frame stream's packets. They borrow path; "-" is standard output. */
-tts_stage_maker tts_frames_printer_new;
+extern const struct tts_stage_ops tts_frames_printer;
 enum tts_status tts_picture_new(struct tts_stage **out, const struct tts_setup *setup,
                                 const char *path, struct tts_error *err);
 enum tts_status tts_npy_writer_new(struct tts_stage **out, const struct tts_setup *setup,
                                    const char *path, struct tts_error *err);
 
 /* BYTES of a NumPy array to one sentence of log-mel frames. */
-tts_stage_maker tts_npy_reader_new;
+extern const struct tts_stage_ops tts_npy_reader;
 
 #endif

@@ -140,9 +140,4 @@ static void release(struct tts_stage *stage)
     tts_cache_put(r->current.voice);
 }
 
-enum tts_status tts_respeller_new(struct tts_stage **out, const struct tts_setup *setup,
-                                  struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct respeller), push, .release = release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_respeller = {sizeof(struct respeller), push, .release = release};

@@ -4,6 +4,6 @@
 #include "stream/stage.h"
 
 /* LINE to LINE: applies the setup's lexicon, where tts-normalize may not have. */
-tts_stage_maker tts_respeller_new;
+extern const struct tts_stage_ops tts_respeller;
 
 #endif

@@ -88,7 +88,7 @@ static bool is_readable(const char *ssml)
     struct tts_stage *stage = NULL;
     struct tts_error ignored;
     bool readable = tts_setup_open(&setup, TTS_NEEDS_LEXICON, &ignored) == TTS_OK &&
-                    tts_normalize_new(&stage, &setup, &ignored) == TTS_OK &&
+                    tts_stage_new(&stage, &tts_normalizer, &setup, &ignored) == TTS_OK &&
                     tts_stage_run(stage, ssml, strlen(ssml), NULL, NULL, &ignored) == TTS_OK;
     tts_stage_free(stage);
     tts_setup_close(&setup, TTS_NEEDS_LEXICON);

@@ -134,12 +134,13 @@ static void release(struct tts_stage *stage)
     tts_cache_put(l->current.voice);
 }
 
-enum tts_status tts_acoustic_loader_new(struct tts_stage **out, const struct tts_setup *setup,
-                                        struct tts_error *err)
+static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct loader), push, work, finish, release};
-    TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    struct loader *l = (struct loader *)*out;
+    const struct tts_setup *setup = stage->setup;
+    struct loader *l = (struct loader *)stage;
     l->symbols.pause = TTS_USUAL_PAUSE;
     return setup->voice ? load(l, setup->voice, err) : TTS_OK;
 }
+
+const struct tts_stage_ops tts_acoustic_loader = {
+    sizeof(struct loader), push, work, finish, release, .open = open_stage};

@@ -7,8 +7,8 @@
 
 /* Gives a HEADER wherever the voice changes. Each sentence is a MODEL; any PAUSE, PROSODY, WORD and
  * MARK, counted in symbols; and SYMBOLS. */
-tts_stage_maker tts_acoustic_loader_new;
+extern const struct tts_stage_ops tts_acoustic_loader;
 /* Turns one such sentence into frames. */
-tts_stage_maker tts_acoustic_runner_new;
+extern const struct tts_stage_ops tts_acoustic_runner;
 
 #endif

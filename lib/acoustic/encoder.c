@@ -26,7 +26,6 @@ struct tts_encoding tts_encoding_new(struct tts_nn *nn, const struct tts_encoder
         .local = tts_stack_histories(nn, &encoder->local),
         .blocks = tts_stack_histories(nn, &encoder->blocks),
         .buffer = tts_nn_rows(nn, TTS_SENTENCE_MAX, encoder->width, encoder->local.reach),
-        .scratch = tts_attention_scratch(nn, encoder->width, TTS_SENTENCE_MAX),
     };
 }
 
@@ -36,16 +35,24 @@ void tts_encoding_run(struct tts_nn *nn, struct tts_encoding *e,
     const struct tts_encoder *encoder = e->encoder;
     size_t width = encoder->width, row_size = width * sizeof(float);
     struct tts_rows x = {e->buffer, sentence->nids, true, true};
+    float *const *scratch = tts_attention_scratch(width, TTS_SENTENCE_MAX);
+    if (!scratch) {
+        nn->failed = true;
+        e->rows = memset(e->buffer, 0, x.count * row_size);
+        memset(e->predictions, 0, x.count * TTS_PANEL * sizeof(float));
+        return;
+    }
     for (size_t i = 0; i < x.count; i++)
         memcpy(x.at + i * width, encoder->embedding + sentence->ids[i] * width, row_size);
     for (size_t i = 0; i < encoder->local.depth && !tts_nn_cancelled(nn); i++) {
         tts_block_run(nn, &encoder->local.blocks[i], &e->local[i], &x);
         tts_nn_lap(nn, "encoder blocks");
-        tts_attention_run(nn, &encoder->attention[i], x.at, x.count, e->scratch);
+        tts_attention_run(nn, &encoder->attention[i], x.at, x.count, *scratch);
         tts_nn_lap(nn, "encoder attention");
     }
     e->rows = x.at;
-    x.at = memcpy(e->scratch + encoder->blocks.reach * width, e->rows, x.count * row_size);
+    x.at = memcpy(*scratch + encoder->blocks.reach * width, e->rows, x.count * row_size);
     tts_stack_run(nn, &encoder->blocks, e->blocks, &x);
     tts_linear_run(nn, &encoder->head, e->predictions, x.at, width, x.count, TTS_STORE);
+    tts_cache_put(scratch);
 }

@@ -20,13 +20,14 @@ struct tts_encoding {
 
     const struct tts_encoder *encoder;
     struct tts_history *local, *blocks;
-    float *buffer, *scratch;
+    float *buffer;
 };
 
 /* The predictor's tensors are named PREDICTOR_blocks and PREDICTOR_head. */
 void tts_encoder_bind(struct tts_encoder *encoder, struct tts_weights *weights,
                       const char *predictor);
 struct tts_encoding tts_encoding_new(struct tts_nn *nn, const struct tts_encoder *encoder);
+/* If memory runs out it sets nn->failed, and predicts zeros. */
 void tts_encoding_run(struct tts_nn *nn, struct tts_encoding *encoding,
                       const struct tts_sentence *sentence);
 

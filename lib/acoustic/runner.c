@@ -170,6 +170,8 @@ static enum tts_status begin(struct runner *r, const uint16_t *ids, size_t nids)
     tts_nn_lap(&r->instance->nn, NULL);
     r->choice.model->begin(r->instance->state, sentence);
     sentence->carried = NULL;
+    if (r->instance->nn.failed)
+        return TTS_NO_MEMORY(&r->stage.error);
     TTS_TRY(plan_compression(r));
     r->nsteps = FIRST_STEPS;
     return send_gain_changes(r);
@@ -233,9 +235,5 @@ static void release(struct tts_stage *stage)
     tts_cache_put(r->instance);
 }
 
-enum tts_status tts_acoustic_runner_new(struct tts_stage **out, const struct tts_setup *setup,
-                                        struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct runner), push, work, NULL, release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_acoustic_runner = {sizeof(struct runner), push, work, NULL,
+                                                  .release = release};

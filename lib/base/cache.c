@@ -3,7 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-struct tts_cache tts_shared_cache = {PTHREAD_MUTEX_INITIALIZER, 32, .max_idle_bytes = 128 << 20};
+struct tts_cache tts_shared_cache = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 struct tts_cache_entry {
     struct tts_cache *cache;
@@ -96,9 +96,9 @@ void tts_cache_retain(const void *value)
     pthread_mutex_unlock(&entry->cache->lock);
 }
 
-/* Frees the idle entries past `max_count` or the limit of bytes, and says if there were any. It is
+/* Frees the idle entries that are past the limits. It is
  * called with the lock, and drops it first, since one value may be a user of another. */
-static bool evict_and_unlock(struct tts_cache *cache, size_t max_count)
+static void evict_and_unlock(struct tts_cache *cache)
 {
     struct tts_cache_entry *evicted = NULL, *entry;
     size_t count = 0, nbytes = 0;
@@ -106,7 +106,7 @@ static bool evict_and_unlock(struct tts_cache *cache, size_t max_count)
         bool stays = entry->nusers > 0;
         if (!stays && entry->loaded) {
             nbytes += entry->nbytes;
-            stays = ++count <= max_count && nbytes <= cache->max_idle_bytes;
+            stays = ++count <= cache->max_idle_count && nbytes <= cache->max_idle_bytes;
         }
         if (stays) {
             link = &entry->next;
@@ -117,7 +117,6 @@ static bool evict_and_unlock(struct tts_cache *cache, size_t max_count)
         }
     }
     pthread_mutex_unlock(&cache->lock);
-    bool any = evicted;
     while ((entry = evicted)) {
         evicted = entry->next;
         if (entry->loaded)
@@ -125,7 +124,6 @@ static bool evict_and_unlock(struct tts_cache *cache, size_t max_count)
         pthread_mutex_destroy(&entry->loading);
         free(entry);
     }
-    return any;
 }
 
 void tts_cache_put(const void *value)
@@ -136,12 +134,13 @@ void tts_cache_put(const void *value)
     struct tts_cache *cache = entry->cache;
     pthread_mutex_lock(&cache->lock);
     entry->nusers--;
-    evict_and_unlock(cache, cache->max_idle_count);
+    evict_and_unlock(cache);
 }
 
-void tts_cache_clear(struct tts_cache *cache)
+void tts_cache_resize(struct tts_cache *cache, ptrdiff_t count, ptrdiff_t nbytes)
 {
-    do
-        pthread_mutex_lock(&cache->lock);
-    while (evict_and_unlock(cache, 0));
+    pthread_mutex_lock(&cache->lock);
+    cache->max_idle_count += (size_t)count;
+    cache->max_idle_bytes += (size_t)nbytes;
+    evict_and_unlock(cache);
 }

@@ -15,7 +15,7 @@ struct tts_cache_kind {
     bool exclusive;                     /* a second user gets a second value */
 };
 
-/* Set the lock and the limits, which apply to the values that are not in use. */
+/* A new one is all zero but for its lock. The limits apply to the values that are not in use. */
 struct tts_cache {
     pthread_mutex_t lock;
     size_t max_idle_count, max_idle_bytes;
@@ -33,7 +33,7 @@ void *tts_cache_get(struct tts_cache *cache, const struct tts_cache_kind *kind, 
 void tts_cache_retain(const void *value);
 /* Ends one use. Accepts NULL. */
 void tts_cache_put(const void *value);
-/* Frees all that is not in use. */
-void tts_cache_clear(struct tts_cache *cache);
+/* Adds to its limits, or takes from them. With none left it holds only what is in use. */
+void tts_cache_resize(struct tts_cache *cache, ptrdiff_t count, ptrdiff_t nbytes);
 
 #endif

@@ -1,6 +1,5 @@
 #include "engine/executor.h"
 
-#include <stdatomic.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -14,7 +13,14 @@ enum { TASKS_AHEAD = 3 };
 #define POWER_FRESH_S 1.0
 #define POWER_STALE_S 30.0
 
-static atomic_uint nexecutors;
+/* While an executor lives, the shared cache keeps a few voices for it, and the working memory of a
+ * sentence for each thread. `sign` is 1 at the start of its life, and -1 at the end. */
+static void resize_cache(const struct tts_executor *e, ptrdiff_t sign)
+{
+    ptrdiff_t threads = (ptrdiff_t)e->concurrency;
+    tts_cache_resize(&tts_shared_cache, sign * (24 + 4 * threads),
+                     sign * ((112 + 8 * threads) << 20));
+}
 
 /* Of the tasks that are awaited, the one of highest priority that has waited longest; or else one
  * of the next few. */
@@ -146,10 +152,10 @@ enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bo
     struct tts_executor *e = *out = calloc(1, sizeof *e + threads * sizeof *e->threads);
     if (!e)
         return TTS_NO_MEMORY(err);
-    atomic_fetch_add(&nexecutors, 1);
     pthread_mutex_init(&e->lock, NULL);
     pthread_cond_init(&e->work, NULL);
     e->concurrency = threads;
+    resize_cache(e, 1);
     e->callers_work = callers_work;
     e->power_read_s = -POWER_STALE_S;
     int fault = 0;
@@ -174,7 +180,6 @@ void tts_executor_free(struct tts_executor *e)
         pthread_join(e->threads[i], NULL);
     pthread_cond_destroy(&e->work);
     pthread_mutex_destroy(&e->lock);
+    resize_cache(e, -1);
     free(e);
-    if (atomic_fetch_sub(&nexecutors, 1) == 1)
-        tts_cache_clear(&tts_shared_cache);
 }

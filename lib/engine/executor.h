@@ -42,7 +42,7 @@ struct tts_executor {
  * task, and the others start only when there is work for them. On failure *out is NULL. */
 enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bool callers_work,
                                  struct tts_error *err);
-/* It must have no tasks. The last one to go frees what the shared cache holds. Accepts NULL. */
+/* It must have no tasks. Accepts NULL. */
 void tts_executor_free(struct tts_executor *executor);
 
 /* The rest are called with the lock. */

@@ -99,9 +99,5 @@ static void release(struct tts_stage *stage)
     tts_buffer_free(&f->places);
 }
 
-enum tts_status tts_formant_new(struct tts_stage **out, const struct tts_setup *setup,
-                                struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct formant), push, NULL, announce, release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_formant = {sizeof(struct formant), push, NULL, announce,
+                                          .release = release};

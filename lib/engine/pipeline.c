@@ -339,11 +339,11 @@ enum tts_status tts_pipeline_new(struct tts_stage **out, struct tts_pipeline **p
                                  const struct tts_setup *setup, const struct tts_route *route,
                                  struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct tts_pipeline), push, work, finish,
-                                             release};
+    static const struct tts_stage_ops own_ops = {sizeof(struct tts_pipeline), push, work, finish,
+                                                 .release = release};
     TTS_TRY(tts_chain_new(out, setup, NULL, err));
     struct tts_stage **first = tts_chain_slot(*out);
-    TTS_TRY(tts_stage_new(first, &ops, setup, err));
+    TTS_TRY(tts_stage_new(first, &own_ops, setup, err));
     struct tts_pipeline *p = (struct tts_pipeline *)*first;
     struct tts_executor *e = p->executor = setup->executor;
     pthread_cond_init(&p->changed, NULL);
@@ -356,8 +356,8 @@ enum tts_status tts_pipeline_new(struct tts_stage **out, struct tts_pipeline **p
     p->max_jobs = of_sentences ? shares * SENTENCES_PER_THREAD : 2 * shares - 1;
     p->task = (struct tts_task){has_work, step, TTS_QUEUED, .starting = of_sentences,
                                 .heeds_power = !e->callers_work && !setup->options.no_power_policy};
-    for (tts_stage_maker *const *make = route->on_caller; *make; make++)
-        TTS_TRY((*make)(tts_chain_slot(*out), setup, err));
+    for (const struct tts_stage_ops *const *ops = route->on_caller; *ops; ops++)
+        TTS_TRY(tts_stage_new(tts_chain_slot(*out), *ops, setup, err));
     if (pipeline)
         *pipeline = p;
     return TTS_OK;

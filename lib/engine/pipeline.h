@@ -9,9 +9,9 @@
 
 /* Each list ends with NULL. Its stages are made when they are needed, on whichever thread. */
 struct tts_route {
-    tts_stage_maker *in_order[6]; /* if there are none, the input is TASK packets */
-    tts_stage_maker *side_by_side[3];
-    tts_stage_maker *on_caller[4]; /* these follow, on the thread that pulls */
+    const struct tts_stage_ops *in_order[6]; /* if there are none, the input is TASK packets */
+    const struct tts_stage_ops *side_by_side[3];
+    const struct tts_stage_ops *on_caller[4]; /* these follow, on the thread that pulls */
 };
 
 struct tts_pipeline;

@@ -186,8 +186,8 @@ enum tts_status tts_scheduler_new(struct tts_scheduler **out, unsigned threads,
     struct tts_scheduler *s = *out = calloc(1, sizeof *s);
     if (!s)
         return TTS_NO_MEMORY(err);
-    s->cache = (struct tts_cache){.max_idle_count = CACHE_TEXTS, .max_idle_bytes = CACHE_BYTES};
     pthread_mutex_init(&s->cache.lock, NULL);
+    tts_cache_resize(&s->cache, CACHE_TEXTS, CACHE_BYTES);
     pthread_mutex_init(&s->lock, NULL);
     if (tts_executor_new(&s->executor, threads, false, err) == TTS_OK)
         return TTS_OK;
@@ -205,7 +205,7 @@ void tts_scheduler_free(struct tts_scheduler *s)
         destroy(u);
     }
     tts_executor_free(s->executor);
-    tts_cache_clear(&s->cache);
+    tts_cache_resize(&s->cache, -CACHE_TEXTS, -CACHE_BYTES);
     pthread_mutex_destroy(&s->cache.lock);
     pthread_mutex_destroy(&s->lock);
     free(s);

@@ -8,12 +8,12 @@
 #include "vocoder/vocoder.h"
 
 const struct tts_route tts_speech_route = {
-    {tts_normalize_new, tts_g2p_new, tts_acoustic_loader_new, tts_vocoder_loader_new},
-    {tts_acoustic_runner_new, tts_vocoder_runner_new},
-    {tts_joiner_new}};
+    {&tts_normalizer, &tts_g2p, &tts_acoustic_loader, &tts_vocoder_loader},
+    {&tts_acoustic_runner, &tts_vocoder_runner},
+    {&tts_joiner}};
 
-static const struct tts_route formant_route = {{tts_normalize_new, tts_formant_new},
-                                               .on_caller = {tts_joiner_new}};
+static const struct tts_route formant_route = {{&tts_normalizer, &tts_formant},
+                                               .on_caller = {&tts_joiner}};
 
 enum tts_status tts_speech_open(struct tts_speech *speech, const struct tts_options *options,
                                 struct tts_executor *executor, enum tts_edges usual_edges,
@@ -49,7 +49,7 @@ enum tts_status tts_speech_start(struct tts_speech *speech, struct tts_error *er
     atomic_store(&speech->setup.cancel, false);
     TTS_TRY(tts_pipeline_new(&speech->stage, &pipeline, &speech->setup,
                              speech->formant ? &formant_route : &tts_speech_route, err));
-    TTS_TRY(tts_timeline_new(tts_chain_slot(speech->stage), &speech->setup, err));
+    TTS_TRY(tts_stage_new(tts_chain_slot(speech->stage), &tts_timeline, &speech->setup, err));
     speech->pipeline = pipeline;
     return TTS_OK;
 }

@@ -12,7 +12,7 @@
 extern const struct tts_route tts_speech_route;
 
 /* Each is described in its file. */
-tts_stage_maker tts_formant_new, tts_timeline_new;
+extern const struct tts_stage_ops tts_formant, tts_timeline;
 
 /* All zero is a closed one. It points into itself, so it cannot be copied. */
 struct tts_speech {

@@ -113,9 +113,5 @@ static void release(struct tts_stage *stage)
     tts_fifo_clear(&t->held);
 }
 
-enum tts_status tts_timeline_new(struct tts_stage **out, const struct tts_setup *setup,
-                                 struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct timeline), push, NULL, finish, release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_timeline = {sizeof(struct timeline), push, NULL, finish,
+                                           .release = release};

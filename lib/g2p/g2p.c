@@ -259,13 +259,11 @@ static void release(struct tts_stage *stage)
     tts_cache_put(g->current.voice);
 }
 
-enum tts_status tts_g2p_new(struct tts_stage **out, const struct tts_setup *setup,
-                            struct tts_error *err)
+static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct g2p), push, .release = release};
+    const struct tts_setup *setup = stage->setup;
     double began_s = tts_now_s();
-    TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    struct g2p *g = (struct g2p *)*out;
+    struct g2p *g = (struct g2p *)stage;
     /* With neither a language nor a voice, the accent is not known until the first line comes. */
     const char *language = tts_line_language(&(struct tts_line){0}, &setup->options, setup->voice);
     if (setup->options.engine == TTS_G2P_CNN)
@@ -276,3 +274,6 @@ enum tts_status tts_g2p_new(struct tts_stage **out, const struct tts_setup *setu
     tts_profile_load(setup->profile, began_s);
     return TTS_OK;
 }
+
+const struct tts_stage_ops tts_g2p = {sizeof(struct g2p), push, .release = release,
+                                      .open = open_stage};

@@ -4,6 +4,6 @@
 
 #include "stream/stage.h"
 
-tts_stage_maker tts_g2p_new;
+extern const struct tts_stage_ops tts_g2p;
 
 #endif

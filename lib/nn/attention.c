@@ -1,6 +1,8 @@
 /* Multi-head self-attention over a whole sentence, for the acoustic models' encoder. */
 #include <math.h>
+#include <stdlib.h>
 
+#include "base/cache.h"
 #include "nn/nn.h"
 
 void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights, const char *name,
@@ -15,9 +17,24 @@ void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights
     TTS_BIND_LINEAR(&layer->out, weights, name, "out", .nin = width, .nout = width);
 }
 
-float *tts_attention_scratch(struct tts_nn *nn, size_t width, size_t nrows)
+static enum tts_status allocate_scratch(void *scratch, const void *size, struct tts_error *err)
 {
-    return tts_nn_rows(nn, TTS_PADDED(nrows), 4 * width, 0);
+    *(float **)scratch = aligned_alloc(64, *(const size_t *)size);
+    return *(float **)scratch ? TTS_OK : TTS_NO_MEMORY(err);
+}
+
+static void free_scratch(void *scratch)
+{
+    free(*(float **)scratch);
+}
+
+float *const *tts_attention_scratch(size_t width, size_t nrows)
+{
+    static const struct tts_cache_kind kind = {sizeof(float *), allocate_scratch, free_scratch,
+                                               .exclusive = true};
+    size_t size = TTS_PADDED(nrows) * 4 * width * sizeof(float);
+    return tts_cache_get(&tts_shared_cache, &kind, &size, sizeof size, &size,
+                         &(struct tts_error){0});
 }
 
 void tts_pack_keys(float *cells, const float *keys, size_t stride, size_t nrows, size_t width)

@@ -83,6 +83,7 @@ enum tts_status tts_instance_get(struct tts_instance **out, const struct tts_net
     if (!(*out = tts_cache_get(&tts_shared_cache, &kind, &key, sizeof key, network, err)))
         return TTS_FAILED;
     (*out)->nn.setup = setup;
+    (*out)->nn.failed = false;
     return TTS_OK;
 }
 

@@ -166,8 +166,10 @@ void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights
                         size_t width);
 /* Packs keys as the cells of a tts_matrix: [nrows / TTS_PANEL, rounded up][width][TTS_PANEL]. */
 void tts_pack_keys(float *cells, const float *keys, size_t stride, size_t nrows, size_t width);
-/* Scratch for any layer of this width, with up to nrows rows. nrows is at most TTS_WIDTH_MAX. */
-float *tts_attention_scratch(struct tts_nn *nn, size_t width, size_t nrows);
+/* Scratch for any layer of this width, with up to nrows rows. nrows is at most TTS_WIDTH_MAX.
+ * It is large and is needed only briefly, so sentences take turns with it: tts_cache_put gives it
+ * back. NULL if there is no memory. */
+float *const *tts_attention_scratch(size_t width, size_t nrows);
 void tts_attention_run(struct tts_nn *nn, const struct tts_attention *layer, float *x, size_t nrows,
                        float *scratch);
 

@@ -80,11 +80,12 @@ struct tts_stage **tts_chain_slot(struct tts_stage *stage)
 }
 
 enum tts_status tts_chain_new(struct tts_stage **out, const struct tts_setup *setup,
-                              tts_stage_maker *const *makers, struct tts_error *err)
+                              const struct tts_stage_ops *const *members, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct chain), push, work, finish, release};
+    static const struct tts_stage_ops ops = {sizeof(struct chain), push, work, finish,
+                                             .release = release};
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    for (; makers && *makers; makers++)
-        TTS_TRY((*makers)(tts_chain_slot(*out), setup, err));
+    for (; members && *members; members++)
+        TTS_TRY(tts_stage_new(tts_chain_slot(*out), *members, setup, err));
     return TTS_OK;
 }

@@ -203,13 +203,8 @@ static enum tts_status finish_reader(struct tts_stage *stage)
     return TTS_OK;
 }
 
-enum tts_status tts_frames_reader_new(struct tts_stage **out, const struct tts_setup *setup,
-                                      struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, NULL, finish_reader,
-                                             tts_parser_release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_frames_reader = {sizeof(struct reader), read_bytes, NULL,
+                                                finish_reader, .release = tts_parser_release};
 
 struct writer {
     struct tts_writer base;
@@ -245,11 +240,6 @@ static enum tts_status finish_writer(struct tts_stage *stage)
     return tts_writer_finish(stage);
 }
 
-enum tts_status tts_frames_writer_new(struct tts_stage **out, const struct tts_setup *setup,
-                                      struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct writer), write_record,
-                                             .finish = finish_writer,
-                                             .release = tts_writer_release};
-    return tts_writer_new(out, &ops, setup, "-", true, err);
-}
+const struct tts_stage_ops tts_frames_writer = {
+    sizeof(struct writer), write_record, .finish = finish_writer, .release = tts_writer_release,
+    .open = tts_writer_open_binary};

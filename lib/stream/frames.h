@@ -10,8 +10,8 @@ enum { TTS_VALUE_MAX = 1000 }; /* in a frame, of either sign */
 extern const struct tts_frames_header tts_mel_header;
 
 /* BYTES to HEADER, PAUSE, WORD, FRAMES and SENTENCE, all checked. No bytes give no packets. */
-tts_stage_maker tts_frames_reader_new;
+extern const struct tts_stage_ops tts_frames_reader;
 /* Those packets to standard output. */
-tts_stage_maker tts_frames_writer_new;
+extern const struct tts_stage_ops tts_frames_writer;
 
 #endif

@@ -68,8 +68,8 @@ enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_
                                       const struct tts_source *source);
 
 /* BYTES to LINE. */
-tts_stage_maker tts_line_reader_new;
+extern const struct tts_stage_ops tts_line_reader;
 /* LINE to standard output. */
-tts_stage_maker tts_line_writer_new;
+extern const struct tts_stage_ops tts_line_writer;
 
 #endif

@@ -122,13 +122,8 @@ static void release_reader(struct tts_stage *stage)
     tts_parser_release(stage);
 }
 
-enum tts_status tts_line_reader_new(struct tts_stage **out, const struct tts_setup *setup,
-                                    struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, NULL, finish_reader,
-                                             release_reader};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_line_reader = {sizeof(struct reader), read_bytes, NULL,
+                                              finish_reader, .release = release_reader};
 
 static enum tts_status write_line(struct tts_stage *stage, const struct tts_packet *packet)
 {
@@ -138,11 +133,6 @@ static enum tts_status write_line(struct tts_stage *stage, const struct tts_pack
     return tts_writer_flush(writer);
 }
 
-enum tts_status tts_line_writer_new(struct tts_stage **out, const struct tts_setup *setup,
-                                    struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct tts_writer), write_line,
-                                             .finish = tts_writer_finish,
-                                             .release = tts_writer_release};
-    return tts_writer_new(out, &ops, setup, "-", false, err);
-}
+const struct tts_stage_ops tts_line_writer = {
+    sizeof(struct tts_writer), write_line, .finish = tts_writer_finish,
+    .release = tts_writer_release, .open = tts_writer_open_text};

@@ -11,7 +11,7 @@ enum tts_status tts_stage_new(struct tts_stage **out, const struct tts_stage_ops
         return TTS_NO_MEMORY(err);
     (*out)->ops = ops;
     (*out)->setup = setup;
-    return TTS_OK;
+    return ops->open ? ops->open(*out, err) : TTS_OK;
 }
 
 enum tts_status tts_stage_push(struct tts_stage *stage, const struct tts_packet *packet)

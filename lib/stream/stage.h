@@ -20,7 +20,8 @@ enum tts_wait {
 
 struct tts_stage;
 
-/* Only push is required. An operation that gives TTS_FAILED has filled stage->error. */
+/* A kind of stage. Only push is required. An operation that gives TTS_FAILED has filled
+ * stage->error. */
 struct tts_stage_ops {
     size_t size; /* of the stage's own struct, which begins with a struct tts_stage */
     enum tts_status (*push)(struct tts_stage *, const struct tts_packet *);
@@ -29,6 +30,7 @@ struct tts_stage_ops {
     enum tts_status (*work)(struct tts_stage *, enum tts_wait);
     enum tts_status (*finish)(struct tts_stage *);
     void (*release)(struct tts_stage *); /* frees what the struct points to */
+    enum tts_status (*open)(struct tts_stage *, struct tts_error *); /* its own fields are zero */
 };
 
 struct tts_stage {
@@ -41,10 +43,10 @@ struct tts_stage {
     struct tts_error error;
 };
 
-/* Every constructor has this form, or begins with it. The stage borrows setup. *out is the
- * caller's to free even on failure, so a constructor needs no cleanup of its own. */
-typedef enum tts_status tts_stage_maker(struct tts_stage **out, const struct tts_setup *setup,
-                                        struct tts_error *err);
+/* The stage borrows setup. *out is the caller's to free even on failure. A stage that needs more
+ * than its setup has a constructor of its own, which keeps to the same rules. */
+enum tts_status tts_stage_new(struct tts_stage **out, const struct tts_stage_ops *ops,
+                              const struct tts_setup *setup, struct tts_error *err);
 
 /* Both return the stage's fault, which pull reports as well. The packet is not kept. */
 enum tts_status tts_stage_push(struct tts_stage *stage, const struct tts_packet *packet);
@@ -68,9 +70,6 @@ enum { TTS_TEXT_PIECE = 1024 };
 
 /* For those who implement a stage. */
 
-/* Makes a stage whose own fields are zero. */
-enum tts_status tts_stage_new(struct tts_stage **out, const struct tts_stage_ops *ops,
-                              const struct tts_setup *setup, struct tts_error *err);
 enum tts_status tts_stage_forward(struct tts_stage *stage, const struct tts_packet *packet);
 enum tts_status tts_stage_emit(struct tts_stage *stage, enum tts_kind kind, const void *data,
                                size_t size);
@@ -81,10 +80,10 @@ enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
 /* Takes over the packet that `from` last gave, without copying it. */
 void tts_stage_adopt(struct tts_fifo *to, struct tts_stage *from);
 
-/* Stages in a row, as one stage. Each member is made in turn; `makers` ends with NULL, or is NULL.
+/* Stages in a row, as one stage. Each member is made in turn; `members` ends with NULL, or is NULL.
  * A chain with no members passes packets through. */
 enum tts_status tts_chain_new(struct tts_stage **out, const struct tts_setup *setup,
-                              tts_stage_maker *const *makers, struct tts_error *err);
+                              const struct tts_stage_ops *const *members, struct tts_error *err);
 /* The place for one more member of a chain, to be given to its constructor. */
 struct tts_stage **tts_chain_slot(struct tts_stage *stage);
 

@@ -161,13 +161,8 @@ static enum tts_status finish_reader(struct tts_stage *stage)
                     reader->place == IN_DATA ? "samples" : "header");
 }
 
-enum tts_status tts_wav_reader_new(struct tts_stage **out, const struct tts_setup *setup,
-                                   struct tts_error *err)
-{
-    static const struct tts_stage_ops ops = {sizeof(struct reader), read_bytes, NULL, finish_reader,
-                                             tts_parser_release};
-    return tts_stage_new(out, &ops, setup, err);
-}
+const struct tts_stage_ops tts_wav_reader = {sizeof(struct reader), read_bytes, NULL, finish_reader,
+                                             .release = tts_parser_release};
 
 struct writer {
     struct tts_writer base;

@@ -5,7 +5,7 @@
 #include "stream/stage.h"
 
 /* BYTES to FORMAT and SAMPLES. No bytes give no packets. */
-tts_stage_maker tts_wav_reader_new;
+extern const struct tts_stage_ops tts_wav_reader;
 
 /* FORMAT and SAMPLES to path, as WAV or as bare samples. */
 enum tts_status tts_wav_writer_new(struct tts_stage **out, const struct tts_setup *setup,

@@ -12,6 +12,16 @@ enum tts_status tts_writer_new(struct tts_stage **out, const struct tts_stage_op
     return TTS_OK;
 }
 
+enum tts_status tts_writer_open_text(struct tts_stage *stage, struct tts_error *err)
+{
+    return tts_outfile_open(&((struct tts_writer *)stage)->file, "-", false, err);
+}
+
+enum tts_status tts_writer_open_binary(struct tts_stage *stage, struct tts_error *err)
+{
+    return tts_outfile_open(&((struct tts_writer *)stage)->file, "-", true, err);
+}
+
 enum tts_status tts_writer_flush(struct tts_writer *writer)
 {
     struct tts_buffer *pending = &writer->pending;

@@ -15,6 +15,9 @@ struct tts_writer {
 enum tts_status tts_writer_new(struct tts_stage **out, const struct tts_stage_ops *ops,
                                const struct tts_setup *setup, const char *path, bool binary,
                                struct tts_error *err);
+/* Either serves as the `open` of a stage that writes standard output. */
+enum tts_status tts_writer_open_text(struct tts_stage *stage, struct tts_error *err);
+enum tts_status tts_writer_open_binary(struct tts_stage *stage, struct tts_error *err);
 enum tts_status tts_writer_flush(struct tts_writer *writer);
 
 /* Flushes and commits. */

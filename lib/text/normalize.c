@@ -121,19 +121,19 @@ static void release(struct tts_stage *stage)
     tts_gatherer_release(&n->gatherer);
 }
 
-enum tts_status tts_normalize_new(struct tts_stage **out, const struct tts_setup *setup,
-                                  struct tts_error *err)
+static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct normalizer), push, NULL, finish,
-                                             release};
+    const struct tts_setup *setup = stage->setup;
     const struct tts_options *options = &setup->options;
-    TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    struct normalizer *n = (struct normalizer *)*out;
+    struct normalizer *n = (struct normalizer *)stage;
     const char *language = options->language ? options->language : setup->voice->language;
     TTS_TRY(tts_language_check(language, err));
     if (setup->voice)
         TTS_TRY(tts_lexicon_check(setup->lexicon, language, setup->voice->marks, err));
-    tts_gatherer_init(&n->gatherer, *out, language);
+    tts_gatherer_init(&n->gatherer, stage, language);
     TTS_TRY(set_encoding(n, options->encoding, err));
     return options->ssml ? tts_ssml_new(&n->ssml, &n->gatherer, err) : TTS_OK;
 }
+
+const struct tts_stage_ops tts_normalizer = {sizeof(struct normalizer), push, NULL, finish, release,
+                                             .open = open_stage};

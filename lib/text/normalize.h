@@ -5,6 +5,6 @@
 #include "stream/stage.h"
 
 /* The setup has a lexicon, and a voice or a language. */
-tts_stage_maker tts_normalize_new;
+extern const struct tts_stage_ops tts_normalizer;
 
 #endif

@@ -34,7 +34,7 @@ struct tts_ssml {
     struct tts_ssml_voices voices;
     size_t depth;
     bool voice_may_differ; /* from the gatherer's */
-    bool word_ended; /* a <w> has just ended. Punctuation may still join its word */
+    bool word_ended;       /* a <w> has just ended. Punctuation may still join its word */
     struct scope scopes[DEPTH_MAX + 1];
 };
 
@@ -241,9 +241,9 @@ static enum tts_status set_manner(struct tts_tokenizer *tokenizer, enum tts_mann
 static enum tts_status follow_voice(struct tts_ssml *s, int32_t next)
 {
     const struct tts_ssml_voice *voice = &s->scopes[s->depth].voice;
-    bool closes = s->gatherer->tokenizer.token.size &&
-                  (tts_is_any(next, ",;:.!?)]\"'") || next == 0x2026 ||
-                   utf8proc_category(next) == UTF8PROC_CATEGORY_PF);
+    bool closes =
+        s->gatherer->tokenizer.token.size && (tts_is_any(next, ",;:.!?)]\"'") || next == 0x2026 ||
+                                              utf8proc_category(next) == UTF8PROC_CATEGORY_PF);
     if (!s->voice_may_differ || next <= ' ' || closes)
         return TTS_OK;
     s->voice_may_differ = false;

@@ -79,11 +79,12 @@ static void release(struct tts_stage *stage)
     free(((struct joiner *)stage)->held);
 }
 
-enum tts_status tts_joiner_new(struct tts_stage **out, const struct tts_setup *setup,
-                               struct tts_error *err)
+static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct joiner), push, work, NULL, release};
-    TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    ((struct joiner *)*out)->pause = TTS_USUAL_PAUSE;
+    (void)err;
+    ((struct joiner *)stage)->pause = TTS_USUAL_PAUSE;
     return TTS_OK;
 }
+
+const struct tts_stage_ops tts_joiner = {sizeof(struct joiner), push, work, NULL, release,
+                                         .open = open_stage};

@@ -137,12 +137,13 @@ static void release(struct tts_stage *stage)
     tts_network_set_free(&((struct loader *)stage)->networks);
 }
 
-enum tts_status tts_vocoder_loader_new(struct tts_stage **out, const struct tts_setup *setup,
-                                       struct tts_error *err)
+static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err)
 {
-    static const struct tts_stage_ops ops = {sizeof(struct loader), push, NULL, finish, release};
-    TTS_TRY(tts_stage_new(out, &ops, setup, err));
-    struct loader *l = (struct loader *)*out;
+    const struct tts_setup *setup = stage->setup;
+    struct loader *l = (struct loader *)stage;
     l->choice.output_hz = setup->options.rate_hz;
     return setup->voice ? load(l, setup->voice, true, err) : TTS_OK;
 }
+
+const struct tts_stage_ops tts_vocoder_loader = {sizeof(struct loader), push, NULL, finish, release,
+                                                 .open = open_stage};

@@ -7,10 +7,10 @@
 
 /* Loads the vocoder for each HEADER, and puts a VOCODER before each sentence. The first HEADER
  * settles the FORMAT. */
-tts_stage_maker tts_vocoder_loader_new;
+extern const struct tts_stage_ops tts_vocoder_loader;
 /* Turns one sentence's frames into samples, at the rate and the level asked for. */
-tts_stage_maker tts_vocoder_runner_new;
+extern const struct tts_stage_ops tts_vocoder_runner;
 /* Puts the pauses between sentences, and counts the words' times from the start of the audio. */
-tts_stage_maker tts_joiner_new;
+extern const struct tts_stage_ops tts_joiner;
 
 #endif

@@ -22,12 +22,12 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     struct tts_buffer out = {0};
     if (tts_lexicon_open(&lexicon, path, &(struct tts_error){0}) == TTS_OK && text) {
         size -= (size_t)(++text - data);
-        if (fuzz_twice(&(struct tts_route){.in_order = {tts_normalize_new}}, setup, text, size,
+        if (fuzz_twice(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, text, size,
                        &out) == TTS_END)
             fuzz_check_lines(&out, size);
         tts_buffer_cut(&out, 0);
-        fuzz_twice(&(struct tts_route){.in_order = {tts_line_reader_new, tts_respeller_new}}, setup,
-                   text, size, &out);
+        fuzz_twice(&(struct tts_route){.in_order = {&tts_line_reader, &tts_respeller}}, setup, text,
+                   size, &out);
     }
     tts_lexicon_close(&lexicon);
     tts_buffer_free(&out);

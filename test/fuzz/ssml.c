@@ -10,7 +10,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.lines = size % 5 == 0;
     setup->options.inline_ipa = size % 3 == 0;
     struct tts_buffer out = {0};
-    fuzz_stages(&(struct tts_route){.in_order = {tts_normalize_new}}, setup, data, size,
+    fuzz_stages(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, data, size,
                 1 + size % 97, &out);
     fuzz_check_lines(&out, size);
     tts_buffer_free(&out);

@@ -13,7 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.spell = size % 13 == 0;
     setup->options.inline_ipa = size % 7 == 0;
     struct tts_buffer out = {0};
-    fuzz_twice(&(struct tts_route){.in_order = {tts_normalize_new}}, setup, data, size, &out);
+    fuzz_twice(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, data, size, &out);
     fuzz_check_lines(&out, size);
     tts_buffer_free(&out);
     return 0;
