@@ -1,15 +1,13 @@
 # GNU make. Everything built goes under $(BUILD), and runs from there.
 VERSION = 0.1.0
+# The number in the soname. It rises when a program built with the last tts.h would break.
+ABI = 0
 BUILD = build
 
 ifeq ($(filter clean distclean dist,$(MAKECMDGOALS)),)
 include config.mk
 endif
 
-BINDIR = $(PREFIX)/bin
-LIBDIR = $(PREFIX)/lib
-INCLUDEDIR = $(PREFIX)/include
-MANDIR = $(PREFIX)/share/man
 VOICEDIR = $(PREFIX)/share/tts/voices
 BASHDIR = $(PREFIX)/share/bash-completion/completions
 ZSHDIR = $(PREFIX)/share/zsh/site-functions
@@ -24,28 +22,55 @@ FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trappi
 AVX2_FLAGS = -mavx2 -mfma
 AVX512_FLAGS = $(AVX2_FLAGS) -mavx512f -mavx512bw -mavx512dq -mavx512vl -mavx512vnni
 
-BOOK_LIBS = -lzip -lxml2 -lgumbo -lmd4c-html -lebur128 -lmd
+# $(call enabled,SWITCH,IF SO,IF NOT), for one of the switches that configure sets to 1 or 0.
+SWITCHES = BOOKS SERVERS DOWNLOADS STATIC_ESPEAK LAZY_LOAD
+enabled = $(if $(filter 1,$($(1))),$(2),$(3))
 
-# These are loaded only by a run that uses them.
-soname = $(if $(filter Darwin,$(SYSTEM)),lib$(1).$(2).dylib,lib$(1).so.$(2))
-SNDFILE_LIBRARY = $(call soname,sndfile,1)
-SOXR_LIBRARY = $(call soname,soxr,0)
-CUBEB_LIBRARY = $(call soname,cubeb,0)
-OPUSENC_LIBRARY = $(call soname,opusenc,0)
-ICU_LIBRARY = $(call soname,icui18n,$(ICU_VERSION))
+SHARED = $(BUILD)/lib/$(call soname,tts,$(VERSION))
+SONAME = $(call soname,tts,$(ABI))
+ifeq ($(SYSTEM),Darwin)
+soname = lib$(1).$(2).dylib
+SHARED_LINKS = $(SONAME) libtts.dylib
+SHARED_FLAGS = -dynamiclib -install_name '$(LIBDIR)/$(SONAME)' $$(sed 's/.*/-Wl,-u,_&,-exported_symbol,_&/' $(EXPORTS))
+AS_NEEDED = -Wl,-dead_strip_dylibs
+else
+soname = lib$(1).so.$(2)
+SHARED_LINKS = $(SONAME) libtts.so
+SHARED_FLAGS = -shared -Wl,-soname,$(SONAME),--version-script,$(EXPORTS).map $$(sed 's/^/-Wl,-u,/' $(EXPORTS))
+AS_NEEDED = -Wl,--as-needed
+endif
+
+# Every link is offered the same libraries, and keeps those that it uses. With LAZY_LOAD, those that
+# are slow to load are left to TTS_LIBRARY_BIND, in lib/base/system.h.
+LIBTTS_LIBS = -lutf8proc -lprotobuf-c -ljansson -lexpat \
+    $(call enabled,LAZY_LOAD,,-licui18n -licuuc -lsndfile -lsoxr -lopusenc -lcubeb) $(SYSTEM_LIBS)
+PROGRAM_LIBS = -lpng $(call enabled,SERVERS,-lmicrohttpd) $(call enabled,DOWNLOADS,-lcurl -lmd) \
+    $(call enabled,BOOKS,-lzip -lxml2 -lgumbo -lmd4c-html -lebur128 -lmd)
+LEFT_OUT = $(call enabled,BOOKS,,cmd/tts-book.c man/tts-book.%) \
+    $(call enabled,SERVERS,,cmd/tts-serve.c man/tts-serve.%) \
+    $(call enabled,DOWNLOADS,,cmd/voice/get.c cmd/voice/download.c)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+# The objects of a folder of cmd/, and of the folder that belongs to a program.
+folder_objects = $(call objects,$(filter-out $(LEFT_OUT),$(wildcard cmd/$(1)/*.c cmd/$(1)/*/*.c)))
+own_objects = $(call folder_objects,$(patsubst tts-%,%,$(1:sd_tts=speechd)))
 LIB_SOURCES = $(wildcard lib/*/*.c lib/*/en/*.c lib/voice/import/*.c lib/kernel/$(FAMILY)/*.c)
-PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(wildcard cmd/*.c))
+PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(filter-out $(LEFT_OUT),$(wildcard cmd/*.c)))
 VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
 CATALOGUE = $(BUILD)/share/tts/voices/piper.tsv
 NETWORKS = $(patsubst voices/english/%.net,$(BUILD)/%-net.o,$(wildcard voices/english/*.net))
-PAGES = $(wildcard man/*.[1357])
+PAGES = $(filter-out $(LEFT_OUT),$(wildcard man/*.[1357]))
 LIBTTS = $(BUILD)/lib/libtts.a
-LIBCMD = $(BUILD)/obj/libcmd.a
-LINK = $(CC) $(FLAGS) $(LDFLAGS) -o $@ $< $(LIBCMD) $(LIBTTS) $(OWN_LIBS) $(COMMON_LIBS) $(SYSTEM_LIBS)
+LIBCOMMON = $(BUILD)/obj/libcommon.a
+EXPORTS = $(BUILD)/exports
+# espeak-ng's archive needs the stubs that are in cmd/common.
+ESPEAK = $(ESPEAK_LIBS) $(call enabled,STATIC_ESPEAK,$(LIBCOMMON))
+LINK = $(CC) $(FLAGS) $(LDFLAGS) $(AS_NEEDED) -o $@ $(filter %.o,$^) $(LIBCOMMON) $(LIBTTS) $(ESPEAK) \
+    $(PROGRAM_LIBS) $(LIBTTS_LIBS)
 
-all: $(PROGRAMS) $(VOICES) $(CATALOGUE) $(LIBTTS) $(BUILD)/lib/pkgconfig/tts.pc
+all: $(PROGRAMS) $(VOICES) $(CATALOGUE) $(LIBTTS) $(SHARED) $(BUILD)/lib/pkgconfig/tts.pc
+
+.SECONDEXPANSION:
 
 config.mk:
 	./configure
@@ -58,8 +83,10 @@ $(BUILD)/folders: FORCE
 $(BUILD)/config.h: config.mk Makefile $(BUILD)/folders
 	@mkdir -p $(@D)
 	printf '#define TTS_%s "%s"\n' VERSION $(VERSION) VOICE_FOLDER '$(VOICEDIR)' \
-	    SNDFILE_LIBRARY $(SNDFILE_LIBRARY) SOXR_LIBRARY $(SOXR_LIBRARY) CUBEB_LIBRARY $(CUBEB_LIBRARY) \
-	    ICU_LIBRARY $(ICU_LIBRARY) OPUSENC_LIBRARY $(OPUSENC_LIBRARY) >$@
+	    SNDFILE_LIBRARY $(call soname,sndfile,1) SOXR_LIBRARY $(call soname,soxr,0) \
+	    CUBEB_LIBRARY $(call soname,cubeb,0) OPUSENC_LIBRARY $(call soname,opusenc,0) \
+	    ICU_LIBRARY $(call soname,icui18n,$(ICU_VERSION)) >$@
+	printf '#define TTS_%s %s\n' $(foreach switch,$(SWITCHES),$(switch) $($(switch))) >>$@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/config.h
 	@mkdir -p $(@D)
@@ -82,22 +109,30 @@ $(BUILD)/%-net.o: voices/english/%.net
 	@mkdir -p $(@D)
 	{ echo '#include <stdint.h>' && echo '_Alignas(64) const uint64_t tts_$*_net[] = {' && \
 	    od -An -v -tx8 $< | sed 's/[0-9a-f]\{16\}/0x&,/g' && echo '};'; } >$(@:.o=.c)
-	$(CC) -std=c11 -fPIC -c -o $@ $(@:.o=.c)
+	$(CC) -std=c11 -fPIC $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
 
 $(LIBTTS): $(call objects,$(LIB_SOURCES)) $(ONNX).o $(NETWORKS)
-$(LIBCMD): $(call objects,$(wildcard cmd/*/*.c cmd/*/*/*.c))
-$(LIBTTS) $(LIBCMD):
+$(LIBCOMMON): $(call folder_objects,common)
+$(LIBTTS) $(LIBCOMMON):
 	@mkdir -p $(@D)
 	rm -f $@ && $(AR) qcs $@ $^
 
-$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
+# The names of the functions that tts.h declares, and a version script that hides all others.
+$(EXPORTS): lib/tts.h
+	@mkdir -p $(@D)
+	$(CC) -E -P $< | grep -v '^typedef' | grep -o 'tts_[a-z0-9_]*(' | tr -d '(' >$@
+$(EXPORTS).map: $(EXPORTS)
+	{ echo '{ global:' && sed 's/$$/;/' $< && echo 'local: *; };'; } >$@
+
+# It takes from the archive only what those functions need.
+$(SHARED): $(LIBTTS) $(EXPORTS).map
+	$(CC) $(FLAGS) $(LDFLAGS) $(AS_NEEDED) $(SHARED_FLAGS) -o $@ $< -lespeak-ng $(LIBTTS_LIBS)
+	for link in $(SHARED_LINKS); do ln -sf $(@F) $(@D)/$$link || exit; done
+
+# The programs call internal functions, so they link the archive.
+$(BUILD)/bin/%: $(BUILD)/obj/cmd/%.o $$(call own_objects,$$*) $(LIBCOMMON) $(LIBTTS)
 	@mkdir -p $(@D)
 	$(LINK)
-$(addprefix $(BUILD)/bin/,tts-g2p tts-say sd_tts) $(BUILD)/test/%: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD)
-$(BUILD)/bin/tts-book $(BUILD)/test/fuzz/book: OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) $(BOOK_LIBS)
-$(BUILD)/bin/tts-serve $(addprefix $(BUILD)/test/fuzz/,openai wyoming): OWN_LIBS = $(ESPEAK_LIBS) $(LIBCMD) -lmicrohttpd
-$(BUILD)/bin/tts-dump: OWN_LIBS = -lpng
-$(BUILD)/bin/tts-voice: OWN_LIBS = -lcurl -lmd
 
 # A voice is its card, NULs up to a multiple of 64 bytes, and its networks.
 define JOIN_VOICE
@@ -107,7 +142,6 @@ define JOIN_VOICE
 mv $@.part $@
 endef
 
-.SECONDEXPANSION:
 $(BUILD)/share/tts/voices/%.voice: voices/%/card $$(wildcard voices/$$*/*.net)
 	$(JOIN_VOICE)
 
@@ -115,11 +149,15 @@ $(CATALOGUE): voices/piper.tsv
 	@mkdir -p $(@D)
 	cp $< $@
 
+# A program is told where the shared library is, unless the loader looks there without its cache.
+LOADER_FOLDERS = $(foreach lib,lib lib64 lib/$(MULTIARCH),/$(lib) /usr/$(lib))
+RPATH = -Wl,-rpath,$${libdir}
 $(BUILD)/lib/pkgconfig/tts.pc: $(BUILD)/config.h
 	@mkdir -p $(@D)
 	printf '%s\n' 'prefix=$(PREFIX)' 'libdir=$(LIBDIR)' 'includedir=$(INCLUDEDIR)' '' 'Name: tts' \
 	    'Description: Offline speech synthesis' 'Version: $(VERSION)' 'Cflags: -I$${includedir}' \
-	    'Libs: -L$${libdir} -ltts -lespeak-ng -lutf8proc -lprotobuf-c -ljansson -lexpat $(SYSTEM_LIBS)' >$@
+	    'Libs: -L$${libdir} $(if $(filter $(LOADER_FOLDERS),$(abspath $(LIBDIR))),,$(RPATH) )-ltts' \
+	    'Libs.private: -lespeak-ng $(strip $(LIBTTS_LIBS))' >$@
 
 GREETING = Hello. This is your new voice.
 hello: all
@@ -133,7 +171,8 @@ install: all
 	install -m 644 cmd/completions/_tts '$(DESTDIR)$(ZSHDIR)'
 	for name in $(COMPLETED); do install -m 644 cmd/completions/tts.bash '$(DESTDIR)$(BASHDIR)'/$$name || exit; done
 	install -m 755 $(PROGRAMS) '$(DESTDIR)$(BINDIR)'
-	install -m 644 $(LIBTTS) '$(DESTDIR)$(LIBDIR)'
+	install -m 644 $(LIBTTS) $(SHARED) '$(DESTDIR)$(LIBDIR)'
+	for link in $(SHARED_LINKS); do ln -sf $(notdir $(SHARED)) '$(DESTDIR)$(LIBDIR)'/$$link || exit; done
 	install -m 644 $(BUILD)/lib/pkgconfig/tts.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	install -m 644 lib/tts.h '$(DESTDIR)$(INCLUDEDIR)'
 	install -m 644 $(VOICES) $(CATALOGUE) '$(DESTDIR)$(VOICEDIR)'
@@ -156,7 +195,8 @@ uninstall:
 	    $(foreach file,$(notdir $(VOICES) $(CATALOGUE)),'$(DESTDIR)$(VOICEDIR)/$(file)') \
 	    $(foreach file,$(COMPLETED),'$(DESTDIR)$(BASHDIR)/$(file)') '$(DESTDIR)$(ZSHDIR)/_tts' \
 	    $(foreach page,$(notdir $(PAGES)),'$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(page)') \
-	    '$(DESTDIR)$(LIBDIR)/libtts.a' '$(DESTDIR)$(LIBDIR)/pkgconfig/tts.pc' '$(DESTDIR)$(INCLUDEDIR)/tts.h'
+	    $(foreach file,$(notdir $(LIBTTS) $(SHARED)) $(SHARED_LINKS) pkgconfig/tts.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \
+	    '$(DESTDIR)$(INCLUDEDIR)/tts.h'
 	rmdir '$(DESTDIR)$(VOICEDIR)' '$(DESTDIR)$(dir $(VOICEDIR))' 2>/dev/null || true
 
 DIST = tts-$(VERSION)

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/command.h"
+#include "config.h"
 #include "voice/about.h"
 #include "voice/installer.h"
 
@@ -20,7 +21,12 @@ static enum tts_status act(struct command *command)
     if (asks(command, "info", 0, 1))
         return tts_voice_print(stdout, operands[0], err);
     if (asks(command, "get", 0, 1))
+#if TTS_DOWNLOADS
         return tts_installer_get(stdout, operands[0], stderr, err);
+#else
+        return TTS_FAIL(err, "this build cannot download: fetch a voice's .onnx and .onnx.json "
+                             "files yourself, and use tts-voice import");
+#endif
     if (asks(command, "import", 1, 2))
         return tts_installer_import(stdout, operands[0], operands[1], err);
     if (asks(command, "remove", 1, 1))

@@ -1,14 +1,20 @@
 # Tests, checks of style, and benchmarks. The Makefile includes this.
 TEST_PROGRAMS = $(patsubst test/%.c,$(BUILD)/test/%,$(wildcard test/unit/*.c test/kernel/*.c))
-FUZZERS = $(patsubst test/%.c,$(BUILD)/test/%,$(wildcard test/fuzz/*.c))
+FUZZERS = $(patsubst test/%.c,$(BUILD)/test/%,$(filter-out $(FUZZERS_LEFT_OUT),$(wildcard test/fuzz/*.c)))
+FUZZERS_LEFT_OUT = $(call enabled,BOOKS,,%/book.c) $(call enabled,SERVERS,,%/openai.c %/wyoming.c)
 TINY = $(BUILD)/test/tiny.voice
 TESTS = test
 BATS = bats
 
-$(BUILD)/test/%: $(BUILD)/obj/test/%.o $(LIBCMD) $(LIBTTS)
+$(BUILD)/test/%: $(BUILD)/obj/test/%.o $(LIBCOMMON) $(LIBTTS)
 	@mkdir -p $(@D)
 	$(LINK) $(DRIVER)
 $(FUZZERS): DRIVER = -fsanitize=fuzzer
+$(BUILD)/test/fuzz/book: $(call folder_objects,book)
+$(BUILD)/test/fuzz/lexicon: $(call folder_objects,g2p)
+$(BUILD)/test/fuzz/module: $(call folder_objects,speechd)
+$(BUILD)/test/fuzz/npy: $(call folder_objects,dump)
+$(BUILD)/test/fuzz/openai $(BUILD)/test/fuzz/wyoming: $(call folder_objects,serve)
 
 $(TINY): test/data/tiny/card $(wildcard test/data/tiny/*.net)
 	$(JOIN_VOICE)
@@ -40,8 +46,8 @@ check-faults: all $(TINY) $(BUILD)/faults/starve.so $(PROGRAMS:$(BUILD)/bin/%=$(
 $(BUILD)/faults/starve.so: test/faults/starve.c
 	@mkdir -p $(@D)
 	$(CC) $(LANGUAGE) $(FLAGS) -shared -o $@ $<
-$(BUILD)/faults/%: OWN_LIBS = -Wl,--as-needed -lespeak-ng $(BOOK_LIBS) -lmicrohttpd -lpng -lcurl
-$(BUILD)/faults/%: $(BUILD)/obj/cmd/%.o $(LIBCMD) $(LIBTTS)
+$(BUILD)/faults/%: ESPEAK = -lespeak-ng
+$(BUILD)/faults/%: $(BUILD)/obj/cmd/%.o $$(call own_objects,$$*) $(LIBCOMMON) $(LIBTTS)
 	@mkdir -p $(@D)
 	$(LINK)
 
@@ -92,7 +98,7 @@ lint: $(TIDIED) $(BUILD)/lint-python/ready
 	clang-format --dry-run --Werror $(C_FILES)
 	shellcheck configure cmd/completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/characters \
 	    test/data/flaky-server test/*.bash test/*.bats test/*/*.bats
-	cd man && mandoc -Tlint $(notdir $(PAGES))
+	cd man && mandoc -Tlint $(notdir $(wildcard man/*.[1357]))
 	$(BUILD)/lint-python/bin/ruff check --no-cache .
 	$(BUILD)/lint-python/bin/ruff format --no-cache --check .
 	$(BUILD)/lint-python/bin/mypy --cache-dir $(BUILD)/mypy voices/train

@@ -9,7 +9,6 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "base/system.h"
-#include "config.h"
 #include "dsp/mel.h"
 #include "dsp/resampler.h"
 #include "mel/recording.h"
@@ -133,12 +132,11 @@ enum tts_status tts_recording_new(struct tts_stage **out, const struct tts_setup
 {
     static const struct tts_stage_ops ops = {sizeof(struct recording), push, work,
                                              .release = release};
-    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
     struct recording *r = (struct recording *)*out;
     const struct tts_kernels *kernels;
     TTS_TRY(tts_kernels_choose(&kernels, err));
-    TTS_TRY(tts_library_load(TTS_SNDFILE_LIBRARY, names, &r->lib, err));
+    TTS_TRY(TTS_LIBRARY_BIND(&r->lib, TTS_SNDFILE_LIBRARY, FUNCTIONS, err));
     bool standard = !path || strcmp(path, "-") == 0;
     r->name = standard ? "standard input" : path;
     int fd = tts_input_open(standard ? NULL : path, 0);

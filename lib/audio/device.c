@@ -6,7 +6,6 @@
 
 #include "audio/audio.h"
 #include "base/system.h"
-#include "config.h"
 
 #define FUNCTIONS(X)                   \
     X(cubeb_init)                      \
@@ -35,11 +34,10 @@ static void enumerate(struct tts_device *d)
 /* Leaves the context NULL if there is no sound system. */
 static enum tts_status load_cubeb(struct tts_device **out, struct tts_error *err)
 {
-    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
     struct tts_device *d = *out = calloc(1, sizeof *d);
     if (!d)
         return TTS_NO_MEMORY(err);
-    TTS_TRY(tts_library_load(TTS_CUBEB_LIBRARY, names, &d->lib, err));
+    TTS_TRY(TTS_LIBRARY_BIND(&d->lib, TTS_CUBEB_LIBRARY, FUNCTIONS, err));
     if (d->lib.cubeb_init(&d->context, "tts", NULL) != CUBEB_OK)
         d->context = NULL;
     return TTS_OK;

@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "audio/audio.h"
-#include "config.h"
+#include "base/system.h"
 #include "stream/wav.h"
 #include "stream/writer.h"
 
@@ -188,7 +188,6 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
 {
     static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
                                              .release = release};
-    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
     if ((format->code & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS)
         return tts_opus_file_new(out, setup, path, tags, err);
     /* What may be read as it is written gets a header that suits a stream. */
@@ -201,5 +200,5 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
     if (format->code == RF64 && !e->base.file.seekable)
         return TTS_FAIL(err,
                         "rf64 cannot be streamed: use wav, which as a stream has no limit of size");
-    return tts_library_load(TTS_SNDFILE_LIBRARY, names, &e->lib, err);
+    return TTS_LIBRARY_BIND(&e->lib, TTS_SNDFILE_LIBRARY, FUNCTIONS, err);
 }

@@ -3,7 +3,7 @@
 #include <opusenc.h>
 
 #include "audio/audio.h"
-#include "config.h"
+#include "base/system.h"
 #include "stream/writer.h"
 
 #define FUNCTIONS(X)                \
@@ -109,9 +109,8 @@ enum tts_status tts_opus_file_new(struct tts_stage **out, const struct tts_setup
 {
     static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
                                              .release = release};
-    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
     TTS_TRY(tts_writer_new(out, &ops, setup, path, true, err));
     struct encoder *e = (struct encoder *)*out;
     e->tags = tags;
-    return tts_library_load(TTS_OPUSENC_LIBRARY, names, &e->lib, err);
+    return TTS_LIBRARY_BIND(&e->lib, TTS_OPUSENC_LIBRARY, FUNCTIONS, err);
 }

@@ -4,11 +4,6 @@
 #include <pthread.h>
 #include <stdlib.h>
 
-#include "config.h"
-
-/* Each name is a macro that adds ICU's version. */
-#define VERSIONED_NAME(name) TTS_LIBRARY_NAME(name)
-
 static struct tts_icu functions;
 static bool loaded, failed;
 static struct tts_error fault;
@@ -38,9 +33,8 @@ static void release(const void *context, void *data)
 
 static void load(void)
 {
-    static const char *const names[] = {TTS_ICU_FUNCTIONS(VERSIONED_NAME) NULL};
     errno = 0;
-    loaded = tts_library_load(TTS_ICU_LIBRARY, names, &functions, &fault) == TTS_OK;
+    loaded = TTS_LIBRARY_BIND(&functions, TTS_ICU_LIBRARY, TTS_ICU_FUNCTIONS, &fault) == TTS_OK;
     failed = !loaded && (errno == ENOMEM || errno == EIO);
     if (loaded && resizer)
         functions.u_setMemoryFunctions(NULL, allocate, reallocate, release, &(UErrorCode){0});

@@ -186,6 +186,7 @@ bool tts_unnamed_link(int fd, const char *path)
     return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 
+#if TTS_LAZY_LOAD
 enum tts_status tts_library_load(const char *soname, const char *const *names, void *table,
                                  struct tts_error *err)
 {
@@ -200,6 +201,7 @@ enum tts_status tts_library_load(const char *soname, const char *const *names, v
     }
     return TTS_OK;
 }
+#endif
 
 bool tts_cpu_has_dot_product(void)
 {

@@ -3,6 +3,7 @@
 #define TTS_BASE_SYSTEM_H
 
 #include "base/base.h"
+#include "config.h"
 
 enum { TTS_PATH_MAX = 4096 };
 
@@ -50,12 +51,25 @@ int tts_memory_file(char path[32], const char *text);
 int tts_unnamed_open(const char *folder);
 bool tts_unnamed_link(int fd, const char *path);
 
-/* Loads a shared library for good, and stores the address of each of `names`, which ends with
- * NULL, in the struct of function pointers at `table`. Declare both from one list of names,
- * with the two macros. A run pays in start-up time only for the libraries that it uses. */
+/* Some libraries take long to load, so by default a run loads each only when it first needs it.
+ * Their functions are called through a struct of pointers. Given a macro LIST(X) that applies X to
+ * the name of each function, LIST(TTS_LIBRARY_POINTER) declares the members of that struct, and
+ * TTS_LIBRARY_BIND fills it in and gives a status. With configure's --disable-lazy-load the library
+ * is linked as any other is, and binding cannot fail. */
+#define TTS_LIBRARY_POINTER(name) __typeof__(name) *(name);
+#if TTS_LAZY_LOAD
+#define TTS_LIBRARY_BIND(table, soname, LIST, err) \
+    tts_library_load(soname, (const char *const[]){LIST(TTS_LIBRARY_NAME) NULL}, table, err)
+/* There are two steps because a name may be a macro, as ICU's are. */
+#define TTS_LIBRARY_NAME(name) TTS_LIBRARY_QUOTE(name),
+#define TTS_LIBRARY_QUOTE(name) #name
+/* Loads a library for good, and stores the address of each of `names`, which ends with NULL. */
 enum tts_status tts_library_load(const char *soname, const char *const *names, void *table,
                                  struct tts_error *err);
-#define TTS_LIBRARY_POINTER(name) __typeof__(name) *(name);
-#define TTS_LIBRARY_NAME(name) #name,
+#else
+#define TTS_LIBRARY_BIND(table, soname, LIST, err) \
+    (*(table) = (__typeof__(*(table))){LIST(TTS_LIBRARY_ADDRESS)}, (void)(err), TTS_OK)
+#define TTS_LIBRARY_ADDRESS(name) name,
+#endif
 
 #endif

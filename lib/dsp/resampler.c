@@ -6,7 +6,6 @@
 
 #include "base/buffer.h"
 #include "base/system.h"
-#include "config.h"
 
 #define FUNCTIONS(X) X(soxr_create) X(soxr_process) X(soxr_delete) X(soxr_delay)
 
@@ -22,12 +21,11 @@ struct tts_resampler {
 enum tts_status tts_resampler_new(struct tts_resampler **out, double from_hz, double to_hz,
                                   struct tts_error *err)
 {
-    static const char *const names[] = {FUNCTIONS(TTS_LIBRARY_NAME) NULL};
     if (!(*out = calloc(1, sizeof **out)))
         return TTS_NO_MEMORY(err);
     (*out)->from_hz = from_hz;
     (*out)->to_hz = to_hz;
-    return tts_library_load(TTS_SOXR_LIBRARY, names, &(*out)->lib, err);
+    return TTS_LIBRARY_BIND(&(*out)->lib, TTS_SOXR_LIBRARY, FUNCTIONS, err);
 }
 
 /* Designing a filter, libsoxr grows global tables, which it guards only when built with OpenMP. */
