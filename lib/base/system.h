@@ -1,4 +1,5 @@
-/* What we ask of the operating system. Every call that only Linux has is in system.c. */
+/* What we ask of the operating system. Every call that only Linux has is in system.c, and what
+ * depends on ELF is in imports.c. */
 #ifndef TTS_BASE_SYSTEM_H
 #define TTS_BASE_SYSTEM_H
 

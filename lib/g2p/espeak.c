@@ -13,7 +13,12 @@
  *   would read in another language, as that same trial shows, is given to it alone.
  * - It says a lone letter three times in a row at most. So the text is cut before a fourth.
  * - Each loading of an accent queues a kilobyte for the synthesiser. So now and then the
- *   synthesiser is run on no text, which frees them. */
+ *   synthesiser is run on no text, which frees them.
+ * - As it starts, it sets the locale of the whole process, which it has no need of. So for that one
+ *   call its import of setlocale leads to a function that does nothing. Where that cannot be
+ *   arranged, the locale is put back afterwards.
+ * - It connects to the sound server even when it is only to hand its samples over. The same means
+ *   keeps it from that. */
 #include "g2p/espeak.h"
 
 #include <dirent.h>
@@ -25,12 +30,15 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "base/imports.h"
 #include "base/language.h"
 #include "base/sandbox.h"
 #include "base/system.h"
 #include "base/utf8.h"
 #include "g2p/espeak_ipa.h"
 #include "g2p/espeak_limits.h"
+
+#define SHARED_ESPEAK "/libespeak-ng.so"
 
 enum { FOREIGN_TEXT_MAX = 36 }; /* twelve letters */
 enum { LOADS_QUEUED_MAX = 32 };
@@ -71,18 +79,35 @@ static void stop_at_exit(void)
     pthread_mutex_unlock(&espeak.lock);
 }
 
-static enum tts_status start(struct tts_error *err)
+static char *keep_locale(int category, const char *locale)
 {
-    /* It sets the process's locale, which it has no need of. */
-    char *locale = strdup(setlocale(LC_CTYPE, NULL));
-    if (!locale)
-        return TTS_NO_MEMORY(err);
+    (void)category;
+    return (char *)locale;
+}
+
+static espeak_ng_STATUS initialize(void)
+{
+    tts_function *real =
+        tts_import_replace(SHARED_ESPEAK, "setlocale", (tts_function *)keep_locale);
+    char *saved_locale = NULL;
+    if (!real && !(saved_locale = strdup(setlocale(LC_CTYPE, NULL))))
+        return ENOMEM;
     espeak_ng_ERROR_CONTEXT context = NULL;
     espeak_ng_InitializePath(NULL);
     espeak_ng_STATUS status = espeak_ng_Initialize(&context);
     espeak_ng_ClearErrorContext(&context);
-    setlocale(LC_CTYPE, locale);
-    free(locale);
+    tts_import_replace(SHARED_ESPEAK, "setlocale", real);
+    if (saved_locale)
+        setlocale(LC_CTYPE, saved_locale);
+    free(saved_locale);
+    return status;
+}
+
+static enum tts_status start(struct tts_error *err)
+{
+    espeak_ng_STATUS status = initialize();
+    if (status == ENOMEM)
+        return TTS_NO_MEMORY(err);
     espeak.started = status == ENS_OK;
     if (espeak.started) {
         atexit(stop_at_exit);
@@ -182,11 +207,22 @@ static int take_sound(short *samples, int count, espeak_EVENT *event)
     return 0;
 }
 
+static void *open_no_device(const char *device, const char *program, const char *description)
+{
+    (void)device, (void)program, (void)description;
+    return NULL;
+}
+
 static bool open_output(void)
 {
-    if (!espeak.has_output)
+    if (!espeak.has_output) {
+        const char *name = "create_audio_device_object";
+        tts_function *real =
+            tts_import_replace(SHARED_ESPEAK, name, (tts_function *)open_no_device);
         espeak.has_output =
             espeak_ng_InitializeOutput(ENOUTPUT_MODE_SYNCHRONOUS, 0, NULL) == ENS_OK;
+        tts_import_replace(SHARED_ESPEAK, name, real);
+    }
     espeak_SetSynthCallback(take_sound);
     return espeak.has_output;
 }
@@ -377,7 +413,9 @@ static void translate_whole(struct tts_buffer *out, size_t begin, const char *te
     size_t before = out->size, cut = small ? tts_espeak_fourth_repeat(text, size) : 0;
     if (small && !cut && translate_safely(out, begin, text, size))
         return;
-    if (cut || (cut = tts_espeak_halfway(text, size))) {
+    if (!cut)
+        cut = tts_espeak_halfway(text, size);
+    if (cut) {
         tts_buffer_cut(out, before);
         translate_whole(out, begin, text, cut);
         translate_whole(out, begin, text + cut, size - cut);
@@ -447,7 +485,10 @@ enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c
 {
     struct tts_buffer text = {0};
     bool latin = c < 0x250; /* any other script needs the usual care */
-    (latin ? tts_espeak_add_name : tts_buffer_char)(&text, c);
+    if (latin)
+        tts_espeak_add_name(&text, c);
+    else
+        tts_buffer_char(&text, c);
     enum tts_status status = text.failed
                                  ? TTS_NO_MEMORY(err)
                                  : run(accent, marks, text.data, text.size, out, err, latin);
@@ -488,7 +529,8 @@ static void speak_whole(const char *whole, const char *text, size_t size,
     if (!espeak.written.size)
         return;
     for (const char *at = whole; at < text; at++)
-        ncharacters += !tts_utf8_continues(*at);
+        if (!tts_utf8_continues(*at))
+            ncharacters++;
     const char *reply = espeak.written.data, *end = reply + espeak.written.size;
     memcpy(&nbytes, reply, sizeof nbytes);
     reply += sizeof nbytes;
