@@ -9,6 +9,9 @@
 #include "base/icu.h"
 #include "command.h"
 
+/* A weak reference, so that a program with no other use for ICU does not link it. */
+#pragma weak tts_icu_allocate_with
+
 static const char *program;
 
 void *command_realloc(void *old, size_t size)
@@ -30,5 +33,6 @@ void command_guard_memory(const char *name)
 {
     program = name;
     json_set_alloc_funcs(command_malloc, free);
-    tts_icu_allocate_with(command_realloc);
+    if (tts_icu_allocate_with)
+        tts_icu_allocate_with(command_realloc);
 }
