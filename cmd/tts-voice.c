@@ -6,7 +6,7 @@
 #include "voice/about.h"
 #include "voice/installer.h"
 
-static bool asks(const struct command *command, const char *verb, int least, int most)
+static bool is_subcommand(const struct command *command, const char *verb, int least, int most)
 {
     return command->narguments > least && command->narguments <= most + 1 &&
            strcmp(command->arguments[0], verb) == 0;
@@ -16,20 +16,20 @@ static enum tts_status act(struct command *command)
 {
     char **operands = command->arguments + 1;
     struct tts_error *err = &command->error;
-    if (asks(command, "list", 0, 1))
+    if (is_subcommand(command, "list", 0, 1))
         return tts_installer_list(stdout, operands[0], command->installed, err);
-    if (asks(command, "info", 0, 1))
+    if (is_subcommand(command, "info", 0, 1))
         return tts_voice_print(stdout, operands[0], err);
-    if (asks(command, "get", 0, 1))
+    if (is_subcommand(command, "get", 0, 1))
 #if TTS_DOWNLOADS
         return tts_installer_get(stdout, operands[0], stderr, err);
 #else
         return TTS_FAIL(err, "this build cannot download: fetch a voice's .onnx and .onnx.json "
                              "files yourself, and use tts-voice import");
 #endif
-    if (asks(command, "import", 1, 2))
+    if (is_subcommand(command, "import", 1, 2))
         return tts_installer_import(stdout, operands[0], operands[1], err);
-    if (asks(command, "remove", 1, 1))
+    if (is_subcommand(command, "remove", 1, 1))
         return tts_installer_remove(operands[0], err);
     command_misused(command, "give one of: %s", command->operands);
 }

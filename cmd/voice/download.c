@@ -24,7 +24,7 @@ struct transfer {
 
 /* A terminal gets one line that changes. Anything else, a screen reader too, gets one now and then.
  */
-static void show(struct transfer *t)
+static void show_progress(struct transfer *t)
 {
     const struct tts_download *what = t->what;
     bool done = t->out->size == what->size;
@@ -46,7 +46,7 @@ static size_t receive(char *data, size_t one, size_t size, void *self)
     if (t->overlong)
         return 0;
     tts_buffer_add(t->out, data, size);
-    show(t);
+    show_progress(t);
     return t->out->failed ? 0 : size;
 }
 
@@ -57,16 +57,19 @@ static void make_url(struct tts_buffer *url, CURL *curl, const char *path)
     while (url->size && url->data[url->size - 1] == '/')
         tts_buffer_cut(url, url->size - 1);
     tts_buffer_string(url, "/rhasspy/piper-voices/resolve/main");
-    for (size_t length; (length = strcspn(path += strspn(path, "/"), "/")); path += length) {
+    for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
+        size_t length = strcspn(path, "/");
         char *escaped = curl_easy_escape(curl, path, (int)length);
         url->failed |= !escaped;
         tts_buffer_format(url, "/%s", escaped ? escaped : "");
         curl_free(escaped);
+        path += length;
     }
 }
 
-/* Whether a fault may pass. A server that was never reached is taken to be out of reach. */
-static bool may_pass(CURLcode code, long http_status, bool reached)
+/* Tells whether another try may succeed. A server that was never reached is taken to be out of
+ * reach. */
+static bool is_transient(CURLcode code, long http_status, bool reached)
 {
     switch (code) {
     case CURLE_HTTP_RETURNED_ERROR:
@@ -129,8 +132,8 @@ static CURLcode perform_with_retries(CURL *curl, struct transfer *t)
             furthest = t->out->size;
             nretries = 0;
         }
-        if (whole || no_more || !may_pass(code, http_status, reached) || nretries == RETRIES_MAX ||
-            !wait_to_retry(curl, t, nretries++))
+        if (whole || no_more || !is_transient(code, http_status, reached) ||
+            nretries == RETRIES_MAX || !wait_to_retry(curl, t, nretries++))
             return code;
     }
 }
@@ -143,7 +146,7 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
     if (curl_easy_setopt(curl, CURLOPT_URL, url) != CURLE_OK)
         return TTS_NO_MEMORY(err);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
-    /* The checksums come by the same road, so it may not turn from https to http. */
+    /* The checksums come from the same server, so a redirect may not go from https to http. */
     curl_easy_setopt(curl, CURLOPT_REDIR_PROTOCOLS_STR,
                      strncasecmp(url, "https:", 6) == 0 ? "https" : "http,https");
     curl_easy_setopt(curl, CURLOPT_USERAGENT, "tts/" TTS_VERSION); /* it has none of its own */

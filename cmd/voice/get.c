@@ -48,10 +48,13 @@ static enum tts_status save_catalogue(json_t *catalogue, struct tts_error *err)
                           text_of(language, "name_english"), text_of(voice, "quality"), nspeakers,
                           nspeakers == 1 ? "" : "s", file_of(voice, ".onnx").size / 1000000);
     }
-    enum tts_status status = lines.failed ? TTS_NO_MEMORY(err)
-                             : tts_cache_path(path, TTS_CATALOGUE)
-                                 ? tts_file_save(path, lines.data, lines.size, err)
-                                 : TTS_FAIL(err, "there is no cache: set HOME or XDG_CACHE_HOME");
+    enum tts_status status;
+    if (lines.failed)
+        status = TTS_NO_MEMORY(err);
+    else if (tts_cache_path(path, TTS_CATALOGUE))
+        status = tts_file_save(path, lines.data, lines.size, err);
+    else
+        status = TTS_FAIL(err, "there is no cache: set HOME or XDG_CACHE_HOME");
     tts_buffer_free(&lines);
     return status;
 }

@@ -38,8 +38,11 @@ static sf_count_t tell(void *self)
 
 static sf_count_t seek(sf_count_t offset, int whence, void *self)
 {
-    sf_count_t from = whence == SEEK_SET ? 0 : whence == SEEK_CUR ? tell(self) : get_size(self);
-    return ((struct encoder *)self)->position = from + offset;
+    if (whence == SEEK_CUR)
+        offset += tell(self);
+    else if (whence == SEEK_END)
+        offset += get_size(self);
+    return ((struct encoder *)self)->position = offset;
 }
 
 static sf_count_t read_nothing(void *data, sf_count_t size, void *self)
@@ -93,18 +96,25 @@ static enum tts_status write_id3(struct encoder *e)
     return TTS_OK;
 }
 
-/* libsndfile sets a bit rate by a level from 0, for the highest that the format has, to 1. */
+/* libsndfile sets a bit rate by a level from 0, for the highest that the format has, to 1. MP3's
+ * range of bit rates depends on the sample rate. */
+static double mp3_level(unsigned rate_hz)
+{
+    enum { WANTED_KBPS = 48 };
+    double most_kbps = rate_hz >= 16000 ? 160 : 64, least_kbps = 8;
+    if (rate_hz >= 32000) {
+        most_kbps = 320;
+        least_kbps = 32;
+    }
+    return (most_kbps - WANTED_KBPS - 0.01) / (most_kbps - least_kbps);
+}
+
 static void suit_speech(struct encoder *e, unsigned rate_hz)
 {
-    enum { MP3_KBPS = 48 };
     int codec = e->format->code & SF_FORMAT_SUBMASK, mode = SF_BITRATE_MODE_CONSTANT;
-    double most = rate_hz >= 32000   ? 320
-                  : rate_hz >= 16000 ? 160
-                                     : 64,
-           least = rate_hz >= 32000 ? 32 : 8;
-    double level = codec == SF_FORMAT_MPEG_LAYER_III ? (most - MP3_KBPS - 0.01) / (most - least)
-                   : codec == SF_FORMAT_VORBIS       ? 0.7
-                                                     : 0.375;
+    double level = codec == SF_FORMAT_VORBIS ? 0.7 : 0.375;
+    if (codec == SF_FORMAT_MPEG_LAYER_III)
+        level = mp3_level(rate_hz);
     e->lib.sf_command(e->file, SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
     if (codec == SF_FORMAT_MPEG_LAYER_III)
         e->lib.sf_command(e->file, SFC_SET_BITRATE_MODE, &mode, sizeof mode);

@@ -66,7 +66,7 @@ static int open_encoder(struct encoder *e, const struct tts_audio_format *format
     return fault;
 }
 
-static enum tts_status settle(struct encoder *e, int fault)
+static enum tts_status flush_or_fail(struct encoder *e, int fault)
 {
     return fault ? TTS_FAIL(&e->base.stage.error, "cannot encode opus: %s",
                             e->lib.ope_strerror(fault))
@@ -77,12 +77,12 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 {
     struct encoder *e = (struct encoder *)stage;
     if (packet->kind == TTS_PACKET_FORMAT)
-        return settle(e, open_encoder(e, packet->data));
+        return flush_or_fail(e, open_encoder(e, packet->data));
     if (packet->kind != TTS_PACKET_SAMPLES || !packet->size)
         return TTS_OK;
     e->has_samples = true;
     int count = (int)(packet->size / sizeof(int16_t));
-    return settle(e, e->lib.ope_encoder_write(e->opus, packet->data, count));
+    return flush_or_fail(e, e->lib.ope_encoder_write(e->opus, packet->data, count));
 }
 
 static enum tts_status finish(struct tts_stage *stage)
@@ -90,8 +90,8 @@ static enum tts_status finish(struct tts_stage *stage)
     struct encoder *e = (struct encoder *)stage;
     /* libopusenc aborts if it drains a stream that has no samples, so it gets one of silence. */
     if (e->opus && !e->has_samples)
-        TTS_TRY(settle(e, e->lib.ope_encoder_write(e->opus, &(int16_t){0}, 1)));
-    TTS_TRY(settle(e, e->opus ? e->lib.ope_encoder_drain(e->opus) : OPE_OK));
+        TTS_TRY(flush_or_fail(e, e->lib.ope_encoder_write(e->opus, &(int16_t){0}, 1)));
+    TTS_TRY(flush_or_fail(e, e->opus ? e->lib.ope_encoder_drain(e->opus) : OPE_OK));
     return tts_writer_finish(stage);
 }
 
