@@ -93,6 +93,7 @@ END
     inputs=(notes lexicon config/tts/lexicon own.voice old.onnx old.onnx.json said said.wav)
     before=$(cksum "${inputs[@]}")
     while read -r command; do
+        [[ $command != tts-book* ]] || built_with BOOKS || continue
         fails 2 'same file as the input' bash -c "$command"
     done <<'END'
 tts-say -f notes -o notes

@@ -17,6 +17,7 @@ follow() {
 }
 
 props() {
+    needs BOOKS
     epub && cp book.epub moby-dick.epub
     echo 'A short chapter.' | tee messages >chapter.txt
     tts-say -o recording.flac Recorded.

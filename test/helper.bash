@@ -9,6 +9,15 @@ export PULSE_SERVER=unix:$BATS_RUN_TMPDIR/none ALSA_CONFIG_PATH=/dev/null JACK_N
 export JACK_DEFAULT_SERVER=none
 unset TTS_VOICE XDG_DATA_HOME XDG_CONFIG_HOME
 
+# built_with SWITCH: whether configure left that switch on. The Makefile's SWITCHES names them.
+built_with() {
+    ! grep -qx "#define TTS_$1 0" "$BUILD/config.h"
+}
+
+needs() {
+    built_with "$1" || skip "this build is without $1"
+}
+
 setup() {
     begin_test
 }
@@ -16,6 +25,10 @@ setup() {
 # The shell forgets the status of a command inside $(...) or <(...), but does run its ERR trap
 # there. So the trap leaves a note, and each of the helpers that compare fails if there is one.
 begin_test() {
+    case ${BATS_TEST_FILENAME##*/} in
+    book.bats | audiobook.bats | markup.bats) needs BOOKS ;;
+    serve.bats) needs SERVERS ;;
+    esac
     set -o pipefail
     cd "$BATS_TEST_TMPDIR" || return
     local own=()
@@ -112,6 +125,7 @@ epub() {
 
 # serve OPTION...: starts tts-serve on ports of its own, and sets URL and WYOMING.
 serve() {
+    needs SERVERS
     tts-serve --port 0 --wyoming-port 0 "$@" >ports 3>&- &
     SERVER=$!
     eventually grep -q wyoming ports

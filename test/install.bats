@@ -18,10 +18,39 @@ teardown() {
     chmod -R u+w "$BATS_TEST_TMPDIR"
 }
 
+setup_file() {
+    make -C "$ROOT" dist BUILD="$BATS_FILE_TMPDIR"
+}
+
+# Unpacks the tarball as ./source.
+unpack() {
+    tar -xzf "$BATS_FILE_TMPDIR"/tts-*.tar.gz && mv tts-*/ source
+}
+
+# needed FILE...: the shared libraries that they name, without versions, on one line.
+needed() {
+    readelf -d "$@" | sed -n 's/.*(NEEDED).*\[lib\([^.]*\)\..*/\1/p' | grep -vx 'c\|m\|dl\|pthread' | sort -u | xargs
+}
+
+# embed OUTPUT SOURCE shared|static: builds a program with the tts.pc in $PKG_CONFIG_PATH.
+embed() {
+    local flags
+    if [ "$3" = shared ]; then
+        flags=$(pkg-config --cflags --libs tts)
+    else
+        flags=$(pkg-config --static --cflags --libs tts | sed 's/-ltts/-l:libtts.a/')
+    fi
+    # shellcheck disable=SC2086 # a list of words
+    cc -Wall -Werror -o "$1" "$2" $flags
+}
+
 @test "the tarball installs, speaks from a read-only prefix, serves a C program, and uninstalls" {
-    make -C "$ROOT" dist BUILD="$PWD"
-    tar -xzf tts-*.tar.gz && mv tts-*/ source
-    source/configure --prefix="$PWD/usr" CFLAGS=-O1
+    unpack
+    switches=()
+    for name in BOOKS SERVERS DOWNLOADS STATIC_ESPEAK; do
+        built_with $name || switches+=("--disable-$(tr A-Z_ a-z- <<<$name)")
+    done
+    source/configure --prefix="$PWD/usr" "${switches[@]}" CFLAGS='-O0 -g0'
     make -C source -j2 install
     make -C source install DESTDIR="$PWD/a stage"
     diff -r usr "a stage$PWD/usr"
@@ -32,13 +61,62 @@ teardown() {
     holds "$(wc -c <said.raw) > 10000"
     ls home/.cache/tts/*
     sed -n '/^#include <stdio.h>/,/^}/p' usr/share/man/man3/tts.3 | sed 's/\\e/\\/g' >example.c
-    read -ra flags < <(PKG_CONFIG_PATH=usr/lib/pkgconfig pkg-config --cflags --libs tts)
-    cc -Wall -Werror -o example example.c "${flags[@]}"
-    stranger ./example | agree - said.raw
+    mkdir -p programs/bin # so that only the library can know where the voices are
+    for kind in shared static; do
+        PKG_CONFIG_PATH=usr/lib/pkgconfig embed programs/bin/$kind example.c $kind
+        stranger programs/bin/$kind | agree - said.raw
+    done
+    readelf -d programs/bin/shared | grep -F '[libtts.so.0]'
+    [[ " $(needed programs/bin/static) " != *' tts '* ]]
 
     chmod -R u+w usr
     make -C moved uninstall
-    is_empty "$(find usr -type f)"
+    is_empty "$(find usr ! -type d)"
+}
+
+@test "a packager's build, with every part left out, needs none of their libraries and hides no other" {
+    unpack
+    mkdir -p broken/curl broken/libxml
+    echo '#error' | tee broken/{curl/curl,libxml/parser,md5,zip,gumbo,md4c-html,ebur128,microhttpd}.h >broken/sonic.h
+    # shellcheck disable=SC2016 # as debhelper passes them
+    CPPFLAGS="-I$PWD/broken" CFLAGS='-O0 -g0' LDFLAGS=-Wl,-z,relro,-z,now source/configure --build=any \
+        --prefix=/usr --includedir='${prefix}/include' --mandir='${prefix}/share/man' --libdir='${prefix}/lib64' \
+        --sysconfdir=/etc --disable-option-checking --disable-silent-rules \
+        --disable-{books,servers,downloads,static-espeak,lazy-load}
+    make -C source -j2 install DESTDIR="$PWD"
+    is_empty "$(find usr -name 'tts-book*' -o -name 'tts-serve*')"
+    same "$(grep ^Libs: usr/lib64/pkgconfig/tts.pc)" "Libs: -L\${libdir} -ltts"
+    same "$(needed usr/bin/*)" 'cubeb espeak-ng expat icui18n icuuc jansson opusenc png16 protobuf-c sndfile soxr utf8proc'
+    [[ $(needed usr/bin/tts-acoustic) != *@(icu|espeak|cubeb)* ]]
+    is_empty "$(nm -Du usr/bin/* usr/lib64/libtts.so | sed -n /dlopen/p)"
+    readelf -d usr/lib64/libtts.so usr/bin/tts-say | grep -c BIND_NOW | agree - <(echo 2)
+
+    export PATH=$PWD/usr/bin:$PATH XDG_DATA_HOME=$PWD/data
+    fails 1 'cannot download' tts-voice get
+    tts-voice import "$ROOT/test/data/piper/old.onnx"
+    tts-voice list --installed | grep ^old
+    tts-say -v old -o said.opus 'A 🙂'
+    tts-say -v old --sample-rate 8000 -o said.flac A
+    tts-mel said.flac >frames
+    tts-voice remove old
+}
+
+@test "the shared library exports what tts.h declares, and links only what speech needs" {
+    gcc -aux-info declared -fsyntax-only -xc "$ROOT/lib/tts.h"
+    agree <(sed -n 's/.*[ *]\(tts_[a-z0-9_]*\) (.*/\1/p' declared | sort) \
+        <(nm -D --defined-only "$BUILD/lib/libtts.so" | awk '{ print $3 }' | sort)
+    wanted='espeak-ng expat icui18n icuuc jansson protobuf-c soxr utf8proc'
+    ! built_with LAZY_LOAD || wanted='espeak-ng expat jansson protobuf-c utf8proc'
+    same "$(needed "$BUILD/lib/libtts.so.0")" "$wanted"
+}
+
+@test "neither library ever sets the locale of a program that embeds it" {
+    mkdir lib && cp -P "$BUILD"/lib/libtts.* "$ROOT/lib/tts.h" lib
+    sed -E 's/^(libdir|includedir)=.*/\1=lib/' "$BUILD/lib/pkgconfig/tts.pc" >tts.pc
+    for kind in shared static; do
+        PKG_CONFIG_PATH=. embed $kind "$ROOT/test/embed/locale.c" $kind
+        LD_LIBRARY_PATH=lib TTS_VOICE=$VOICE ./$kind
+    done
 }
 
 @test "install-speechd links the module where the server looks, whatever XDG_DATA_HOME is" {
@@ -51,9 +129,8 @@ teardown() {
 
 @test "the tarball has all that a clone has" {
     [ -e "$ROOT/.git" ] || skip 'this is not a clone'
-    make -C "$ROOT" dist BUILD="$PWD"
     git -C "$ROOT" ls-files -z | tr '\0' '\n' | grep -vx .gitignore | sort >cloned
-    is_empty "$(tar -tzf tts-*.tar.gz | cut -d/ -f2- | sort | comm -13 - cloned)"
+    is_empty "$(tar -tzf "$BATS_FILE_TMPDIR"/tts-*.tar.gz | cut -d/ -f2- | sort | comm -13 - cloned)"
 }
 
 @test "configure names each missing package" {

@@ -26,6 +26,7 @@ answers() {
 
 # Leaves the voice's files in $FILES.
 serve() {
+    needs DOWNLOADS
     local top=www/rhasspy/piper-voices/resolve/main
     FILES=$top/pt/tugão
     mkdir -p "$FILES"

@@ -160,6 +160,7 @@ sentences() {
 }
 
 @test "with no ICU, espeak-ng is left to read emoji and numbers" {
+    needs LAZY_LOAD
     : >"$(sed -n 's/.*ICU_LIBRARY "\(.*\)"/\1/p' "$BUILD/config.h")"
     export LD_LIBRARY_PATH=$PWD
     same "$(echo 'Good 🙂 day' | tts-normalize | tts-g2p --plain | sed 's/ .* / /')" 'ɡˈʊd dˈeɪ'

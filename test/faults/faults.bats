@@ -58,6 +58,7 @@ setup_file() {
 }
 
 @test "tts-book" {
+    needs BOOKS
     sweep tts-book -o book "$IN/book.md"
     sweep tts-book --export book.md "$IN/book.epub"
 }

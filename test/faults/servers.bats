@@ -53,6 +53,7 @@ ask_module() {
 }
 
 @test "tts-serve" {
+    needs SERVERS
     sweep ask_server
     [ -s good ] # or it refused every time
 }
