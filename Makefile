@@ -54,7 +54,7 @@ objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 # The objects of a folder of cmd/, and of the folder that belongs to a program.
 folder_objects = $(call objects,$(filter-out $(LEFT_OUT),$(wildcard cmd/$(1)/*.c cmd/$(1)/*/*.c)))
 own_objects = $(call folder_objects,$(patsubst tts-%,%,$(1:sd_tts=speechd)))
-LIB_SOURCES = $(wildcard lib/*/*.c lib/*/en/*.c lib/voice/import/*.c lib/kernel/$(FAMILY)/*.c)
+LIB_SOURCES = $(wildcard lib/*/*.c lib/kernel/$(FAMILY)/*.c) $(filter-out lib/kernel/%,$(wildcard lib/*/*/*.c))
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(filter-out $(LEFT_OUT),$(wildcard cmd/*.c)))
 VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
 CATALOGUE = $(BUILD)/share/tts/voices/piper.tsv

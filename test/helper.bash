@@ -152,3 +152,10 @@ text() {
 titles() {
     tts-book --list "$@" | sed '/^#/d' | cut -f4 | paste -sd'|'
 }
+
+# variant FILE SED-SCRIPT: writes the tiny voice, with its card edited.
+variant() {
+    sed "$2" "$DATA/tiny/card" >"$1"
+    truncate -s 1024 "$1"
+    cat "$DATA"/tiny/*.net >>"$1"
+}

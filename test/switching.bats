@@ -2,13 +2,6 @@
 # Choosing a voice by language, and voices that change within a text.
 load helper
 
-# variant FILE SED-SCRIPT: the tiny voice, with its card edited
-variant() {
-    sed "$2" "$DATA/tiny/card" >"$1"
-    truncate -s 1024 "$1"
-    cat "$DATA"/tiny/*.net >>"$1"
-}
-
 # Installs slow (English, 16 kHz, a latent) and anna (German, three speakers, another latent).
 install_two() {
     export XDG_DATA_HOME=$PWD/data

@@ -2,13 +2,6 @@
 # Finding voices, damaged ones, and the cache.
 load helper
 
-# variant FILE SED-SCRIPT: the tiny voice, with its card edited
-variant() {
-    sed "$2" "$DATA/tiny/card" >"$1"
-    truncate -s 1024 "$1"
-    cat "$DATA"/tiny/*.net >>"$1"
-}
-
 @test "list and info describe the built-in voice, with its credit" {
     grep -q $'^lj\ten-US\t' <(tts-voice list)
     tts-voice info lj >about

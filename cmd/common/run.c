@@ -6,11 +6,13 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "base/cache.h"
 #include "base/file.h"
 #include "command.h"
 #include "kernel/kernel.h"
 
 enum { LULL_MS = 200, BINARY_READ = 1 << 17 };
+enum { CACHED_ENTRIES = 16, CACHED_BYTES = 32 << 20 };
 
 struct run {
     struct command *command;
@@ -197,6 +199,9 @@ enum tts_status command_open(struct command *command, const struct tts_route *ro
     TTS_TRY(tts_setup_open(setup, command->needs, &command->error));
     if (setup->executor)
         return tts_pipeline_new(&command->stage, NULL, setup, route, &command->error);
+    /* An executor sizes the cache for its own needs. Without one, a text that goes back and forth
+     * between voices would open each of them again and again. */
+    tts_cache_resize(&tts_shared_cache, CACHED_ENTRIES, CACHED_BYTES);
     return tts_chain_new(&command->stage, setup, route->on_caller, &command->error);
 }
 
