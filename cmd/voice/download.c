@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <md5.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
@@ -28,12 +29,10 @@ static void show_progress(struct transfer *t)
 {
     const struct tts_download *what = t->what;
     bool done = t->out->size == what->size;
-    if (!what->progress || what->size < 1000000 || (tts_now_s() < t->due_s && !(done && t->shown)))
+    if (what->size < 1000000 || (tts_now_s() < t->due_s && !(done && t->shown)))
         return;
-    fprintf(what->progress, "%s%s: %zu of %zu MB%s", t->terminal ? "\r" : "",
-            tts_base_name(what->path), t->out->size / 1000000, what->size / 1000000,
-            t->terminal ? "" : "\n");
-    fflush(what->progress);
+    fprintf(stderr, "%s%s: %zu of %zu MB%s", t->terminal ? "\r" : "", tts_base_name(what->path),
+            t->out->size / 1000000, what->size / 1000000, t->terminal ? "" : "\n");
     t->shown = true;
     t->due_s = tts_now_s() + (t->terminal ? 0.1 : 5);
 }
@@ -101,8 +100,8 @@ static bool wait_to_retry(CURL *curl, const struct transfer *t, unsigned nretrie
     if (asked_s > WAIT_MAX_S)
         return false;
     unsigned wait_s = asked_s > 0 ? (unsigned)asked_s : 1u << nretries;
-    if (t->what->progress && wait_s > QUIET_WAIT_MAX_S)
-        fprintf(t->what->progress, "%sthe server is busy: trying again in %u seconds\n",
+    if (wait_s > QUIET_WAIT_MAX_S)
+        fprintf(stderr, "%sthe server is busy: trying again in %u seconds\n",
                 t->shown && t->terminal ? "\n" : "", wait_s);
     sleep(wait_s);
     return true;
@@ -162,7 +161,7 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
     CURLcode code = perform_with_retries(curl, t);
     curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
     if (t->shown && t->terminal)
-        fputc('\n', what->progress);
+        fputc('\n', stderr);
     if (t->out->failed)
         return TTS_NO_MEMORY(err);
     if (t->overlong)
@@ -187,7 +186,7 @@ enum tts_status tts_download(struct tts_buffer *out, const struct tts_download *
     CURL *curl = curl_easy_init();
     if (!curl)
         return TTS_FAIL(err, "libcurl cannot start");
-    struct transfer t = {what, out, .terminal = what->progress && isatty(fileno(what->progress))};
+    struct transfer t = {what, out, .terminal = isatty(STDERR_FILENO)};
     t.due_s = tts_now_s() + (t.terminal ? 0 : 5);
     struct tts_buffer url = {0};
     make_url(&url, curl, what->path);

@@ -80,8 +80,8 @@ static struct tts_mapping view_of(const struct tts_buffer *buffer)
     return (struct tts_mapping){(const uint8_t *)buffer->data, .size = buffer->size};
 }
 
-static enum tts_status fetch(FILE *out, const json_t *voice, const char *name,
-                             struct tts_buffer files[NFILES], FILE *progress, struct tts_error *err)
+static enum tts_status fetch(const json_t *voice, const char *name, struct tts_buffer files[NFILES],
+                             struct tts_error *err)
 {
     struct tts_download json = file_of(voice, ".onnx.json"), card = file_of(voice, "MODEL_CARD"),
                         onnx = file_of(voice, ".onnx");
@@ -89,7 +89,6 @@ static enum tts_status fetch(FILE *out, const json_t *voice, const char *name,
         return TTS_FAIL(
             err, "Piper's catalogue has no voice named '%s'; tts-voice list shows those there are",
             name);
-    json.progress = card.progress = onnx.progress = progress;
     TTS_TRY(tts_download(&files[JSON], &json, err));
     TTS_TRY(tts_piper_check_json(&(struct tts_piper){name, .json = view_of(&files[JSON])}, err));
     if (card.path && tts_download(&files[CARD], &card, err) != TTS_OK)
@@ -99,18 +98,17 @@ static enum tts_status fetch(FILE *out, const json_t *voice, const char *name,
     snprintf(origin, sizeof origin, "huggingface.co/rhasspy/piper-voices, %s", onnx.path);
     struct tts_piper piper = {name, origin, view_of(&files[ONNX]), view_of(&files[JSON]),
                               view_of(&files[CARD])};
-    return tts_installer_install(out, &piper, name, err);
+    return tts_installer_install(&piper, name, err);
 }
 
-enum tts_status tts_installer_get(FILE *out, const char *name, FILE *progress,
-                                  struct tts_error *err)
+enum tts_status tts_installer_get(const char *name, struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
     if (name)
         TTS_TRY(tts_store_path(path, name, err));
     struct tts_buffer listing = {0}, files[NFILES] = {0};
     enum tts_status status =
-        tts_download(&listing, &(struct tts_download){"voices.json", .progress = progress}, err);
+        tts_download(&listing, &(struct tts_download){.path = "voices.json"}, err);
     json_t *catalogue = json_loadb(tts_buffer_text(&listing), listing.size, 0, NULL);
     if (status == TTS_OK && !json_is_object(catalogue))
         status = TTS_FAIL(err, "what came as Piper's voices.json is not a catalogue");
@@ -118,7 +116,7 @@ enum tts_status tts_installer_get(FILE *out, const char *name, FILE *progress,
         status = save_catalogue(catalogue, err);
     /* A voice is worth having even where the cache cannot be written. */
     if (name && json_is_object(catalogue))
-        status = fetch(out, find_voice(catalogue, name), name, files, progress, err);
+        status = fetch(find_voice(catalogue, name), name, files, err);
     json_decref(catalogue);
     tts_buffer_free(&listing);
     for (size_t i = 0; i < NFILES; i++)

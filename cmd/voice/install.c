@@ -30,7 +30,7 @@ static enum tts_status check_replaceable(const char *path, const char *name, str
                    : TTS_OK;
 }
 
-enum tts_status tts_installer_install(FILE *out, const struct tts_piper *piper, const char *name,
+enum tts_status tts_installer_install(const struct tts_piper *piper, const char *name,
                                       struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
@@ -46,13 +46,12 @@ enum tts_status tts_installer_install(FILE *out, const struct tts_piper *piper, 
     if (status == TTS_OK)
         status = tts_file_save(path, voice.file.data, voice.file.size, err);
     if (status == TTS_OK)
-        fprintf(out, "installed: %s\nlicence: %s\n", name, tts_voice_field(&voice, "licence"));
+        printf("installed: %s\nlicence: %s\n", name, tts_voice_field(&voice, "licence"));
     tts_voice_close(&voice);
     return status;
 }
 
-enum tts_status tts_installer_import(FILE *out, const char *path, const char *name,
-                                     struct tts_error *err)
+enum tts_status tts_installer_import(const char *path, const char *name, struct tts_error *err)
 {
     struct tts_piper piper;
     enum tts_status status = tts_piper_map(&piper, path, err);
@@ -60,7 +59,7 @@ enum tts_status tts_installer_import(FILE *out, const char *path, const char *na
     size_t length = tts_stem(piper.origin, TTS_ONNX);
     snprintf(stem, sizeof stem, "%.*s", length ? (int)length : -1, piper.origin);
     if (status == TTS_OK)
-        status = tts_installer_install(out, &piper, name ? name : stem, err);
+        status = tts_installer_install(&piper, name ? name : stem, err);
     tts_piper_close(&piper);
     return status;
 }

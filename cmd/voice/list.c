@@ -21,8 +21,7 @@ static int compare(const void *first, const void *second)
 }
 
 /* A voice that cannot be opened is the fault, once the others have been listed. */
-enum tts_status tts_installer_list(FILE *out, const char *language, bool only_installed,
-                                   struct tts_error *err)
+enum tts_status tts_installer_list(const char *language, bool only_installed, struct tts_error *err)
 {
     struct tts_voice_list installed = {0};
     struct tts_buffer all = {0};
@@ -37,8 +36,8 @@ enum tts_status tts_installer_list(FILE *out, const char *language, bool only_in
         const struct tts_voice_info *v = &voices[i];
         if ((is_installed(v) || !tts_voice_named(&installed, v->name)) &&
             (!language || tts_language_covers(language, v->language)))
-            fprintf(out, "%s\t%s\t%s\t%s\n", v->name, v->language, v->description,
-                    is_installed(v) ? "installed" : "available");
+            printf("%s\t%s\t%s\t%s\n", v->name, v->language, v->description,
+                   is_installed(v) ? "installed" : "available");
     }
     if (all.failed)
         status = TTS_NO_MEMORY(err);
