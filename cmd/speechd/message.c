@@ -1,9 +1,8 @@
-#include "speechd/message.h"
-
 #include <stdlib.h>
 
 #include "base/utf8.h"
 #include "engine/open.h"
+#include "speechd/speechd.h"
 #include "text/normalize.h"
 
 /* A byte that is not UTF-8 is taken for Latin-1. XML has no place for controls. */

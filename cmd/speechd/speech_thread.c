@@ -6,14 +6,6 @@ enum { BLOCK_SAMPLES = 4096, ESCAPE = 0x7D };
 /* A screen reader must not fall silent, so these are tried in turn until one succeeds. */
 enum attempt { AS_ASKED, WITH_NO_LEXICON, BY_ESPEAK, ATTEMPTS };
 
-static bool read_flag(struct tts_speech_thread *t, const bool *which)
-{
-    pthread_mutex_lock(&t->lock);
-    bool value = *which;
-    pthread_mutex_unlock(&t->lock);
-    return value;
-}
-
 static void send_event(const struct tts_speech_thread *t, int code, const char *detail,
                        const char *name)
 {
@@ -27,7 +19,7 @@ static void send_event(const struct tts_speech_thread *t, int code, const char *
 
 static void send_audio(struct tts_speech_thread *t, const struct tts_event *event)
 {
-    for (size_t at = 0, count; at < event->nsamples && !read_flag(t, &t->stopping); at += count) {
+    for (size_t at = 0, count; at < event->nsamples && !t->stopping; at += count) {
         count = TTS_MIN(event->nsamples - at, BLOCK_SAMPLES);
         uint8_t escaped[4 * BLOCK_SAMPLES], *out = escaped;
         for (const uint8_t *in = (const uint8_t *)(event->samples + at), *end = in + 2 * count;
@@ -72,8 +64,7 @@ static enum tts_status forward_events(struct tts_speech_thread *t, uint64_t *sen
                  tts_is_upper(tts_first_char(event.word)))
             send_event(t, 706, t->current.icon, "ICON");
         /* The server can only resume from a mark that it inserted itself. */
-        if (event.kind == TTS_EVENT_MARK && strncmp(event.word, "__spd_", 6) == 0 &&
-            read_flag(t, &t->pausing))
+        if (event.kind == TTS_EVENT_MARK && strncmp(event.word, "__spd_", 6) == 0 && t->pausing)
             return TTS_AGAIN;
     }
 }
@@ -92,9 +83,8 @@ static enum tts_status try_to_say(struct tts_speech_thread *t, enum attempt atte
                               tts_buffer_text(&t->current.ssml), t->current.ssml.size, &ignored));
     pthread_mutex_lock(&t->lock);
     t->utterance = utterance;
-    bool stopped = t->stopping;
     pthread_mutex_unlock(&t->lock);
-    enum tts_status status = stopped ? TTS_CANCELLED : forward_events(t, sent_bytes, &ignored);
+    enum tts_status status = t->stopping ? TTS_CANCELLED : forward_events(t, sent_bytes, &ignored);
     pthread_mutex_lock(&t->lock);
     t->utterance = NULL;
     pthread_mutex_unlock(&t->lock);
@@ -111,7 +101,7 @@ static void speak_request(struct tts_speech_thread *t)
         send_event(t, 706, t->current.icon, "ICON");
     for (enum attempt attempt = AS_ASKED; status == TTS_FAILED && attempt < ATTEMPTS; attempt++)
         status = try_to_say(t, attempt, &sent_bytes);
-    if (read_flag(t, &t->stopping))
+    if (t->stopping)
         send_event(t, 703, NULL, "STOP");
     else if (status == TTS_AGAIN)
         send_event(t, 704, NULL, "PAUSE");
@@ -163,13 +153,6 @@ void tts_speech_thread_stop(struct tts_speech_thread *t)
     t->stopping = true;
     if (t->utterance)
         tts_utterance_cancel(t->utterance);
-    pthread_mutex_unlock(&t->lock);
-}
-
-void tts_speech_thread_pause(struct tts_speech_thread *t)
-{
-    pthread_mutex_lock(&t->lock);
-    t->pausing = true;
     pthread_mutex_unlock(&t->lock);
 }
 

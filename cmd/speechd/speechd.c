@@ -238,7 +238,7 @@ static bool handle_command(struct module *m, const char *command)
     if (strcmp(command, "STOP") == 0)
         tts_speech_thread_stop(&m->speech);
     else if (strcmp(command, "PAUSE") == 0)
-        tts_speech_thread_pause(&m->speech);
+        m->speech.pausing = true;
     else if (strcmp(command, "SET") == 0)
         take_settings(m, "203 OK RECEIVING SETTINGS");
     else if (strcmp(command, "AUDIO") == 0)

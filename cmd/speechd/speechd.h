@@ -3,12 +3,20 @@
 #define TTS_SPEECHD_SPEECHD_H
 
 #include <pthread.h>
+#include <stdatomic.h>
 #include <stdio.h>
 
-#include "speechd/message.h"
+#include "base/buffer.h"
 
 /* Answers commands until QUIT, or the end of the input. */
 enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err);
+
+/* message.c: converts a message to SSML that the front end is sure to accept. */
+
+enum tts_message_kind { TTS_MESSAGE_SPEAK, TTS_MESSAGE_CHAR, TTS_MESSAGE_KEY, TTS_MESSAGE_ICON };
+
+/* Adds well-formed UTF-8 SSML to out. Returns the message if it is one character, or else 0. */
+int32_t tts_message_to_ssml(struct tts_buffer *out, enum tts_message_kind kind, const char *body);
 
 /* speech_thread.c: synthesises one message at a time, and writes its audio and events. */
 
@@ -29,7 +37,8 @@ struct tts_speech_thread {
     pthread_t thread;
     pthread_mutex_t lock;
     pthread_cond_t changed;
-    bool speaking, stopping, pausing, quitting;
+    bool speaking, quitting;
+    atomic_bool stopping, pausing; /* these need no lock. Set `pausing` to pause at the next mark */
     struct tts_utterance *utterance;
     struct tts_speech_request current;
 };
@@ -40,9 +49,8 @@ void tts_speech_thread_stop_and_wait(struct tts_speech_thread *thread);
 /* The thread must be idle. It takes ownership of request->ssml. */
 void tts_speech_thread_say(struct tts_speech_thread *thread,
                            const struct tts_speech_request *request);
-/* These two return at once, and have no effect on an idle thread. */
+/* Returns at once, and has no effect on an idle thread. */
 void tts_speech_thread_stop(struct tts_speech_thread *thread);
-void tts_speech_thread_pause(struct tts_speech_thread *thread);
 void tts_speech_thread_join(struct tts_speech_thread *thread);
 
 #endif
