@@ -6,9 +6,9 @@
 #include <unistd.h>
 
 #include "audio/audio.h"
-#include "base/file.h"
 #include "base/utf8.h"
 #include "dsp/limiter.h"
+#include "voice/voice.h"
 
 #define CEILING 0.74f /* -2.6 dB, so that a finer meter than ours still finds under -2 dBTP */
 enum { STEM_MAX = 80 };
@@ -28,10 +28,19 @@ static void add_title(char *name, const char *title)
     snprintf(name + size, 8, "%s", size ? "" : "book");
 }
 
-void tts_layout_stem(const struct tts_layout *layout, size_t chapter, char stem[TTS_FILE_NAME_SIZE])
+const char *tts_layout_name(const struct tts_layout *layout, size_t chapter, const char *extension,
+                            char name[TTS_FILE_NAME_SIZE])
 {
-    snprintf(stem, TTS_FILE_NAME_SIZE, "%0*zu", layout->book->nchapters > 999 ? 4 : 3, chapter + 1);
-    add_title(stem, layout->book->chapters[chapter].title);
+    const struct tts_book *book = layout->book;
+    if (chapter < book->nchapters) {
+        snprintf(name, TTS_FILE_NAME_SIZE, "%0*zu", book->nchapters > 999 ? 4 : 3, chapter + 1);
+        add_title(name, book->chapters[chapter].title);
+    } else {
+        snprintf(name, TTS_FILE_NAME_SIZE, "%.*s", (int)(strrchr(layout->name, '.') - layout->name),
+                 layout->name);
+    }
+    snprintf(name + strlen(name), 8, ".%s", extension);
+    return name;
 }
 
 bool tts_layout_tags_chapters(const struct tts_layout *layout)
@@ -105,14 +114,14 @@ static enum tts_status choose_paths(struct tts_layout *layout,
 }
 
 enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book *book,
-                                struct tts_setup *setup, unsigned voice_hz,
-                                const struct tts_render_options *options, struct tts_error *err)
+                                struct tts_setup *setup, const struct tts_render_options *options,
+                                struct tts_error *err)
 {
     char base[TTS_PATH_MAX], folder[TTS_PATH_MAX];
     unsigned asked_hz = setup->options.rate_hz;
     layout->book = book;
     layout->setup = setup;
-    setup->options.rate_hz = asked_hz ? asked_hz : voice_hz;
+    setup->options.rate_hz = asked_hz ? asked_hz : setup->voice->rate_hz;
     TTS_TRY(choose_paths(layout, options, base, folder, err));
     if (tts_file_format_fit(layout->format, &setup->options.rate_hz, err) != TTS_OK) {
         setup->options.rate_hz = asked_hz;
@@ -226,8 +235,7 @@ static enum tts_status write_playlist(struct tts_layout *layout, const struct tt
     for (size_t i = 0; i < layout->book->nchapters; i++) {
         struct tts_track track = tracks[i];
         if (!track.name[0]) { /* it was not chosen, but an earlier run may have made it */
-            tts_layout_stem(layout, i, track.name);
-            snprintf(track.name + strlen(track.name), 8, ".%s", layout->extension);
+            tts_layout_name(layout, i, layout->extension, track.name);
             if (tts_records_recall(&layout->records, track.name, &track.contents, err) != TTS_OK)
                 continue;
         }

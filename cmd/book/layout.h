@@ -29,11 +29,11 @@ struct tts_track {
 
 /* Also sets the setup's sample rate: the one asked for, or the voice's if the format allows. */
 enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book *book,
-                                struct tts_setup *setup, unsigned voice_hz,
-                                const struct tts_render_options *options, struct tts_error *err);
-/* A chapter's file name, without its extension. */
-void tts_layout_stem(const struct tts_layout *layout, size_t chapter,
-                     char stem[TTS_FILE_NAME_SIZE]);
+                                struct tts_setup *setup, const struct tts_render_options *options,
+                                struct tts_error *err);
+/* Of a chapter's file in a folder; or with `chapter` past the last, of a file beside the one. */
+const char *tts_layout_name(const struct tts_layout *layout, size_t chapter, const char *extension,
+                            char name[TTS_FILE_NAME_SIZE]);
 /* Whether a chapter's own file holds its number and titles. */
 bool tts_layout_tags_chapters(const struct tts_layout *layout);
 /* The samples that a chapter occupies in the one file. *lead of them are leading padding. */

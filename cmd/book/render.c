@@ -93,40 +93,24 @@ static enum tts_status hash_voice_and_options(struct render *r)
     return status;
 }
 
-/* Of a chapter's file in a folder; or with `chapter` past the last, of a file beside the one. */
-static const char *name_of(const struct render *r, size_t chapter, const char *extension,
-                           char name[TTS_FILE_NAME_SIZE])
-{
-    if (chapter < r->book->nchapters)
-        tts_layout_stem(&r->layout, chapter, name);
-    else
-        snprintf(name, TTS_FILE_NAME_SIZE, "%.*s",
-                 (int)(strrchr(r->layout.name, '.') - r->layout.name), r->layout.name);
-    snprintf(name + strlen(name), 8, ".%s", extension);
-    return name;
-}
-
-/* Subtitles are text, and so could be what is being read. */
-static enum tts_status check_subtitles(struct render *r, const char *name)
-{
-    char path[TTS_PATH_MAX];
-    uint64_t stamp = tts_path_stamp(tts_records_path(&r->layout.records, path, name));
-    if (stamp && stamp == tts_path_stamp(r->options->input))
-        return TTS_FAIL(r->err, "will not write %s, as that is the same file as the book", path);
-    return tts_records_check(&r->layout.records, name, &(bool){0}, r->err);
-}
-
 static enum tts_status check_names(struct render *r, size_t chapter, bool *done)
 {
-    char name[TTS_FILE_NAME_SIZE];
-    for (size_t i = 0; i < NSUBTITLES; i++)
-        if (r->wanted[i])
-            TTS_TRY(check_subtitles(r, name_of(r, chapter, subtitle_extensions[i], name)));
-    return tts_records_check(&r->layout.records,
-                             chapter < r->book->nchapters
-                                 ? name_of(r, chapter, r->layout.extension, name)
-                                 : r->layout.name,
-                             done, r->err);
+    char name[TTS_FILE_NAME_SIZE], path[TTS_PATH_MAX];
+    for (size_t i = 0; i < NSUBTITLES; i++) {
+        if (!r->wanted[i])
+            continue;
+        /* Subtitles are text, and so could be what is being read. */
+        tts_layout_name(&r->layout, chapter, subtitle_extensions[i], name);
+        uint64_t stamp = tts_path_stamp(tts_records_path(&r->layout.records, path, name));
+        if (stamp && stamp == tts_path_stamp(r->options->input))
+            return TTS_FAIL(r->err, "will not write %s, as that is the same file as the book",
+                            path);
+        TTS_TRY(tts_records_check(&r->layout.records, name, &(bool){0}, r->err));
+    }
+    if (chapter >= r->book->nchapters)
+        return tts_records_check(&r->layout.records, r->layout.name, done, r->err);
+    tts_layout_name(&r->layout, chapter, r->layout.extension, name);
+    return tts_records_check(&r->layout.records, name, done, r->err);
 }
 
 /* Before any rendering: that nothing is in the way, and that there is room. */
@@ -283,10 +267,9 @@ static enum tts_status save_subtitles(struct render *r, size_t chapter)
 {
     for (size_t i = 0; i < NSUBTITLES; i++) {
         char name[TTS_FILE_NAME_SIZE];
+        tts_layout_name(&r->layout, chapter, subtitle_extensions[i], name);
         if (r->wanted[i])
-            TTS_TRY(tts_records_save(&r->layout.records,
-                                     name_of(r, chapter, subtitle_extensions[i], name),
-                                     &r->subtitles[i], r->err));
+            TTS_TRY(tts_records_save(&r->layout.records, name, &r->subtitles[i], r->err));
         tts_buffer_cut(&r->subtitles[i], r->ncues[i] = 0);
     }
     return TTS_OK;
@@ -306,7 +289,7 @@ static enum tts_status do_chapter(struct render *r, size_t number)
     if (e->one_file)
         snprintf(track->name, sizeof track->name, "%.24s.%s", track->contents.key, e->extension);
     else
-        name_of(r, number, e->extension, track->name);
+        tts_layout_name(e, number, e->extension, track->name);
 
     track->contents.times = &r->plan.times;
     enum tts_status status = tts_records_reuse(&e->records, track->name, &track->contents, r->err);
@@ -334,8 +317,7 @@ static enum tts_status begin(struct render *r)
 {
     /* Speaking no text finds any fault in the options, before there is a file. */
     TTS_TRY(run_route(r, &tts_speech_route, &(struct tts_buffer){0}, NULL));
-    TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->setup->voice->rate_hz, r->options,
-                            r->err));
+    TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->options, r->err));
     TTS_TRY(hash_voice_and_options(r));
     if (!(r->tracks = calloc(r->book->nchapters, sizeof *r->tracks)))
         return TTS_NO_MEMORY(r->err);
