@@ -102,15 +102,10 @@ static enum tts_status render(struct command *command, const struct tts_book *bo
         snprintf(folder, sizeof folder, "%s-audio/", file);
     snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, NULL, 10) : 0);
     struct meter meter = meter_new(o->quiet);
-    struct tts_render_options options = {command->input,
-                                         command->output ? command->output : folder,
-                                         command->format,
-                                         o->shard ? shard : NULL,
-                                         o->loudness_lufs,
-                                         o->srt,
-                                         o->vtt,
-                                         meter_tell,
-                                         &meter};
+    const char *output = command->output ? command->output : folder;
+    struct tts_render_options options = {
+        command->input,   output, command->format, o->shard ? shard : NULL,
+        o->loudness_lufs, o->srt, o->vtt,          &meter};
     enum tts_status status = tts_book_render(book, &command->setup, &options, &command->error);
     meter_end(&meter);
     if (status == TTS_OK && command->stats)

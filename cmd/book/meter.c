@@ -25,9 +25,8 @@ const char *meter_duration(char text[32], double seconds)
     return text;
 }
 
-void meter_tell(void *self, const struct tts_progress *p)
+void meter_tell(struct meter *m, const struct tts_progress *p)
 {
-    struct meter *m = self;
     double now_s = tts_now_s() - m->began_s;
     if (m->audio_s <= 0)
         m->first_output_s = now_s;

@@ -1,7 +1,13 @@
 #ifndef TTS_BOOK_METER_H
 #define TTS_BOOK_METER_H
 
-#include "book/render.h"
+#include "base/base.h"
+
+struct tts_progress {
+    size_t total, done, reused; /* bytes of the chosen chapters' text; `done` includes `reused` */
+    double audio_s;             /* made in this run */
+    bool joining;               /* all are done, and are being made into one file */
+};
 
 struct meter {
     bool quiet, terminal;
@@ -11,7 +17,7 @@ struct meter {
 };
 
 struct meter meter_new(bool quiet);
-void meter_tell(void *self, const struct tts_progress *progress);
+void meter_tell(struct meter *meter, const struct tts_progress *progress);
 /* Wipes the bar. */
 void meter_end(const struct meter *meter);
 /* As H:MM:SS. */

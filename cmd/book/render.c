@@ -4,7 +4,6 @@
 
 #include <ebur128.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
@@ -53,17 +52,6 @@ double tts_chapter_seconds(const struct tts_chapter *chapter, const struct tts_o
     double pace = options->words_per_minute != 0 ? options->words_per_minute
                                                  : words_per_minute * options->speed;
     return 2.5 + nwords * (60 / pace + options->sentence_pause_s / WORDS_A_PAUSE);
-}
-
-static void hash_format(SHA2_CTX *hash, const char *format, ...) TTS_PRINTF(2, 3);
-static void hash_format(SHA2_CTX *hash, const char *format, ...)
-{
-    char text[4 * TTS_TITLE_MAX];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
-    va_end(args);
-    SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
 }
 
 /* The voice counts by what it holds and not by where it lies, so that another machine's copy is the
@@ -194,7 +182,7 @@ static enum tts_status write_samples(struct render *r)
         return TTS_NO_MEMORY(r->err);
     TTS_TRY(tts_outfile_write(&r->raw, samples->data, samples->size, r->err));
     r->progress.audio_s += (double)samples->size / 2 / r->setup->options.rate_hz;
-    r->options->tell(r->options->self, &r->progress);
+    meter_tell(r->options->meter, &r->progress);
     tts_buffer_cut(samples, 0);
     return TTS_OK;
 }
@@ -226,18 +214,15 @@ static enum tts_status run_route(struct render *r, const struct tts_route *route
     return status;
 }
 
-static enum tts_status speak(struct render *r, size_t nbytes)
+static enum tts_status speak(struct render *r)
 {
     static const struct tts_route from_phonemes = {
         {&tts_line_reader, &tts_acoustic_loader, &tts_vocoder_loader},
         {&tts_acoustic_runner, &tts_vocoder_runner},
         {&tts_joiner}};
-    r->done_before = r->progress.done;
-    r->chapter_size = nbytes;
     TTS_TRY(run_route(r, &from_phonemes, &r->plan.lines, take_sound));
     TTS_TRY(write_samples(r));
     time_words(r, NULL);
-    r->progress.done = r->done_before;
     return TTS_OK;
 }
 
@@ -249,8 +234,7 @@ static enum tts_status record(struct render *r, size_t chapter)
     TTS_TRY(tts_outfile_open(&r->raw, tts_records_scratch(&r->layout.records, spoken.raw), true,
                              r->err));
     r->meter = ebur128_init(1, r->setup->options.rate_hz, EBUR128_MODE_I | EBUR128_MODE_HISTOGRAM);
-    enum tts_status status =
-        r->meter ? speak(r, r->book->chapters[chapter].nbytes) : TTS_NO_MEMORY(r->err);
+    enum tts_status status = r->meter ? speak(r) : TTS_NO_MEMORY(r->err);
     if (r->meter) {
         ebur128_loudness_global(r->meter, &lufs);
         ebur128_destroy(&r->meter);
@@ -280,11 +264,16 @@ static enum tts_status do_chapter(struct render *r, size_t number)
     const struct tts_chapter *chapter = &r->book->chapters[number];
     struct tts_layout *e = &r->layout;
     struct tts_track *track = &r->tracks[number];
+    r->done_before = r->progress.done;
+    r->chapter_size = chapter->nbytes;
     SHA2_CTX hash = r->voice;
     TTS_TRY(tts_plan_make(&r->plan, r->book, chapter, r->setup, &hash, r->err));
-    if (tts_layout_tags_chapters(e))
-        hash_format(&hash, "%zu\n%s\n%s\n%s", number, chapter->title, r->book->title,
-                    r->book->author);
+    if (tts_layout_tags_chapters(e)) {
+        char tags[4 * TTS_TITLE_MAX];
+        snprintf(tags, sizeof tags, "%zu\n%s\n%s\n%s", number, chapter->title, r->book->title,
+                 r->book->author);
+        SHA256Update(&hash, (const uint8_t *)tags, strlen(tags) + 1);
+    }
     SHA256End(&hash, track->contents.key);
     if (e->one_file)
         snprintf(track->name, sizeof track->name, "%.24s.%s", track->contents.key, e->extension);
@@ -302,7 +291,7 @@ static enum tts_status do_chapter(struct render *r, size_t number)
         r->progress.reused += chapter->nbytes;
     }
     TTS_TRY(status);
-    r->progress.done += chapter->nbytes;
+    r->progress.done = r->done_before + chapter->nbytes;
 
     uint64_t lead, span = tts_layout_span(e, track->contents.nsamples, &lead);
     for (size_t i = 0; i < NSUBTITLES; i++)
@@ -335,7 +324,7 @@ static enum tts_status end(struct render *r)
     if (r->options->shard)
         return TTS_OK;
     r->progress.joining = e->one_file;
-    r->options->tell(r->options->self, &r->progress);
+    meter_tell(r->options->meter, &r->progress);
     TTS_TRY(tts_layout_finish(e, r->tracks, r->err));
     if (e->one_file)
         TTS_TRY(save_subtitles(r, SIZE_MAX));

@@ -4,12 +4,7 @@
 
 #include "base/setup.h"
 #include "book/book.h"
-
-struct tts_progress {
-    size_t total, done, reused; /* bytes of the chosen chapters' text; `done` includes `reused` */
-    double audio_s;             /* made in this run */
-    bool joining;               /* all are done, and are being made into one file */
-};
+#include "book/meter.h"
 
 struct tts_render_options {
     const char *input;           /* the path of the book */
@@ -17,9 +12,7 @@ struct tts_render_options {
     const char *shard;           /* a name for it, if only a shard is chosen; or NULL */
     double loudness_lufs;
     bool srt, vtt;
-    void (*tell)(void *self,
-                 const struct tts_progress *progress); /* called often, on this thread */
-    void *self;
+    struct meter *meter; /* shows the progress */
 };
 
 /* Renders the chosen chapters that are not yet done. The setup is open, with all its needs. May
