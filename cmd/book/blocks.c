@@ -81,10 +81,11 @@ size_t tts_count_words(const char *text, size_t size)
     return count;
 }
 
-void tts_book_omit(struct tts_book *book, enum tts_omission why, const char *text, size_t size)
+void tts_book_omit(struct tts_book *book, enum tts_omission why, size_t nwords)
 {
-    book->omitted[why].count++;
-    book->omitted[why].nwords += tts_count_words(text, size);
+    if (nwords)
+        book->omitted[why].count++;
+    book->omitted[why].nwords += nwords;
 }
 
 void tts_book_omit_blocks(struct tts_book *book, struct tts_block_of_text *block,
@@ -97,9 +98,7 @@ void tts_book_omit_blocks(struct tts_book *book, struct tts_block_of_text *block
         nwords += tts_count_words(tts_block_text(book, block), block->size);
         block->kind = TTS_BLOCK_LEFT_OUT;
     }
-    if (nwords)
-        book->omitted[why].count++;
-    book->omitted[why].nwords += nwords;
+    tts_book_omit(book, why, nwords);
 }
 
 void tts_book_omit_since(struct tts_book *book, size_t size, enum tts_omission why)
@@ -107,6 +106,15 @@ void tts_book_omit_since(struct tts_book *book, size_t size, enum tts_omission w
     tts_book_break(book, TTS_BLOCK_PARAGRAPH, 0);
     struct tts_block_of_text *end, *blocks = tts_book_blocks(book, &end);
     tts_book_omit_blocks(book, blocks + size / sizeof *blocks, end, why);
+}
+
+char *tts_book_field(struct tts_book *book, const char **at)
+{
+    if (tts_skip(at, "title:"))
+        return book->title;
+    if (tts_skip(at, "author:"))
+        return book->author;
+    return tts_skip(at, "language:") ? book->language : NULL;
 }
 
 void tts_title_set(char title[TTS_TITLE_MAX], const char *text, size_t size)

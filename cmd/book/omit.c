@@ -151,7 +151,7 @@ static void omit_markers(struct tts_book *book, struct tts_block_of_text *block,
         enum tts_omission why;
         size_t size = *at == '[' ? marker_size(text, out, at, has_note, &why) : 0;
         if (size) {
-            tts_book_omit(book, why, at, size);
+            tts_book_omit(book, why, tts_count_words(at, size));
             at += size;
             if (*at == ' ' && (out == text || out[-1] == ' '))
                 at++;

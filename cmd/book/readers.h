@@ -15,13 +15,15 @@ void tts_book_write(struct tts_book *book, const char *text, size_t size);
 void tts_book_break(struct tts_book *book, enum tts_block_kind kind, unsigned level);
 /* Begins a chapter before the open block. An empty title stands for the chapter's first heading. */
 void tts_book_begin_chapter(struct tts_book *book, const char *title);
-void tts_book_omit(struct tts_book *book, enum tts_omission why, const char *text, size_t size);
+void tts_book_omit(struct tts_book *book, enum tts_omission why, size_t nwords);
 void tts_book_omit_blocks(struct tts_book *book, struct tts_block_of_text *block,
                           const struct tts_block_of_text *end, enum tts_omission why);
 /* Closes the open block, and leaves out all since book->blocks had that size. */
 void tts_book_omit_since(struct tts_book *book, size_t size, enum tts_omission why);
 /* Whether it has a letter or a digit. */
 bool tts_has_words(const char *text);
+/* Steps past "title:", "author:" or "language:", and returns that field of the book; or NULL. */
+char *tts_book_field(struct tts_book *book, const char **at);
 /* As a single line, cut between characters if it is too long. */
 void tts_title_set(char title[TTS_TITLE_MAX], const char *text, size_t size);
 size_t tts_count_words(const char *text, size_t size);

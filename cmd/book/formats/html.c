@@ -77,7 +77,7 @@ static void write_hidden(struct walker *w, const char *text, enum tts_omission w
     if (!tts_has_words(text))
         return;
     if (!w->book->keep_all) {
-        tts_book_omit(w->book, why, text, strlen(text));
+        tts_book_omit(w->book, why, tts_count_words(text, strlen(text)));
         return;
     }
     w->book->space_due = true;
@@ -113,10 +113,7 @@ static size_t count_words(const xmlNode *node)
 
 static void omit_element(struct walker *w, xmlNode *node, enum tts_omission why)
 {
-    size_t nwords = count_words(node);
-    if (nwords)
-        w->book->omitted[why].count++;
-    w->book->omitted[why].nwords += nwords;
+    tts_book_omit(w->book, why, count_words(node));
     if (why == TTS_OMIT_CONTENTS || why == TTS_OMIT_NOTE)
         add_break(w, TTS_BLOCK_PARAGRAPH);
     /* A marker may hold the only space between two words, and a verse's number stands for one. */
@@ -320,17 +317,9 @@ static void walk_comment(struct walker *w, const char *text)
 {
     char chapter[TTS_TITLE_MAX];
     const char *at = text;
-    const struct {
-        const char *label;
-        char *value;
-    } fields[] = {{" title:", w->book->title},
-                  {" author:", w->book->author},
-                  {" language:", w->book->language},
-                  {" chapter:", chapter}};
     char *field = NULL;
-    for (size_t i = 0; i < TTS_COUNT(fields) && w->book->exported && !field; i++)
-        if (tts_skip(&at, fields[i].label))
-            field = fields[i].value;
+    if (w->book->exported && tts_skip(&at, " "))
+        field = tts_skip(&at, "chapter:") ? chapter : tts_book_field(w->book, &at);
     if (field)
         tts_title_set(field, at, strlen(at));
     else

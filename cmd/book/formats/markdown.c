@@ -59,13 +59,7 @@ static const char *read_front_matter(struct tts_book *book, const char *text)
     if (!end)
         return text;
     for (const char *line = first; line < end; line = tts_next_line(line)) {
-        char *field = NULL;
-        if (tts_skip(&line, "title:"))
-            field = book->title;
-        else if (tts_skip(&line, "author:"))
-            field = book->author;
-        else if (tts_skip(&line, "lang:") || tts_skip(&line, "language:"))
-            field = book->language;
+        char *field = tts_skip(&line, "lang:") ? book->language : tts_book_field(book, &line);
         line += strspn(line, " ");
         size_t size = strcspn(line, "\n");
         bool quoted = size > 1 && tts_is_any(*line, "\"'") && line[size - 1] == *line;
@@ -75,7 +69,7 @@ static const char *read_front_matter(struct tts_book *book, const char *text)
     if (book->keep_all)
         tts_book_write(book, first, (size_t)(end - first));
     else
-        tts_book_omit(book, TTS_OMIT_FRONT_MATTER, first, (size_t)(end - first));
+        tts_book_omit(book, TTS_OMIT_FRONT_MATTER, tts_count_words(first, (size_t)(end - first)));
     return tts_next_line(end);
 }
 

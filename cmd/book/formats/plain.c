@@ -126,7 +126,7 @@ void tts_read_plain(struct tts_book *book, const char *text)
         size_t size = strcspn(line, "\n"), nhashes = strspn(line, "#");
         next = tts_next_line(line);
         if (!book->keep_all && is_page_number(line, line + size)) {
-            tts_book_omit(book, TTS_OMIT_PAGE, line, size);
+            tts_book_omit(book, TTS_OMIT_PAGE, tts_count_words(line, size));
             continue;
         }
         char title[TTS_TITLE_MAX] = "";
