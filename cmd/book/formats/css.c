@@ -10,7 +10,7 @@ enum { SELECTOR_MAX = 128 };
 
 /* A value for each property, with its priority in the cascade, which is 0 if it is not set. */
 struct rule {
-    struct {
+    struct setting {
         uint64_t priority;
         int value;
     } properties[NPROPERTIES];
@@ -65,15 +65,18 @@ static bool is_word(const char *at, const char *word)
     return strncasecmp(at, word, size) == 0 && (!at[size] || tts_is_any(at[size], SPACE ":;}!/"));
 }
 
+/* Sets a property, unless it has been set with a higher priority. */
+static void declare(struct rule *rule, size_t property, int value, uint64_t priority)
+{
+    if (priority >= rule->properties[property].priority)
+        rule->properties[property] = (struct setting){priority, value};
+}
+
 static void overlay(struct rule *onto, const struct rule *rule, uint64_t priority)
 {
-    for (size_t i = 0; rule && i < NPROPERTIES; i++) {
-        if (rule->properties[i].priority &&
-            rule->properties[i].priority + priority >= onto->properties[i].priority) {
-            onto->properties[i].priority = rule->properties[i].priority + priority;
-            onto->properties[i].value = rule->properties[i].value;
-        }
-    }
+    for (size_t i = 0; rule && i < NPROPERTIES; i++)
+        if (rule->properties[i].priority)
+            declare(onto, i, rule->properties[i].value, rule->properties[i].priority + priority);
 }
 
 static int display_of(const char *value)
@@ -95,28 +98,15 @@ static struct rule read_declarations(const char *at)
         if (!colon)
             continue;
         const char *value = skip_space(colon + 1);
-        struct rule one = {0};
-        enum property property;
-        int setting;
-        if (is_word(at, "display")) {
-            property = DISPLAY;
-            setting = display_of(value);
-        } else if (is_word(at, "visibility")) {
-            property = VISIBILITY;
-            setting = is_word(value, "hidden");
-        } else if (is_word(at, "float")) {
-            property = FLOAT;
-            setting = !is_word(value, "none");
-        } else if (is_word(at, "list-style") || is_word(at, "list-style-type")) {
-            property = LIST_STYLE;
-            setting = is_word(value, "none");
-        } else {
-            continue;
-        }
-        one.properties[property].value = setting;
-        one.properties[property].priority =
-            memchr(colon, '!', (size_t)(end - colon)) ? IMPORTANT : 1;
-        overlay(&rule, &one, 0);
+        uint64_t priority = memchr(colon, '!', (size_t)(end - colon)) ? IMPORTANT : 1;
+        if (is_word(at, "display"))
+            declare(&rule, DISPLAY, display_of(value), priority);
+        else if (is_word(at, "visibility"))
+            declare(&rule, VISIBILITY, is_word(value, "hidden"), priority);
+        else if (is_word(at, "float"))
+            declare(&rule, FLOAT, !is_word(value, "none"), priority);
+        else if (is_word(at, "list-style") || is_word(at, "list-style-type"))
+            declare(&rule, LIST_STYLE, is_word(value, "none"), priority);
     }
     return rule;
 }
