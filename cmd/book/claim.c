@@ -1,7 +1,7 @@
-#include "book/claim.h"
-
+/* Stops a run overwriting another book's audio, or replacing a finished book with part of it. */
 #include <string.h>
 
+#include "book/layout.h"
 #include "book/plan.h"
 
 static enum tts_status count_words(const struct tts_book *book, const struct tts_setup *setup,

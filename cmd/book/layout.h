@@ -4,6 +4,7 @@
 
 #include "audio/format.h"
 #include "base/file.h"
+#include "book/identity.h"
 #include "book/records.h"
 #include "book/render.h"
 
@@ -50,6 +51,14 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
 /* Reads the parts, one after another. */
 enum tts_status tts_layout_scan(const struct tts_layout *layout, const struct tts_track *tracks,
                                 tts_taker *take, void *self, struct tts_error *err);
+
+/* claim.c */
+
+/* Works out which id this book has among the records, and sets layout->records.book to it. */
+enum tts_status tts_claim_records(struct tts_layout *layout, struct tts_identity *identity,
+                                  const char *path, struct tts_error *err);
+/* Fails if the one file is finished, and has chapters that are not chosen now. */
+enum tts_status tts_claim_one_file(struct tts_layout *layout, struct tts_error *err);
 
 /* m4b.c */
 

@@ -65,6 +65,9 @@ enum tts_status tts_read_page(struct tts_book *book, xmlDoc *page,
 const char *tts_page_anchor(const xmlNode *element);
 /* As tts_title_set, with the text of an element, which may be NULL. */
 void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element);
+/* Adds the formula to out, without its annotations. If there is wording for the language, it
+ * replaces the signs that would be misread. A book that names no language is taken as English. */
+void tts_mathml_write(struct tts_buffer *out, xmlNode *math, const char *language);
 
 /* Stands for a "<" that is text. Unicode keeps this character for a program's own use. */
 #define TTS_SHIELDED_BRACKET "\uFDD0"

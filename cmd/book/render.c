@@ -10,7 +10,6 @@
 
 #include "acoustic/acoustic.h"
 #include "base/utf8.h"
-#include "book/claim.h"
 #include "book/encoder.h"
 #include "book/plan.h"
 #include "engine/speech.h"

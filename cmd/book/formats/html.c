@@ -5,7 +5,6 @@
 
 #include "base/utf8.h"
 #include "book/formats/html_omit.h"
-#include "book/formats/mathml.h"
 
 #define BLOCKS                                                                                     \
     " address article aside blockquote body caption center dd details dialog div dl dt fieldset "  \

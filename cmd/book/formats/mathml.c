@@ -1,6 +1,6 @@
-#include "book/formats/mathml.h"
-
+/* MathML, as one line of text that the text stages read as mathematics. */
 #include "base/utf8.h"
+#include "book/readers.h"
 
 /* The words for a formula in one language. */
 struct wording {
