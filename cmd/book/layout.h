@@ -4,6 +4,7 @@
 
 #include "audio/format.h"
 #include "base/file.h"
+#include "book/identity.h"
 #include "book/records.h"
 #include "book/render.h"
 
@@ -29,11 +30,11 @@ struct tts_track {
 
 /* Also sets the setup's sample rate: the one asked for, or the voice's if the format allows. */
 enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book *book,
-                                struct tts_setup *setup, unsigned voice_hz,
-                                const struct tts_render_options *options, struct tts_error *err);
-/* A chapter's file name, without its extension. */
-void tts_layout_stem(const struct tts_layout *layout, size_t chapter,
-                     char stem[TTS_FILE_NAME_SIZE]);
+                                struct tts_setup *setup, const struct tts_render_options *options,
+                                struct tts_error *err);
+/* Of a chapter's file in a folder; or with `chapter` past the last, of a file beside the one. */
+const char *tts_layout_name(const struct tts_layout *layout, size_t chapter, const char *extension,
+                            char name[TTS_FILE_NAME_SIZE]);
 /* Whether a chapter's own file holds its number and titles. */
 bool tts_layout_tags_chapters(const struct tts_layout *layout);
 /* The samples that a chapter occupies in the one file. *lead of them are leading padding. */
@@ -50,6 +51,14 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
 /* Reads the parts, one after another. */
 enum tts_status tts_layout_scan(const struct tts_layout *layout, const struct tts_track *tracks,
                                 tts_taker *take, void *self, struct tts_error *err);
+
+/* claim.c */
+
+/* Works out which id this book has among the records, and sets layout->records.book to it. */
+enum tts_status tts_claim_records(struct tts_layout *layout, struct tts_identity *identity,
+                                  const char *path, struct tts_error *err);
+/* Fails if the one file is finished, and has chapters that are not chosen now. */
+enum tts_status tts_claim_one_file(struct tts_layout *layout, struct tts_error *err);
 
 /* m4b.c */
 

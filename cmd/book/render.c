@@ -4,14 +4,12 @@
 
 #include <ebur128.h>
 #include <math.h>
-#include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
 
 #include "acoustic/acoustic.h"
 #include "base/utf8.h"
-#include "book/claim.h"
 #include "book/encoder.h"
 #include "book/plan.h"
 #include "engine/speech.h"
@@ -55,17 +53,6 @@ double tts_chapter_seconds(const struct tts_chapter *chapter, const struct tts_o
     return 2.5 + nwords * (60 / pace + options->sentence_pause_s / WORDS_A_PAUSE);
 }
 
-static void hash_format(SHA2_CTX *hash, const char *format, ...) TTS_PRINTF(2, 3);
-static void hash_format(SHA2_CTX *hash, const char *format, ...)
-{
-    char text[4 * TTS_TITLE_MAX];
-    va_list args;
-    va_start(args, format);
-    vsnprintf(text, sizeof text, format, args);
-    va_end(args);
-    SHA256Update(hash, (const uint8_t *)text, strlen(text) + 1);
-}
-
 /* The voice counts by what it holds and not by where it lies, so that another machine's copy is the
  * same voice. Stored records depend on every byte of this. */
 static enum tts_status hash_voice_and_options(struct render *r)
@@ -93,40 +80,24 @@ static enum tts_status hash_voice_and_options(struct render *r)
     return status;
 }
 
-/* Of a chapter's file in a folder; or with `chapter` past the last, of a file beside the one. */
-static const char *name_of(const struct render *r, size_t chapter, const char *extension,
-                           char name[TTS_FILE_NAME_SIZE])
-{
-    if (chapter < r->book->nchapters)
-        tts_layout_stem(&r->layout, chapter, name);
-    else
-        snprintf(name, TTS_FILE_NAME_SIZE, "%.*s",
-                 (int)(strrchr(r->layout.name, '.') - r->layout.name), r->layout.name);
-    snprintf(name + strlen(name), 8, ".%s", extension);
-    return name;
-}
-
-/* Subtitles are text, and so could be what is being read. */
-static enum tts_status check_subtitles(struct render *r, const char *name)
-{
-    char path[TTS_PATH_MAX];
-    uint64_t stamp = tts_path_stamp(tts_records_path(&r->layout.records, path, name));
-    if (stamp && stamp == tts_path_stamp(r->options->input))
-        return TTS_FAIL(r->err, "will not write %s, as that is the same file as the book", path);
-    return tts_records_check(&r->layout.records, name, &(bool){0}, r->err);
-}
-
 static enum tts_status check_names(struct render *r, size_t chapter, bool *done)
 {
-    char name[TTS_FILE_NAME_SIZE];
-    for (size_t i = 0; i < NSUBTITLES; i++)
-        if (r->wanted[i])
-            TTS_TRY(check_subtitles(r, name_of(r, chapter, subtitle_extensions[i], name)));
-    return tts_records_check(&r->layout.records,
-                             chapter < r->book->nchapters
-                                 ? name_of(r, chapter, r->layout.extension, name)
-                                 : r->layout.name,
-                             done, r->err);
+    char name[TTS_FILE_NAME_SIZE], path[TTS_PATH_MAX];
+    for (size_t i = 0; i < NSUBTITLES; i++) {
+        if (!r->wanted[i])
+            continue;
+        /* Subtitles are text, and so could be what is being read. */
+        tts_layout_name(&r->layout, chapter, subtitle_extensions[i], name);
+        uint64_t stamp = tts_path_stamp(tts_records_path(&r->layout.records, path, name));
+        if (stamp && stamp == tts_path_stamp(r->options->input))
+            return TTS_FAIL(r->err, "will not write %s, as that is the same file as the book",
+                            path);
+        TTS_TRY(tts_records_check(&r->layout.records, name, &(bool){0}, r->err));
+    }
+    if (chapter >= r->book->nchapters)
+        return tts_records_check(&r->layout.records, r->layout.name, done, r->err);
+    tts_layout_name(&r->layout, chapter, r->layout.extension, name);
+    return tts_records_check(&r->layout.records, name, done, r->err);
 }
 
 /* Before any rendering: that nothing is in the way, and that there is room. */
@@ -210,7 +181,7 @@ static enum tts_status write_samples(struct render *r)
         return TTS_NO_MEMORY(r->err);
     TTS_TRY(tts_outfile_write(&r->raw, samples->data, samples->size, r->err));
     r->progress.audio_s += (double)samples->size / 2 / r->setup->options.rate_hz;
-    r->options->tell(r->options->self, &r->progress);
+    meter_tell(r->options->meter, &r->progress);
     tts_buffer_cut(samples, 0);
     return TTS_OK;
 }
@@ -242,18 +213,15 @@ static enum tts_status run_route(struct render *r, const struct tts_route *route
     return status;
 }
 
-static enum tts_status speak(struct render *r, size_t nbytes)
+static enum tts_status speak(struct render *r)
 {
     static const struct tts_route from_phonemes = {
         {&tts_line_reader, &tts_acoustic_loader, &tts_vocoder_loader},
         {&tts_acoustic_runner, &tts_vocoder_runner},
         {&tts_joiner}};
-    r->done_before = r->progress.done;
-    r->chapter_size = nbytes;
     TTS_TRY(run_route(r, &from_phonemes, &r->plan.lines, take_sound));
     TTS_TRY(write_samples(r));
     time_words(r, NULL);
-    r->progress.done = r->done_before;
     return TTS_OK;
 }
 
@@ -265,8 +233,7 @@ static enum tts_status record(struct render *r, size_t chapter)
     TTS_TRY(tts_outfile_open(&r->raw, tts_records_scratch(&r->layout.records, spoken.raw), true,
                              r->err));
     r->meter = ebur128_init(1, r->setup->options.rate_hz, EBUR128_MODE_I | EBUR128_MODE_HISTOGRAM);
-    enum tts_status status =
-        r->meter ? speak(r, r->book->chapters[chapter].nbytes) : TTS_NO_MEMORY(r->err);
+    enum tts_status status = r->meter ? speak(r) : TTS_NO_MEMORY(r->err);
     if (r->meter) {
         ebur128_loudness_global(r->meter, &lufs);
         ebur128_destroy(&r->meter);
@@ -283,10 +250,9 @@ static enum tts_status save_subtitles(struct render *r, size_t chapter)
 {
     for (size_t i = 0; i < NSUBTITLES; i++) {
         char name[TTS_FILE_NAME_SIZE];
+        tts_layout_name(&r->layout, chapter, subtitle_extensions[i], name);
         if (r->wanted[i])
-            TTS_TRY(tts_records_save(&r->layout.records,
-                                     name_of(r, chapter, subtitle_extensions[i], name),
-                                     &r->subtitles[i], r->err));
+            TTS_TRY(tts_records_save(&r->layout.records, name, &r->subtitles[i], r->err));
         tts_buffer_cut(&r->subtitles[i], r->ncues[i] = 0);
     }
     return TTS_OK;
@@ -297,16 +263,21 @@ static enum tts_status do_chapter(struct render *r, size_t number)
     const struct tts_chapter *chapter = &r->book->chapters[number];
     struct tts_layout *e = &r->layout;
     struct tts_track *track = &r->tracks[number];
+    r->done_before = r->progress.done;
+    r->chapter_size = chapter->nbytes;
     SHA2_CTX hash = r->voice;
     TTS_TRY(tts_plan_make(&r->plan, r->book, chapter, r->setup, &hash, r->err));
-    if (tts_layout_tags_chapters(e))
-        hash_format(&hash, "%zu\n%s\n%s\n%s", number, chapter->title, r->book->title,
-                    r->book->author);
+    if (tts_layout_tags_chapters(e)) {
+        char tags[4 * TTS_TITLE_MAX];
+        snprintf(tags, sizeof tags, "%zu\n%s\n%s\n%s", number, chapter->title, r->book->title,
+                 r->book->author);
+        SHA256Update(&hash, (const uint8_t *)tags, strlen(tags) + 1);
+    }
     SHA256End(&hash, track->contents.key);
     if (e->one_file)
         snprintf(track->name, sizeof track->name, "%.24s.%s", track->contents.key, e->extension);
     else
-        name_of(r, number, e->extension, track->name);
+        tts_layout_name(e, number, e->extension, track->name);
 
     track->contents.times = &r->plan.times;
     enum tts_status status = tts_records_reuse(&e->records, track->name, &track->contents, r->err);
@@ -319,7 +290,7 @@ static enum tts_status do_chapter(struct render *r, size_t number)
         r->progress.reused += chapter->nbytes;
     }
     TTS_TRY(status);
-    r->progress.done += chapter->nbytes;
+    r->progress.done = r->done_before + chapter->nbytes;
 
     uint64_t lead, span = tts_layout_span(e, track->contents.nsamples, &lead);
     for (size_t i = 0; i < NSUBTITLES; i++)
@@ -334,8 +305,7 @@ static enum tts_status begin(struct render *r)
 {
     /* Speaking no text finds any fault in the options, before there is a file. */
     TTS_TRY(run_route(r, &tts_speech_route, &(struct tts_buffer){0}, NULL));
-    TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->setup->voice->rate_hz, r->options,
-                            r->err));
+    TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->options, r->err));
     TTS_TRY(hash_voice_and_options(r));
     if (!(r->tracks = calloc(r->book->nchapters, sizeof *r->tracks)))
         return TTS_NO_MEMORY(r->err);
@@ -353,7 +323,7 @@ static enum tts_status end(struct render *r)
     if (r->options->shard)
         return TTS_OK;
     r->progress.joining = e->one_file;
-    r->options->tell(r->options->self, &r->progress);
+    meter_tell(r->options->meter, &r->progress);
     TTS_TRY(tts_layout_finish(e, r->tracks, r->err));
     if (e->one_file)
         TTS_TRY(save_subtitles(r, SIZE_MAX));
