@@ -7,9 +7,9 @@
 #include "base/cache.h"
 #include "base/encoding.h"
 #include "base/file.h"
+#include "base/language.h"
 #include "base/utf8.h"
 #include "stream/ipa.h"
-#include "stream/line.h"
 #include "text/lexicon_stress.h"
 
 enum { FILE_MAX = 64 << 20, WRITTEN_MAX = 200, SAID_MAX = TTS_SAID_MAX / 2 }; /* bytes */
@@ -201,60 +201,50 @@ static enum tts_status parse(struct tts_lexicon *lexicon, struct tts_buffer *tex
     return TTS_OK;
 }
 
-static bool own_path(char path[TTS_PATH_MAX])
-{
-    return tts_user_path(path, "XDG_CONFIG_HOME", ".config", "tts/lexicon");
-}
+/* A file that is missing is a fault only if it was named. With no path, the lexicon is empty. */
+struct request {
+    const char *path;
+    bool named;
+};
 
-enum tts_status tts_lexicon_open(struct tts_lexicon *lexicon, const char *path,
-                                 struct tts_error *err)
+static enum tts_status load(void *value, const void *asked, struct tts_error *err)
 {
-    char own[TTS_PATH_MAX];
-    if (!path && !own_path(own))
+    struct tts_lexicon *lexicon = value;
+    const struct request *request = asked;
+    if (!request->path)
         return TTS_OK;
-    lexicon->stamp = tts_path_stamp(path ? path : own);
+    lexicon->stamp = tts_path_stamp(request->path);
     struct tts_buffer text = {0};
-    int fault = tts_file_read(&text, path ? path : own, FILE_MAX);
+    int fault = tts_file_read(&text, request->path, FILE_MAX);
     enum tts_status status = TTS_OK;
     if (!fault)
-        status = parse(lexicon, &text, path ? path : own, err);
-    else if (path || (fault != ENOENT && fault != ENOTDIR))
-        status = TTS_FAIL(err, "cannot read the lexicon %s: %s", path ? path : own,
+        status = parse(lexicon, &text, request->path, err);
+    else if (request->named || (fault != ENOENT && fault != ENOTDIR))
+        status = TTS_FAIL(err, "cannot read the lexicon %s: %s", request->path,
                           fault == EFBIG ? "it is over 64 MiB" : strerror(fault));
     tts_buffer_free(&text);
     return status;
 }
 
-void tts_lexicon_close(struct tts_lexicon *lexicon)
+static void release(void *value)
 {
+    struct tts_lexicon *lexicon = value;
     tts_buffer_free(&lexicon->strings);
     free(lexicon->entries);
-    *lexicon = (struct tts_lexicon){0};
-}
-
-static enum tts_status load_shared(void *lexicon, const void *asked, struct tts_error *err)
-{
-    const struct tts_options *options = asked;
-    return options ? tts_lexicon_open(lexicon, options->lexicon, err) : TTS_OK;
-}
-
-static void release_shared(void *lexicon)
-{
-    tts_lexicon_close(lexicon);
 }
 
 enum tts_status tts_lexicon_get(const struct tts_lexicon **out, const struct tts_options *options,
                                 struct tts_error *err)
 {
-    static const struct tts_cache_kind kind = {sizeof(struct tts_lexicon), load_shared,
-                                               .release = release_shared};
+    static const struct tts_cache_kind kind = {sizeof(struct tts_lexicon), load,
+                                               .release = release};
     char own[TTS_PATH_MAX];
-    const char *path = options->lexicon;
-    if (!path && !options->no_user_lexicon && own_path(own))
-        path = own;
-    /* A file that is missing is a fault only if it was named, so those two have different keys. */
-    uint64_t key[] = {path ? tts_path_stamp(path) : 0, options->lexicon != NULL};
-    *out = tts_cache_get(&tts_shared_cache, &kind, key, sizeof key, path ? options : NULL, err);
+    struct request request = {options->lexicon, .named = options->lexicon != NULL};
+    if (!request.named && !options->no_user_lexicon &&
+        tts_user_path(own, "XDG_CONFIG_HOME", ".config", "tts/lexicon"))
+        request.path = own;
+    uint64_t key[] = {request.path ? tts_path_stamp(request.path) : 0, request.named};
+    *out = tts_cache_get(&tts_shared_cache, &kind, key, sizeof key, &request, err);
     return *out ? TTS_OK : TTS_FAILED;
 }
 

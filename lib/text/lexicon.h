@@ -27,14 +27,10 @@ struct tts_lexicon {
 /* The lexicon that the options ask for, which may be empty. tts_cache_put gives it back. */
 enum tts_status tts_lexicon_get(const struct tts_lexicon **out, const struct tts_options *options,
                                 struct tts_error *err);
-/* A NULL path is the user's own file, which need not exist. */
-enum tts_status tts_lexicon_open(struct tts_lexicon *lexicon, const char *path,
-                                 struct tts_error *err);
 /* Fails if an entry for that language has IPA that a voice with those marks, or with NULL for none,
- * cannot say. Opening has refused what no voice can. */
+ * cannot say. Loading has refused what no voice can. */
 enum tts_status tts_lexicon_check(const struct tts_lexicon *lexicon, const char *language,
                                   const char *marks, struct tts_error *err);
-void tts_lexicon_close(struct tts_lexicon *lexicon);
 
 /* The longest entry that *text begins with, unless that would end inside a word; or NULL. Steps
  * past it. */

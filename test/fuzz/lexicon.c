@@ -18,9 +18,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.lexicon = path;
     setup->options.language = "en-US";
 
-    struct tts_lexicon lexicon = {0};
+    const struct tts_lexicon *lexicon;
     struct tts_buffer out = {0};
-    if (tts_lexicon_open(&lexicon, path, &(struct tts_error){0}) == TTS_OK && text) {
+    if (tts_lexicon_get(&lexicon, &setup->options, &(struct tts_error){0}) == TTS_OK && text) {
         size -= (size_t)(++text - data);
         if (fuzz_twice(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, text, size,
                        &out) == TTS_END)
@@ -29,7 +29,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         fuzz_twice(&(struct tts_route){.in_order = {&tts_line_reader, &tts_respeller}}, setup, text,
                    size, &out);
     }
-    tts_lexicon_close(&lexicon);
+    tts_cache_put(lexicon);
     tts_buffer_free(&out);
     fclose(file);
     return 0;
