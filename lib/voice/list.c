@@ -39,8 +39,9 @@ enum tts_status tts_voice_list_read(struct tts_voice_list *list, const char *fir
     size_t count = tts_store_names(&names);
     tts_voice_list_clear(list);
     list->voices = names.failed ? NULL : calloc(count + 1, sizeof *list->voices);
-    for (const char *name = names.data; list->voices && count--; name += strlen(name) + 1)
-        add_voice(list, name, strcmp(name, tts_voice_or_default(first)) == 0);
+    for (const char *name = names.data; list->voices && count--; name += TTS_NAME_MAX)
+        if (!tts_voice_named(list, name))
+            add_voice(list, name, strcmp(name, tts_voice_or_default(first)) == 0);
     tts_buffer_free(&names);
     return list->voices ? TTS_OK : TTS_NO_MEMORY(err);
 }

@@ -126,21 +126,14 @@ void tts_voice_close(struct tts_voice *voice)
     tts_mapping_close(&voice->file);
 }
 
-/* Puts a name in its place among the sorted names, unless it is there. */
-static void insert(struct tts_buffer *names, const char *name)
+static int compare_names(const void *a, const void *b)
 {
-    size_t at = 0, size = strlen(name) + 1;
-    while (at < names->size && strcmp(names->data + at, name) < 0)
-        at += strlen(names->data + at) + 1;
-    if ((at < names->size && strcmp(names->data + at, name) == 0) || !tts_buffer_grow(names, size))
-        return;
-    memmove(names->data + at + size, names->data + at, names->size - size - at);
-    memcpy(names->data + at, name, size);
+    return strcmp(a, b);
 }
 
 size_t tts_store_names(struct tts_buffer *names)
 {
-    char path[TTS_PATH_MAX];
+    char path[TTS_PATH_MAX], name[TTS_NAME_MAX];
     for (size_t i = 0; i < NFOLDERS; i++) {
         errno = 0;
         DIR *folder = folder_path(path, i) ? opendir(path) : NULL;
@@ -149,13 +142,13 @@ size_t tts_store_names(struct tts_buffer *names)
         if (!folder)
             continue;
         for (const struct dirent *entry; (entry = readdir(folder));)
-            if (snprintf(path, sizeof path, "%.*s", (int)tts_stem(entry->d_name, EXTENSION),
+            if (snprintf(name, sizeof name, "%.*s", (int)tts_stem(entry->d_name, EXTENSION),
                          entry->d_name) > 0)
-                insert(names, path);
+                tts_buffer_add(names, name, sizeof name);
         closedir(folder);
     }
-    size_t count = 0;
-    for (size_t at = 0; at < names->size; at += strlen(names->data + at) + 1)
-        count++;
+    size_t count = names->size / sizeof name;
+    if (count)
+        qsort(names->data, count, sizeof name, compare_names);
     return count;
 }

@@ -72,7 +72,8 @@ uint64_t tts_store_stamp(void);
 bool tts_store_find(char path[TTS_PATH_MAX], const char *file);
 /* Where the user's own voice of that name lies. A name that could lead elsewhere is refused. */
 enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct tts_error *err);
-/* Adds the name of each voice in the store, sorted, with a NUL after each. Returns how many. */
+/* Fills `names` with the store's names, sorted, in rows of TTS_NAME_MAX bytes. One that is in two
+ * folders comes twice. Returns how many. */
 size_t tts_store_names(struct tts_buffer *names);
 
 #endif
