@@ -16,8 +16,8 @@ static size_t head_size(const struct tts_builder *builder)
     return TTS_ROUND_UP(sizeof(struct tts_net) + builder->tensors.size, TTS_NET_ALIGNMENT);
 }
 
-float *tts_builder_add(struct tts_builder *builder, const char *name, size_t nrows, size_t ncolumns,
-                       size_t depth)
+float *tts_builder_add(struct tts_builder *builder, const char *name, const void *values,
+                       size_t nrows, size_t ncolumns, size_t depth)
 {
     struct tts_tensor tensor = {"",
                                 sizeof(float),
@@ -25,9 +25,13 @@ float *tts_builder_add(struct tts_builder *builder, const char *name, size_t nro
                                 builder->values.size};
     snprintf(tensor.name, sizeof tensor.name, "%s", name);
     tts_buffer_add(&builder->tensors, &tensor, sizeof tensor);
-    size_t size = TTS_ROUND_UP(nrows * ncolumns * depth * sizeof(float), TTS_NET_ALIGNMENT);
-    float *values = tts_buffer_grow(&builder->values, size);
-    return values ? memset(values, 0, size) : NULL;
+    size_t size = nrows * ncolumns * depth * sizeof(float);
+    size_t padded_size = TTS_ROUND_UP(size, TTS_NET_ALIGNMENT);
+    float *room = tts_buffer_grow(&builder->values, padded_size);
+    if (!room)
+        return NULL;
+    memset(room, 0, padded_size);
+    return values ? memcpy(room, values, size) : room;
 }
 
 const struct tts_tensor *tts_builder_find(const struct tts_builder *builder, const char *name)

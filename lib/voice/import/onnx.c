@@ -104,22 +104,19 @@ static enum tts_status find_array(struct reader *r, const char *name, struct arr
 }
 
 /* The decoder's tensors lose their prefix. */
-static float *add(struct reader *r, const char *name, const char *suffix, const size_t shape[3])
+static float *add(struct reader *r, const char *name, const char *suffix, const struct array *array)
 {
     bool decoder = strncmp(name, "dec.", 4) == 0;
     char whole[sizeof(((struct tts_tensor *)NULL)->name)];
     snprintf(whole, sizeof whole, "%.*s%s", NAME_BYTES, decoder ? name + 4 : name, suffix);
-    return tts_builder_add(decoder ? r->decoder : r->vits, whole, shape[0], shape[1], shape[2]);
+    return tts_builder_add(decoder ? r->decoder : r->vits, whole, array->bytes, array->shape[0],
+                           array->shape[1], array->shape[2]);
 }
 
 static enum tts_status put(struct reader *r, const char *name, const char *suffix,
                            const struct array *array)
 {
-    float *values = add(r, name, suffix, array->shape);
-    if (!values)
-        return TTS_NO_MEMORY(r->err);
-    memcpy(values, array->bytes, array->count * sizeof *values);
-    return TTS_OK;
+    return add(r, name, suffix, array) ? TTS_OK : TTS_NO_MEMORY(r->err);
 }
 
 static enum tts_status copy(struct reader *r, const char *name, const char *suffix,
@@ -143,7 +140,7 @@ static enum tts_status put_transposed(struct reader *r, const char *name, const 
     if (!stride || size % stride || (size_t)first_int(n, "pads", 0) * 2 != size - stride)
         return TTS_FAIL(r->err, "its %s has a stride or padding that Piper's voices do not", name);
     size_t ntaps = size / stride;
-    float *to = add(r, name, ".weight", (size_t[]){stride * nout, nin, ntaps});
+    float *to = add(r, name, ".weight", &(struct array){.shape = {stride * nout, nin, ntaps}});
     if (!to)
         return TTS_NO_MEMORY(r->err);
     for (size_t row = 0; row < stride * nout; row++)

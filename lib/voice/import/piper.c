@@ -37,14 +37,6 @@ static size_t dimension(const struct tts_builder *builder, const char *name, siz
     return tensor ? tensor->shape[axis] : 0;
 }
 
-static void add_table(struct import *im, const char *name, const float *values, size_t nrows,
-                      size_t ncolumns)
-{
-    float *room = tts_builder_add(&im->vits, name, nrows, ncolumns, 1);
-    if (room)
-        memcpy(room, values, nrows * ncolumns * sizeof *room);
-}
-
 /* Adds untrusted text to the card, truncated, and with `space` for each space or control code. */
 static void add_text(struct tts_buffer *card, const char *text, char space)
 {
@@ -113,8 +105,8 @@ static enum tts_status read_symbols(struct import *im)
         add_stand_in(im, "?", TTS_STOD);
     tts_buffer_char(&im->card, '\n');
     im->ids[im->nsymbols] = id_of(im, "_");
-    add_table(im, "symbols", im->symbols, im->nsymbols, 1);
-    add_table(im, "ids", im->ids, im->nsymbols + 1, 1);
+    tts_builder_add(&im->vits, "symbols", im->symbols, im->nsymbols, 1, 1);
+    tts_builder_add(&im->vits, "ids", im->ids, im->nsymbols + 1, 1, 1);
     return TTS_OK;
 }
 
@@ -143,7 +135,7 @@ static enum tts_status read_clusters(struct import *im)
             return TTS_FAIL(im->err, "its .json has no id for the cluster '%s'", both);
     }
     if (count)
-        add_table(im, "clusters", clusters[0], count, 3);
+        tts_builder_add(&im->vits, "clusters", clusters[0], count, 3, 1);
     return TTS_OK;
 }
 
@@ -216,7 +208,7 @@ static enum tts_status read_scales(struct import *im)
             return TTS_FAIL(im->err, "its .json has no inference.%s from 0 to 10", keys[i]);
         scales[i] = (float)value;
     }
-    add_table(im, "scales", scales, TTS_COUNT(scales), 1);
+    tts_builder_add(&im->vits, "scales", scales, TTS_COUNT(scales), 1, 1);
     return TTS_OK;
 }
 
