@@ -72,12 +72,8 @@ void tts_limiter_take(struct tts_limiter *limiter, int16_t *out, size_t count, b
         limiter->safe_attenuation = safe_next;
     }
     tts_buffer_drop(&limiter->held, count * sizeof *held);
-    if (last)
-        tts_limiter_reset(limiter);
-}
-
-void tts_limiter_reset(struct tts_limiter *limiter)
-{
-    tts_buffer_cut(&limiter->held, 0);
-    limiter->started = false;
+    if (last) {
+        tts_buffer_cut(&limiter->held, 0);
+        limiter->started = false;
+    }
 }

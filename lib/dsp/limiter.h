@@ -20,6 +20,5 @@ struct tts_limiter {
  * lets them all out. Check held.failed. */
 size_t tts_limiter_add(struct tts_limiter *limiter, const float *samples, size_t count, bool last);
 void tts_limiter_take(struct tts_limiter *limiter, int16_t *out, size_t count, bool last);
-void tts_limiter_reset(struct tts_limiter *limiter);
 
 #endif

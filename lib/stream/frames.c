@@ -146,8 +146,12 @@ static enum tts_status read_preamble(struct reader *reader, const char *at, size
     return TTS_OK;
 }
 
-static enum tts_status read_record(struct reader *reader, const char *at, size_t size, size_t *used)
+static enum tts_status read_record(struct tts_parser *parser, const char *at, size_t size,
+                                   size_t *used)
 {
+    struct reader *reader = (struct reader *)parser;
+    if (!reader->version)
+        return read_preamble(reader, at, size, used);
     struct record record;
     if (reader->ended)
         return damaged(reader, "data after its end");
@@ -171,27 +175,19 @@ static enum tts_status read_record(struct reader *reader, const char *at, size_t
     struct tts_node *node = tts_node_new(
         &(struct tts_packet){.kind = record.kind, .data = at + sizeof record, .size = record.size});
     if (!node)
-        return TTS_NO_MEMORY(&reader->base.stage.error);
+        return TTS_NO_MEMORY(&parser->stage.error);
     const char *fault = check(reader, &node->packet);
     if (fault) {
         free(node);
         return damaged(reader, fault);
     }
-    tts_fifo_put(&reader->base.stage.made, node);
+    tts_fifo_put(&parser->stage.made, node);
     return TTS_OK;
-}
-
-static enum tts_status read_some(struct tts_parser *parser, const char *at, size_t size,
-                                 size_t *used)
-{
-    struct reader *reader = (struct reader *)parser;
-    return reader->version ? read_record(reader, at, size, used)
-                           : read_preamble(reader, at, size, used);
 }
 
 static enum tts_status read_bytes(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    return tts_parser_push(stage, packet, read_some);
+    return tts_parser_push(stage, packet, read_record);
 }
 
 static enum tts_status finish_reader(struct tts_stage *stage)

@@ -80,10 +80,10 @@ static enum tts_status change_voice(struct tts_ssml *s, struct scope *scope,
                                     const struct tts_ssml_voice_request *request)
 {
     struct tts_stage *stage = s->gatherer->stage;
-    return tts_ssml_voice_change(&s->voices, &scope->voice, request, stage->setup, &stage->error) ==
-                   TTS_OK
-               ? TTS_OK
-               : locate(s);
+    bool lenient = stage->setup->options.skip_missing_voices;
+    enum tts_status status =
+        tts_ssml_voice_change(&s->voices, &scope->voice, request, lenient, &stage->error);
+    return status == TTS_OK || lenient ? TTS_OK : locate(s);
 }
 
 /* Documents name their language as a matter of course, so here only another language counts, and

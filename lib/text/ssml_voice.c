@@ -73,9 +73,9 @@ static enum tts_status read_language(char language[TTS_LANGUAGE_MAX], const char
     return tts_language_check(language, err);
 }
 
-static enum tts_status change(struct tts_ssml_voices *voices, struct tts_ssml_voice *voice,
-                              const struct tts_ssml_voice_request *request, bool needs_voice,
-                              struct tts_error *err)
+enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts_ssml_voice *voice,
+                                      const struct tts_ssml_voice_request *request,
+                                      bool needs_voice, struct tts_error *err)
 {
     struct tts_ssml_voice next = *voice;
     bool has_language = request->language && *request->language;
@@ -118,13 +118,4 @@ static enum tts_status change(struct tts_ssml_voices *voices, struct tts_ssml_vo
                !tts_language_same(next.language, voice->language);
     *voice = next;
     return TTS_OK;
-}
-
-enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts_ssml_voice *voice,
-                                      const struct tts_ssml_voice_request *request,
-                                      const struct tts_setup *setup, struct tts_error *err)
-{
-    bool lenient = setup->options.skip_missing_voices;
-    enum tts_status status = change(voices, voice, request, lenient, err);
-    return lenient ? TTS_OK : status;
 }

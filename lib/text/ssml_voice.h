@@ -28,9 +28,11 @@ struct tts_ssml_voice_request {
 
 struct tts_ssml_voice tts_ssml_voice_first(struct tts_ssml_voices *voices,
                                            const struct tts_setup *setup, const char *language);
+/* With `needs_voice`, a language that has no voice keeps the present one. A fault changes nothing.
+ */
 enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts_ssml_voice *voice,
                                       const struct tts_ssml_voice_request *request,
-                                      const struct tts_setup *setup, struct tts_error *err);
+                                      bool needs_voice, struct tts_error *err);
 /* What a line's own-voice note is to say; or "", for none. */
 const char *tts_ssml_voice_note(const struct tts_ssml_voice *voice);
 

@@ -5,17 +5,12 @@ static const char *const states[][2] = {
 #include "text/en/states.def"
 };
 
-static const char *state_name(const char *text)
+const char *tts_state_name(const char *text)
 {
     for (size_t i = 0; i < TTS_COUNT(states) && tts_is_upper(*text); i++)
         if (strncmp(text, states[i][0], 2) == 0 && tts_word_ends(text + 2))
             return states[i][1];
     return NULL;
-}
-
-bool tts_is_state(const char *text)
-{
-    return state_name(text);
 }
 
 /* Whether the name of a street comes after `at`, as "N. Elm St" or "5th Avenue" does. */
@@ -61,7 +56,7 @@ bool tts_read_address_word(struct tts_reading *r)
         {"N", "north"},      {"S", "south"},      {"E", "east"},       {"W", "west"}};
     if (!tts_is_upper(r->at[0]) || tts_is_lower(r->at[1]) || r->at[-1] != ' ')
         return false;
-    const char *state = state_name(r->at), *before = tts_word_before(r->at);
+    const char *state = tts_state_name(r->at), *before = tts_word_before(r->at);
     if (state && tts_count_digits(tts_word_after(r->at + 2)) == 5 &&
         (r->at[-2] == ',' || tts_is_upper(*before))) {
         tts_say(r, state);

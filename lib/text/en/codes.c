@@ -130,7 +130,7 @@ bool tts_read_code(struct tts_reading *r)
                   tts_word_in(tts_word_before(tts_word_before(label)), " card account number ");
     bool labelled =
         end - r->at >= 4 &&
-        (ending || tts_word_in(label, tts_code_words) || (size == 5 && tts_is_state(label))) &&
+        (ending || tts_word_in(label, tts_code_words) || (size == 5 && tts_state_name(label))) &&
         !(tts_is_any(*end, ".,") && tts_is_digit(end[1]));
     labelled |= tts_word_in(label, " call dial ") && end - r->at == 3 &&
                 (end[-1] == end[-2] || end[-2] == '1') && end[-1] != '0' &&

@@ -78,7 +78,8 @@ void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
 unsigned tts_month(const char *text);
 bool tts_is_am_pm(const char *text);
 bool tts_is_unit(const char *text);
-bool tts_is_state(const char *text);
+/* The name of the American state whose code is there; or NULL. */
+const char *tts_state_name(const char *text);
 /* Whether English could say those ASCII letters as a word. */
 bool tts_is_pronounceable(const char *text, size_t size);
 /* If 's comes next, adds it to the last word. */

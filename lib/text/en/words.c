@@ -104,7 +104,7 @@ static bool is_spelt(const char *text, const char *end, bool all_caps)
         return true;
     if (!all_caps)
         return !is_word(text, size) || tts_word_in(text, " us it am ") ||
-               (size == 2 && text[-1] == ' ' && text[-2] == ',' && tts_is_state(text));
+               (size == 2 && text[-1] == ' ' && text[-2] == ',' && tts_state_name(text));
     return !is_word(text, size);
 }
 

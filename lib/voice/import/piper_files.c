@@ -51,18 +51,13 @@ static bool cache_path(char out[TTS_PATH_MAX], const char *path)
 
 /* Reading all of a cached voice takes longer than speaking a sentence. So a file beside it holds
  * the stamp that it had when it was last found whole. */
-static void proof_path(char out[TTS_PATH_MAX], const char *cached)
-{
-    snprintf(out, TTS_PATH_MAX, "%.*s.whole", (int)tts_stem(cached, ".voice"), cached);
-}
-
 static bool is_whole(const struct tts_voice *voice, const char *cached)
 {
     char path[TTS_PATH_MAX];
     struct tts_mapping proof;
     struct tts_error ignored;
     const uint64_t *stamp = &voice->file.stamp;
-    proof_path(path, cached);
+    snprintf(path, sizeof path, "%.*s.whole", (int)tts_stem(cached, ".voice"), cached);
     bool proven = tts_mapping_open(&proof, path, &ignored) == TTS_OK &&
                   proof.size == sizeof *stamp && memcmp(proof.data, stamp, sizeof *stamp) == 0;
     tts_mapping_close(&proof);
