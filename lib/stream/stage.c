@@ -90,11 +90,7 @@ void tts_stage_free(struct tts_stage *stage)
 
 enum tts_status tts_stage_forward(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    struct tts_node *node = tts_node_new(packet);
-    if (!node)
-        return TTS_NO_MEMORY(&stage->error);
-    tts_fifo_put(&stage->made, node);
-    return TTS_OK;
+    return tts_fifo_add(&stage->made, packet) ? TTS_OK : TTS_NO_MEMORY(&stage->error);
 }
 
 enum tts_status tts_stage_emit(struct tts_stage *stage, enum tts_kind kind, const void *data,

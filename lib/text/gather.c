@@ -246,19 +246,15 @@ enum tts_status tts_gatherer_mark(struct tts_gatherer *g, const char *name, uint
     tts_buffer_add(&mark, &(struct tts_word){begin_byte, .end_byte = end_byte},
                    sizeof(struct tts_word));
     tts_mark_spell(&mark, name);
-    bool fits = mark.size <= sizeof(struct tts_word) + TTS_SPELLING_MAX;
-    struct tts_node *node =
-        mark.failed || !fits
-            ? NULL
-            : tts_node_new(&(struct tts_packet){TTS_PACKET_MARK, mark.data, .size = mark.size});
+    struct tts_packet packet = {TTS_PACKET_MARK, mark.data, .size = mark.size};
+    enum tts_status status = TTS_OK;
+    if (mark.size > sizeof(struct tts_word) + TTS_SPELLING_MAX)
+        status = TTS_FAIL(&g->stage->error, "the name of the mark at byte %llu is over %d bytes",
+                          (unsigned long long)begin_byte + 1, TTS_SPELLING_MAX);
+    else if (mark.failed || !tts_fifo_add(&g->marks, &packet))
+        status = TTS_NO_MEMORY(&g->stage->error);
     tts_buffer_free(&mark);
-    if (!node)
-        return fits ? TTS_NO_MEMORY(&g->stage->error)
-                    : TTS_FAIL(&g->stage->error,
-                               "the name of the mark at byte %llu is over %d bytes",
-                               (unsigned long long)begin_byte + 1, TTS_SPELLING_MAX);
-    tts_fifo_put(&g->marks, node);
-    return TTS_OK;
+    return status;
 }
 
 enum tts_status tts_gatherer_lull(struct tts_gatherer *g)

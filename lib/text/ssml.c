@@ -1,9 +1,9 @@
 #include "text/ssml.h"
 
 #include <expat.h>
-#include <iconv.h>
 #include <stdlib.h>
 
+#include "base/encoding.h"
 #include "text/ssml_voice.h"
 
 #ifdef HAVE_EXPAT_64 /* which deprecates the others */
@@ -363,8 +363,8 @@ static void on_unknown_entity(void *self, const char *name, int is_parameter)
 static int on_encoding(void *unused, const char *name, XML_Encoding *encoding)
 {
     (void)unused;
-    iconv_t decoder = iconv_open("UTF-32LE", name);
-    if ((intptr_t)decoder == -1)
+    iconv_t decoder;
+    if (tts_decoder_open(&decoder, "UTF-32LE", name, &(struct tts_error){0}) != TTS_OK)
         return XML_STATUS_ERROR;
     for (int byte = 0; byte < 256; byte++) {
         char *in = (char[]){(char)byte}, *out = (char *)&encoding->map[byte];
