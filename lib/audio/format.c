@@ -2,7 +2,6 @@
 
 #include <sndfile.h>
 #include <stdio.h>
-#include <string.h>
 #include <strings.h>
 
 #define STREAMS (FOR_VOCODE | FOR_SAY | FOR_SERVE)

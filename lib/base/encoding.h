@@ -6,8 +6,6 @@
 
 #include "base/buffer.h"
 
-enum { TTS_BYTE_ORDER_MARK_MAX = 4 };
-
 /* Whether text that begins so may yet prove to have the byte-order mark of UTF-16 or UTF-32. */
 bool tts_byte_order_mark_is_cut(const char *bytes, size_t size);
 /* iconv's name for UTF-16 or UTF-32, if the bytes begin with its byte-order mark; or NULL. */

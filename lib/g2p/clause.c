@@ -182,5 +182,5 @@ void tts_clause_free(struct tts_clause *c)
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
     tts_cache_put(c->homographs);
-    *c = (struct tts_clause){0};
+    tts_cache_put(c->cnn);
 }

@@ -9,7 +9,7 @@ enum { TTS_CLAUSE_WORDS_MAX = 64 };
 /* All zero is an empty clause. Set its accent before adding words. */
 struct tts_clause {
     const char *accent, *marks; /* as for tts_espeak_phonemes */
-    struct tts_instance *cnn;   /* borrowed; or NULL, for espeak-ng */
+    struct tts_instance *cnn;   /* which it gives back; or NULL, for espeak-ng */
 
     const struct tts_g2p_language *language;
     struct tts_instance *homographs; /* the language's network, once its hooks have loaded it */

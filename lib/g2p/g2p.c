@@ -17,7 +17,6 @@ struct g2p {
     struct tts_buffer counts; /* uint32_t: for each word of the input, its words of IPA */
     struct tts_buffer word, trial;
     struct tts_clause clause;
-    struct tts_instance *cnn; /* NULL unless it is the engine */
     struct tts_line_voice current;
 };
 
@@ -231,7 +230,6 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     const char *accent = choose_accent(voice, language, options->language && !line.own_voice[0]);
     tts_clause_set_accent(&g->clause, accent);
     g->clause.marks = voice ? voice->marks : NULL;
-    g->clause.cnn = g->cnn;
 
     tts_buffer_cut(&g->line, 0);
     tts_buffer_cut(&g->counts, 0);
@@ -255,7 +253,6 @@ static void release(struct tts_stage *stage)
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
     tts_clause_free(&g->clause);
-    tts_cache_put(g->cnn);
     tts_cache_put(g->current.voice);
 }
 
@@ -267,7 +264,7 @@ static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err
     /* With neither a language nor a voice, the accent is not known until the first line comes. */
     const char *language = tts_line_language(&(struct tts_line){0}, &setup->options, setup->voice);
     if (setup->options.engine == TTS_G2P_CNN)
-        TTS_TRY(tts_cnn_get(&g->cnn, setup, err));
+        TTS_TRY(tts_cnn_get(&g->clause.cnn, setup, err));
     else
         TTS_TRY(tts_espeak_prepare(
             language ? choose_accent(setup->voice, language, setup->options.language) : NULL, err));

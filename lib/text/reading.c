@@ -6,7 +6,6 @@
 #include "base/cache.h"
 #include "base/icu.h"
 #include "stream/ipa.h"
-#include "stream/line.h"
 
 static void say_ipa(struct tts_reading *r, const char *sounds, size_t size)
 {
