@@ -62,11 +62,10 @@ static size_t begin_of(const size_t *ends, size_t i)
 
 static uint32_t count_words(const char *text, size_t size)
 {
-    size_t nspaces = 0;
-    for (size_t i = 0; i < size; i++)
-        if (text[i] == ' ')
-            nspaces++;
-    return size ? (uint32_t)nspaces + 1 : 0;
+    uint32_t count = 0;
+    for (const char *end = text + size; tts_line_next_word(&text, end);)
+        count++;
+    return count;
 }
 
 /* Both engines leave the IPA in c->aligned, and each word's share of it in counts. */
@@ -76,7 +75,7 @@ static enum tts_status run_espeak(struct tts_clause *c, uint32_t *counts, bool a
 {
     TTS_TRY(
         tts_espeak_phonemes(c->accent, c->marks, c->text.data, c->text.size - 1, &c->spoken, err));
-    uint32_t nspoken = count_words(c->spoken.data, c->spoken.size);
+    uint32_t nspoken = count_words(tts_buffer_text(&c->spoken), c->spoken.size);
     if (!align || c->nwords == 1 || (!c->irregular && nspoken == c->nwords)) {
         for (size_t i = 0; i < c->nwords; i++)
             counts[i] = align ? 1 : 0;
@@ -116,10 +115,7 @@ static enum tts_status run_cnn(struct tts_clause *c, uint32_t *counts, struct tt
         if (size && at == word) /* no word may go unspoken */
             TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, c->text.data + begin, size,
                                         &c->aligned, err));
-        counts[i] = 0;
-        for (const char *made = tts_buffer_text(&c->aligned) + before;
-             tts_line_next_word(&made, tts_buffer_text(&c->aligned) + c->aligned.size);)
-            counts[i]++;
+        counts[i] = count_words(tts_buffer_text(&c->aligned) + before, c->aligned.size - before);
     }
     return TTS_OK;
 }
