@@ -34,4 +34,11 @@ enum tts_status tts_clause_say(struct tts_clause *clause, struct tts_buffer *out
                                struct tts_error *err);
 void tts_clause_free(struct tts_clause *clause);
 
+/* syllables.c: words that are spelt out in syllables with the stress marked, such as ˈpee-kwod. */
+
+bool tts_has_marked_stress(const char *word, const char *end);
+/* Adds its IPA to `out`, which is empty, as one word in the clause's accent. */
+enum tts_status tts_syllables_say(const struct tts_clause *clause, const char *word,
+                                  const char *end, struct tts_buffer *out, struct tts_error *err);
+
 #endif

@@ -6,7 +6,6 @@
 #include "base/utf8.h"
 #include "g2p/espeak.h"
 #include "g2p/language.h"
-#include "g2p/syllables.h"
 #include "stream/ipa.h"
 #include "voice/choose.h"
 

@@ -1,6 +1,4 @@
 /* espeak-ng reads each syllable as a word. The stresses that it gives are then replaced. */
-#include "g2p/syllables.h"
-
 #include "base/utf8.h"
 #include "g2p/espeak.h"
 #include "g2p/language.h"

@@ -10,7 +10,6 @@
 #include "base/language.h"
 #include "base/utf8.h"
 #include "stream/ipa.h"
-#include "text/lexicon_stress.h"
 
 enum { FILE_MAX = 64 << 20, WRITTEN_MAX = 200, SAID_MAX = TTS_SAID_MAX / 2 }; /* bytes */
 /* All the ASCII that any of Piper's voices reads as a sound or a tone. */

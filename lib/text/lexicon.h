@@ -37,4 +37,10 @@ enum tts_status tts_lexicon_check(const struct tts_lexicon *lexicon, const char 
 const struct tts_entry *tts_lexicon_match(const struct tts_lexicon *lexicon, const char *language,
                                           const char **text);
 
+/* lexicon_stress.c: respellings such as PEE-kwod, in which capitals mark the stressed syllable. */
+
+/* Adds the words of `said`. Such a respelling is put in lower case, with IPA's mark before the
+ * stressed syllable: ˈpee-kwod. Capitals that `written` has too are an initialism, and stay. */
+void tts_mark_stress(struct tts_buffer *out, const char *said, const char *written);
+
 #endif

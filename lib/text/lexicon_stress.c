@@ -1,4 +1,4 @@
-#include "text/lexicon_stress.h"
+#include "text/lexicon.h"
 
 #include <stdio.h>
 
