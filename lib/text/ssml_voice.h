@@ -28,8 +28,7 @@ struct tts_ssml_voice_request {
 
 struct tts_ssml_voice tts_ssml_voice_first(struct tts_ssml_voices *voices,
                                            const struct tts_setup *setup, const char *language);
-/* With `needs_voice`, a language that has no voice keeps the present one. A fault changes nothing.
- */
+/* With `needs_voice`, a language with no voice keeps the current one. A fault changes nothing. */
 enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts_ssml_voice *voice,
                                       const struct tts_ssml_voice_request *request,
                                       bool needs_voice, struct tts_error *err);
