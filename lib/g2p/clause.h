@@ -9,7 +9,7 @@ enum { TTS_CLAUSE_WORDS_MAX = 64 };
 /* All zero is an empty clause. Set its accent before adding words. */
 struct tts_clause {
     const char *accent, *marks; /* as for tts_espeak_phonemes */
-    struct tts_instance *cnn;   /* borrowed; or NULL, for espeak-ng */
+    struct tts_instance *cnn;   /* which it gives back; or NULL, for espeak-ng */
 
     const struct tts_g2p_language *language;
     struct tts_instance *homographs; /* the language's network, once its hooks have loaded it */
@@ -33,5 +33,12 @@ void tts_clause_add_ipa(struct tts_clause *clause, const char *ipa);
 enum tts_status tts_clause_say(struct tts_clause *clause, struct tts_buffer *out, uint32_t *counts,
                                struct tts_error *err);
 void tts_clause_free(struct tts_clause *clause);
+
+/* syllables.c: words that are spelt out in syllables with the stress marked, such as ˈpee-kwod. */
+
+bool tts_has_marked_stress(const char *word, const char *end);
+/* Adds its IPA to `out`, which is empty, as one word in the clause's accent. */
+enum tts_status tts_syllables_say(const struct tts_clause *clause, const char *word,
+                                  const char *end, struct tts_buffer *out, struct tts_error *err);
 
 #endif
