@@ -41,7 +41,7 @@ struct tts_model {
     bool uses_carrier;
 };
 
-enum { TTS_STEPS_MAX = 128 };
+enum { TTS_STEPS_MAX = 64 };
 
 extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits;
 
