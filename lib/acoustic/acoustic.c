@@ -64,6 +64,13 @@ static enum tts_status load(struct loader *l, const struct tts_voice *voice, str
         return TTS_FAIL(err, "this program cannot run the model %s", net->name);
     TTS_TRY(tts_voice_load(&choice->network, &l->networks, voice, net, &choice->model->architecture,
                            setup, err));
+    if (choice->model->needs_styles && !voice->styles)
+        return TTS_VOICE_DAMAGED(err, voice, "%s", "it lacks its network style");
+    choice->styles = voice->styles;
+    if (voice->styles) { /* which sentences that are under way go on using */
+        tts_cache_retain(voice);
+        TTS_TRY(tts_network_set_add(&l->networks, voice, err));
+    }
     choice->width = voice->width;
     choice->carrier = tts_carrier_read(choice->network->layers,
                                        choice->model->uses_carrier ? voice->carrier : "");

@@ -6,6 +6,7 @@
 #include "acoustic/alphabet.h"
 #include "acoustic/carrier.h"
 #include "nn/network.h"
+#include "stream/kokoro_frames.h"
 #include "stream/packet.h"
 
 /* Attention is quadratic, so longer sentences are cut to this many symbols. */
@@ -18,9 +19,12 @@ struct tts_sentence {
     const struct tts_prosody *prosody; /* each symbol's, on top of those; or NULL */
     const struct tts_carried *carried; /* what to encode in place of the ids; or NULL */
     size_t speaker;
+    const struct tts_kokoro_style *styles; /* the voice's; or NULL */
     const float *contour; /* a pitch for each frame, in place of the predicted one; or NULL */
     uint32_t ends[TTS_SENTENCE_MAX]; /* out: the frame at which each symbol ends, */
     size_t nended;                   /* as far as is known; by the last frames, all are */
+    /* Out: frames to send before and after the rest, which take no time. Most models have none. */
+    struct tts_rows lead, trail;
 };
 
 struct tts_model {
@@ -39,6 +43,7 @@ struct tts_model {
     bool paces_itself;
     /* It reads a word that is alone after the voice's carrier phrase. */
     bool uses_carrier;
+    bool needs_styles;
 };
 
 enum { TTS_STEPS_MAX = 64 };
@@ -53,6 +58,7 @@ struct tts_model_choice {
     const struct tts_model *model;
     const struct tts_network *network;
     size_t width, speaker;
+    const struct tts_kokoro_style *styles;
     float speed; /* the listener's */
     struct tts_carrier carrier;
 };

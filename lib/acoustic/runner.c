@@ -152,6 +152,14 @@ static enum tts_status send_gain_changes(struct runner *r)
     return TTS_OK;
 }
 
+static enum tts_status send_frames(struct runner *r, struct tts_rows frames)
+{
+    if (!frames.count && !frames.last)
+        return TTS_OK;
+    return tts_stage_emit(&r->stage, frames.last ? TTS_PACKET_SENTENCE : TTS_PACKET_FRAMES,
+                          frames.at, frames.count * r->choice.width * sizeof(float));
+}
+
 static enum tts_status begin(struct runner *r, const uint16_t *ids, size_t nids)
 {
     if (!nids) {
@@ -164,6 +172,7 @@ static enum tts_status begin(struct runner *r, const uint16_t *ids, size_t nids)
     sentence->ids = ids;
     sentence->nids = nids;
     sentence->speaker = r->choice.speaker;
+    sentence->styles = r->choice.styles;
     if (tts_carrier_join(&carried, &r->choice.carrier, r->choice.network->layers, ids, nids))
         sentence->carried = &carried;
     set_prosody(r);
@@ -172,9 +181,12 @@ static enum tts_status begin(struct runner *r, const uint16_t *ids, size_t nids)
     sentence->carried = NULL;
     if (r->instance->nn.failed)
         return TTS_NO_MEMORY(&r->stage.error);
+    if (tts_nn_cancelled(&r->instance->nn))
+        return TTS_CANCELLED;
     TTS_TRY(plan_compression(r));
     r->nsteps = FIRST_STEPS;
-    return send_gain_changes(r);
+    TTS_TRY(send_gain_changes(r));
+    return send_frames(r, sentence->lead);
 }
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
@@ -222,10 +234,12 @@ static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
     if (r->pace)
         tts_pace_run(r->pace, &frames, 1);
     send_words(r);
-    if (!frames.count && !frames.last)
-        return TTS_OK;
-    return tts_stage_emit(stage, frames.last ? TTS_PACKET_SENTENCE : TTS_PACKET_FRAMES, frames.at,
-                          frames.count * r->choice.width * sizeof(float));
+    struct tts_rows trail = r->sentence.trail;
+    if (frames.last && trail.count) {
+        TTS_TRY(send_frames(r, (struct tts_rows){frames.at, .count = frames.count}));
+        frames = (struct tts_rows){trail.at, trail.count, .last = true};
+    }
+    return send_frames(r, frames);
 }
 
 static void release(struct tts_stage *stage)

@@ -102,10 +102,10 @@ enum tts_status tts_built_in_get(struct tts_instance **out,
     return status;
 }
 
-enum tts_status tts_network_set_add(struct tts_network_set *set, const struct tts_network *network,
+enum tts_status tts_network_set_add(struct tts_network_set *set, const void *member,
                                     struct tts_error *err)
 {
-    const void *member = network, **members = (const void **)set->members.data;
+    const void **members = (const void **)set->members.data;
     for (size_t i = 0; i < set->members.size / sizeof member; i++) {
         if (members[i] == member) {
             tts_cache_put(member);

@@ -49,8 +49,8 @@ struct tts_network_set {
     struct tts_buffer members; /* const struct tts_network * */
 };
 
-/* Takes over the caller's use of the network, even on failure. */
-enum tts_status tts_network_set_add(struct tts_network_set *set, const struct tts_network *network,
+/* Takes over the caller's use of a network, or of another value in the cache, even on failure. */
+enum tts_status tts_network_set_add(struct tts_network_set *set, const void *member,
                                     struct tts_error *err);
 void tts_network_set_free(struct tts_network_set *set);
 

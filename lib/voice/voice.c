@@ -234,5 +234,8 @@ enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_
                                          name);
         }
     }
+    const struct tts_net *net = find_net(voice, "style", 5);
+    if (net)
+        voice->styles = (const void *)((const char *)net + net->tensors[0].offset);
     return TTS_OK;
 }

@@ -5,6 +5,7 @@
 #include "base/buffer.h"
 #include "base/file.h"
 #include "nn/weights.h"
+#include "stream/kokoro_frames.h"
 #include "stream/line.h"
 
 enum { TTS_CARD_MAX = 32768, TTS_FIELDS_MAX = 64, TTS_NETS_MAX = 16 };
@@ -21,6 +22,7 @@ struct tts_voice {
     const char *speakers;          /* likewise, by number */
     const char *marks;             /* what it reads in espeak-ng's output besides IPA; or NULL */
     const char *carrier;           /* the IPA that a word alone is read after; or "" */
+    const struct tts_kokoro_style *styles; /* [TTS_KOKORO_STYLE_ROWS]; or NULL */
     size_t nspeakers;
     uint32_t rate_hz, hop, width;
     float gain, words_per_minute;
