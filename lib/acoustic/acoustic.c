@@ -23,7 +23,8 @@ struct loader {
 
 const struct tts_model *tts_model_find(const char *name)
 {
-    static const struct tts_model *const models[] = {&tts_fastspeech, &tts_transformer, &tts_vits};
+    static const struct tts_model *const models[] = {&tts_fastspeech, &tts_transformer, &tts_vits,
+                                                     &tts_kokoro};
     for (size_t i = 0; i < TTS_COUNT(models); i++)
         if (strcmp(models[i]->architecture.name, name) == 0)
             return models[i];

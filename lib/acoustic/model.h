@@ -48,7 +48,7 @@ struct tts_model {
 
 enum { TTS_STEPS_MAX = 64 };
 
-extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits;
+extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits, tts_kokoro;
 
 /* NULL if there is none of that name. */
 const struct tts_model *tts_model_find(const char *name);

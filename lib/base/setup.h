@@ -19,6 +19,9 @@ struct tts_profile {
     } layers[32];
 };
 
+/* Does one of the numbered pieces of a job. */
+typedef void tts_piece_function(void *job, size_t piece);
+
 struct tts_setup {
     struct tts_options options;
     bool plain;                /* the text stages write no notes */
@@ -30,6 +33,10 @@ struct tts_setup {
     const struct tts_voice *voice; /* or NULL, if the input decides or none is installed */
     const struct tts_lexicon *lexicon;
     struct tts_executor *executor;
+    /* Does each of count pieces, with the help of any idle threads. NULL if there is no executor.
+     */
+    void (*share_work)(const struct tts_setup *setup, size_t count, tts_piece_function *function,
+                       void *job);
     char language[TTS_LANGUAGE_MAX]; /* room for options.language, if a voice's name gave it */
 };
 

@@ -1,5 +1,6 @@
 #include "engine/executor.h"
 
+#include <limits.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -94,10 +95,15 @@ static int start_thread(struct tts_executor *e)
     return fault;
 }
 
+/* Whether a thread is idle, or may yet be started. */
+static bool has_spare_thread(const struct tts_executor *e)
+{
+    return e->nidle || (e->callers_work && e->nthreads + 1 < e->concurrency);
+}
+
 void tts_executor_wake(struct tts_executor *e)
 {
-    bool may_start = e->callers_work && e->nthreads + 1 < e->concurrency;
-    const struct tts_task *task = e->nidle || may_start ? choose(e, false) : NULL;
+    const struct tts_task *task = has_spare_thread(e) ? choose(e, false) : NULL;
     if (task && e->nidle)
         pthread_cond_signal(&e->work);
     else if (task && !task->starting)
@@ -142,6 +148,58 @@ void tts_executor_remove(struct tts_executor *e, struct tts_task *task)
         link = &(*link)->next;
     if (*link)
         *link = task->next;
+}
+
+/* A job within one step of another task, whose pieces any thread may take. */
+struct shared_job {
+    struct tts_task task;
+    struct tts_executor *executor;
+    tts_piece_function *function;
+    void *job;
+    size_t count, ntaken;
+    pthread_cond_t piece_done;
+};
+
+static bool has_pieces(const struct tts_task *task)
+{
+    const struct shared_job *shared = (const struct shared_job *)task;
+    return shared->ntaken < shared->count;
+}
+
+static void do_piece(struct tts_task *task)
+{
+    struct shared_job *shared = (struct shared_job *)task;
+    size_t piece = shared->ntaken++;
+    tts_executor_unlock_to_work(shared->executor);
+    shared->function(shared->job, piece);
+    pthread_mutex_lock(&shared->executor->lock);
+    pthread_cond_signal(&shared->piece_done);
+}
+
+void tts_executor_share(const struct tts_setup *setup, size_t count, tts_piece_function *function,
+                        void *job)
+{
+    struct tts_executor *e = setup->executor;
+    struct shared_job shared = {
+        {has_pieces, do_piece, TTS_AWAITED, .priority = INT_MAX}, e, function, job, .count = count};
+    shared.task.heeds_power = tts_executor_heeds_power(setup);
+    pthread_cond_init(&shared.piece_done, NULL);
+    pthread_mutex_lock(&e->lock);
+    /* Where every thread has a sentence of its own, it is better left to that. */
+    if (has_spare_thread(e))
+        tts_executor_add(e, &shared.task);
+    while (has_pieces(&shared.task))
+        do_piece(&shared.task);
+    tts_executor_remove(e, &shared.task);
+    while (shared.task.nbusy)
+        pthread_cond_wait(&shared.piece_done, &e->lock);
+    pthread_mutex_unlock(&e->lock);
+    pthread_cond_destroy(&shared.piece_done);
+}
+
+bool tts_executor_heeds_power(const struct tts_setup *setup)
+{
+    return !setup->executor->callers_work && !setup->options.no_power_policy;
 }
 
 enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bool callers_work,

@@ -5,7 +5,7 @@
 
 #include <pthread.h>
 
-#include "base/base.h"
+#include "base/setup.h"
 
 /* How much a task's output is wanted. Spare time goes to the next few that are not yet awaited. */
 enum tts_demand { TTS_HINTED, TTS_QUEUED, TTS_AWAITED };
@@ -44,6 +44,11 @@ enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bo
                                  struct tts_error *err);
 /* It must have no tasks. Accepts NULL. */
 void tts_executor_free(struct tts_executor *executor);
+/* Whether the tasks of this setup are to follow the power policy. */
+bool tts_executor_heeds_power(const struct tts_setup *setup);
+/* For a setup's share_work. */
+void tts_executor_share(const struct tts_setup *setup, size_t count, tts_piece_function *function,
+                        void *job);
 
 /* The rest are called with the lock. */
 

@@ -30,8 +30,10 @@ enum tts_status tts_setup_open(struct tts_setup *setup, unsigned needs, struct t
 {
     const struct tts_options *options = &setup->options;
     double began_s = tts_now_s();
-    if (needs & TTS_NEEDS_THREADS)
+    if (needs & TTS_NEEDS_THREADS) {
         TTS_TRY(tts_executor_new(&setup->executor, options->threads, true, err));
+        setup->share_work = tts_executor_share;
+    }
     if (needs & TTS_NEEDS_LEXICON)
         TTS_TRY(tts_lexicon_get(&setup->lexicon, options, err));
     if (options->voice || needs & TTS_NEEDS_VOICE)

@@ -355,7 +355,7 @@ enum tts_status tts_pipeline_new(struct tts_stage **out, struct tts_pipeline **p
     /* A task is far longer than a sentence: one waits for each thread but the caller's. */
     p->max_jobs = of_sentences ? shares * SENTENCES_PER_THREAD : 2 * shares - 1;
     p->task = (struct tts_task){has_work, step, TTS_QUEUED, .starting = of_sentences,
-                                .heeds_power = !e->callers_work && !setup->options.no_power_policy};
+                                .heeds_power = tts_executor_heeds_power(setup)};
     for (const struct tts_stage_ops *const *ops = route->on_caller; *ops; ops++)
         TTS_TRY(tts_stage_new(tts_chain_slot(*out), *ops, setup, err));
     if (pipeline)

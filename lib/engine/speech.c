@@ -25,6 +25,7 @@ enum tts_status tts_speech_open(struct tts_speech *speech, const struct tts_opti
     if (own->edges == TTS_EDGES_USUAL)
         own->edges = usual_edges;
     speech->setup.executor = executor;
+    speech->setup.share_work = tts_executor_share;
     speech->needs = executor ? TTS_NEEDS_ALL & ~TTS_NEEDS_THREADS : TTS_NEEDS_ALL;
     speech->formant = own->voice && own->language && strcmp(own->voice, TTS_FORMANT_VOICE) == 0;
     if (speech->formant) {

@@ -60,6 +60,14 @@ struct tts_units {
     size_t nin, nout;
 };
 
+/* A gain and a bias for each column, and then an activation. That is max(x, slope * x); or if there
+ * is an alpha for each column, Snake: x + sin(alpha * x)^2 * inverse_alpha. */
+struct tts_modulation {
+    const float *gain, *bias;
+    float slope;
+    const float *alpha, *inverse_alpha;
+};
+
 /* A quantised row's value is low + step * its integer. */
 struct tts_range {
     float low, step;
@@ -188,6 +196,15 @@ struct tts_kernels {
     /* In place, the softmax of x[i] * scale - slope * |i - centre|. count is any number above 0,
      * and x is padded to a whole panel. */
     void (*softmax)(float *x, size_t count, float scale, float slope, size_t centre);
+    /* In place, GELU in the form that approximates it with tanh. */
+    void (*gelu_tanh)(float *x, size_t count);
+    /* The mean of each column, and the sum of the squares of its distances from that mean. */
+    void (*column_moments)(float *means, float *squares, const float *x, size_t nrows,
+                           size_t width);
+    void (*modulate)(float *y, const float *x, size_t nrows, size_t width,
+                     const struct tts_modulation *how);
+    /* One step of an LSTM. gates is [4][width]: input, output, forget and candidate. */
+    void (*lstm_update)(float *hidden, float *cell, const float *gates, size_t width);
 
     void (*multiply_sparse)(float *y, const uint8_t *x, const struct tts_sparse *matrix);
     /* One step of a GRU, in place; `levels` gets the new state in TTS_STATE_RANGE. Its sigmoid and

@@ -166,6 +166,56 @@ static void gate(float *y, const float *a, const float *b, size_t count)
         y[i] = tanhf(a[i]) / (b ? 1 + expf(-b[i]) : 1);
 }
 
+static float sigmoid(float x)
+{
+    return 1 / (1 + expf(-x));
+}
+
+static void gelu_tanh(float *x, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        x[i] *= (1 + tanhf(0.797884561f * (x[i] + 0.044715f * x[i] * x[i] * x[i]))) / 2;
+}
+
+static void column_moments(float *means, float *squares, const float *x, size_t nrows, size_t width)
+{
+    for (size_t i = 0; i < width; i++) {
+        float sum = 0;
+        for (size_t row = 0; row < nrows; row++)
+            sum += x[row * width + i];
+        means[i] = sum / (float)nrows;
+        squares[i] = 0;
+        for (size_t row = 0; row < nrows; row++)
+            squares[i] += (x[row * width + i] - means[i]) * (x[row * width + i] - means[i]);
+    }
+}
+
+static void modulate(float *y, const float *x, size_t nrows, size_t width,
+                     const struct tts_modulation *how)
+{
+    for (; nrows--; x += width, y += width) {
+        for (size_t i = 0; i < width; i++) {
+            float value = fmaf(x[i], how->gain[i], how->bias[i]);
+            if (how->alpha) {
+                float sine = sinf(how->alpha[i] * value);
+                y[i] = value + sine * sine * how->inverse_alpha[i];
+            } else {
+                y[i] = value > 0 ? value : value * how->slope;
+            }
+        }
+    }
+}
+
+static void lstm_update(float *hidden, float *cell, const float *gates, size_t width)
+{
+    const float *input = gates, *output = input + width, *forget = output + width,
+                *candidate = forget + width;
+    for (size_t i = 0; i < width; i++) {
+        cell[i] = sigmoid(forget[i]) * cell[i] + sigmoid(input[i]) * tanhf(candidate[i]);
+        hidden[i] = sigmoid(output[i]) * tanhf(cell[i]);
+    }
+}
+
 /* Returns 1 / the deviation. */
 static float moments(const float *x, size_t width, float *mean)
 {
@@ -407,10 +457,19 @@ static void to_int16(int16_t *y, const float *x, size_t count, float gain, float
 }
 
 const struct tts_kernels tts_kernels_scalar = {
-    "scalar",   false,      multiply,        multiply_int8, convolve,
-    form_terms, join_pairs, add_units,       survey,        quantize_columns,
-    layer_norm, gate,       normalize,       quantize,      depthwise,
-    leaky,      softmax,    multiply_sparse, gru_update,    sample_code,
-    excite,     analyse,    synthesise,      shape,         peak,
-    to_int16,
+    "scalar",       false,
+    multiply,       multiply_int8,
+    convolve,       form_terms,
+    join_pairs,     add_units,
+    survey,         quantize_columns,
+    layer_norm,     gate,
+    normalize,      quantize,
+    depthwise,      leaky,
+    softmax,        gelu_tanh,
+    column_moments, modulate,
+    lstm_update,    multiply_sparse,
+    gru_update,     sample_code,
+    excite,         analyse,
+    synthesise,     shape,
+    peak,           to_int16,
 };

@@ -218,11 +218,79 @@ static void layer_norm(float *x, size_t nrows, size_t width, const float *gain, 
     }
 }
 
+/* The logistic function of x is 1 over this. */
+INLINE vfloat vinverse_sigmoid(vfloat x)
+{
+    return vexp(vmin(-x, vset(30))) + 1;
+}
+
+/* tanh(x) / divisor, with one division. */
+INLINE vfloat vtanh_over(vfloat x, vfloat divisor)
+{
+    vfloat rise = vexp(vmin(2 * x, vset(30)));
+    return (rise - 1) / ((rise + 1) * divisor);
+}
+
 static void gate(float *y, const float *a, const float *b, size_t count)
 {
+    for (size_t i = 0; i < count; i += LANES)
+        vstore(y + i, vtanh_over(vload(a + i), b ? vinverse_sigmoid(vload(b + i)) : vset(1)));
+}
+
+static void lstm_update(float *hidden, float *cell, const float *gates, size_t width)
+{
+    const float *input = gates, *output = input + width, *forget = output + width,
+                *candidate = forget + width;
+    for (size_t i = 0; i < width; i += LANES) {
+        vfloat kept = vload(cell + i) / vinverse_sigmoid(vload(forget + i));
+        vfloat added = vtanh_over(vload(candidate + i), vinverse_sigmoid(vload(input + i)));
+        vstore(cell + i, kept + added);
+    }
+    gate(hidden, cell, output, width);
+}
+
+/* (1 + tanh(u)) / 2 is the logistic function of 2 u. */
+static void gelu_tanh(float *x, size_t count)
+{
     for (size_t i = 0; i < count; i += LANES) {
-        vfloat rise = vexp(vmin(2 * vload(a + i), vset(30)));
-        vfloat fall = b ? vexp(vmin(-vload(b + i), vset(30))) : vset(0);
-        vstore(y + i, (rise - 1) / ((rise + 1) * (fall + 1)));
+        vfloat value = vload(x + i);
+        vfloat twice_u = value * vfma(value * value, vset(0.0713548163f), vset(1.59576912f));
+        vstore(x + i, value / vinverse_sigmoid(twice_u));
+    }
+}
+
+/* The rows are read in order, and the sums stay in the L1 cache. */
+static void column_moments(float *means, float *squares, const float *x, size_t nrows, size_t width)
+{
+    const float *end = x + nrows * width;
+    memset(means, 0, width * sizeof *means);
+    memset(squares, 0, width * sizeof *squares);
+    for (const float *row = x; row < end; row += width)
+        for (size_t i = 0; i < width; i += LANES)
+            vstore(means + i, vload(means + i) + vload(row + i));
+    for (size_t i = 0; i < width; i += LANES)
+        vstore(means + i, vload(means + i) / (float)nrows);
+    for (const float *row = x; row < end; row += width) {
+        for (size_t i = 0; i < width; i += LANES) {
+            vfloat away = vload(row + i) - vload(means + i);
+            vstore(squares + i, vfma(away, away, vload(squares + i)));
+        }
+    }
+}
+
+static void modulate(float *y, const float *x, size_t nrows, size_t width,
+                     const struct tts_modulation *how)
+{
+    const struct tts_modulation m = *how;
+    for (; nrows--; x += width, y += width) {
+        for (size_t i = 0; i < width; i += LANES) {
+            vfloat value = vfma(vload(x + i), vload(m.gain + i), vload(m.bias + i));
+            if (m.alpha) {
+                vfloat sine = vsinpi(value * vload(m.alpha + i) * (float)(1 / TTS_PI));
+                vstore(y + i, vfma(sine * sine, vload(m.inverse_alpha + i), value));
+            } else {
+                vstore(y + i, vmax(value, value * m.slope));
+            }
+        }
     }
 }

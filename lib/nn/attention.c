@@ -50,30 +50,38 @@ void tts_pack_keys(float *cells, const float *keys, size_t stride, size_t nrows,
     }
 }
 
+void tts_attend(struct tts_nn *nn, const struct tts_attended *s, float *y, size_t first,
+                size_t count)
+{
+    const struct tts_kernels *kernels = nn->kernels;
+    size_t width = s->width, head_size = width / s->nheads, padded = TTS_PADDED(s->nrows);
+    float *scores = nn->hidden;
+    for (size_t head = 0, at = 0; head < s->nheads; head++, at += head_size) {
+        struct tts_matrix keys = {s->keys + at * TTS_PANEL, head_size, padded,
+                                  .step_stride = TTS_PANEL, .panel_stride = width * TTS_PANEL};
+        struct tts_matrix values = {s->qkv + 2 * width + at, s->nrows, head_size,
+                                    .step_stride = 3 * width, .panel_stride = TTS_PANEL};
+        kernels->multiply(scores, padded, s->qkv + first * 3 * width + at, 3 * width, count, &keys,
+                          TTS_STORE);
+        for (size_t i = 0; i < count; i++)
+            kernels->softmax(scores + i * padded, s->nrows, 1 / sqrtf((float)head_size),
+                             s->slopes ? s->slopes[head] : 0, first + i);
+        kernels->multiply(y + at, width, scores, padded, count, &values, TTS_STORE);
+    }
+    nn->macs += (double)(2 * count * s->nrows * width);
+}
+
 void tts_attention_run(struct tts_nn *nn, const struct tts_attention *layer, float *x, size_t nrows,
                        float *scratch)
 {
-    const struct tts_kernels *kernels = nn->kernels;
-    size_t width = layer->out.matrix.nout, head_size = width / layer->nheads,
-           padded = TTS_PADDED(nrows);
-    float *qkv = scratch, *cells = scratch + nrows * 3 * width, *scores = nn->hidden;
+    size_t width = layer->out.matrix.nout;
+    float *qkv = scratch, *keys = scratch + nrows * 3 * width;
     tts_linear_run(nn, &layer->qkv, qkv, x, width, nrows, TTS_STORE);
-    tts_pack_keys(cells, qkv + width, 3 * width, nrows, width);
+    tts_pack_keys(keys, qkv + width, 3 * width, nrows, width);
+    struct tts_attended sentence = {qkv, keys, nrows, width, layer->nheads, layer->slopes};
     for (size_t row = 0, count; row < nrows; row += count) {
         count = TTS_MIN(nrows - row, TTS_NN_ROWS);
-        for (size_t head = 0, at = 0; head < layer->nheads; head++, at += head_size) {
-            struct tts_matrix keys = {cells + at * TTS_PANEL, head_size, padded,
-                                      .step_stride = TTS_PANEL, .panel_stride = width * TTS_PANEL};
-            struct tts_matrix values = {qkv + 2 * width + at, nrows, head_size,
-                                        .step_stride = 3 * width, .panel_stride = TTS_PANEL};
-            kernels->multiply(scores, padded, qkv + row * 3 * width + at, 3 * width, count, &keys,
-                              TTS_STORE);
-            for (size_t i = 0; i < count; i++)
-                kernels->softmax(scores + i * padded, nrows, 1 / sqrtf((float)head_size),
-                                 layer->slopes[head], row + i);
-            kernels->multiply(nn->mixed + at, width, scores, padded, count, &values, TTS_STORE);
-        }
+        tts_attend(nn, &sentence, nn->mixed, row, count);
         tts_linear_run(nn, &layer->out, x + row * width, nn->mixed, width, count, TTS_STORE_ADD);
     }
-    nn->macs += (double)(2 * nrows * nrows * width);
 }

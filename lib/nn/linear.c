@@ -1,6 +1,8 @@
 /* Linear layers, convolutions and layer norms: binding their weights, and running them. */
 #include "nn/packing.h"
 
+enum { CACHED_WEIGHTS_MAX = 1 << 18 }; /* bytes that stay in any L2 cache */
+
 struct tensors {
     const struct tts_tensor *weight, *bias, *norm_gain, *norm_bias;
 };
@@ -46,10 +48,11 @@ void tts_linear_bind(struct tts_linear *layer, struct tts_weights *weights, cons
     layer->int8 = weights->precision == TTS_PRECISION_INT8 && !spec.exact;
     layer->normalize = spec.norm;
     size_t nin = TTS_PADDED(spec.nin) * layer->ntaps, nout = TTS_PADDED(spec.nout);
-    bool centred =
-        spec.convolution ? layer->ntaps % 2 && layer->ntaps <= TTS_TAPS_MAX : layer->ntaps == 1;
-    tts_weights_require(weights, centred && nin <= TTS_WIDTH_MAX && (!spec.norm || nin == spec.nin),
-                        name);
+    bool taps_suit = layer->ntaps == 1;
+    if (spec.convolution)
+        taps_suit = (layer->ntaps % 2 || spec.strided) && layer->ntaps <= TTS_TAPS_MAX;
+    tts_weights_require(weights,
+                        taps_suit && nin <= TTS_WIDTH_MAX && (!spec.norm || nin == spec.nin), name);
 
     struct tensors t = {0};
     t.weight = tts_weights_need(weights, name, ".weight", spec.nout, spec.nin, layer->ntaps);
@@ -76,10 +79,12 @@ void tts_linear_run(struct tts_nn *nn, const struct tts_linear *layer, float *y,
     const struct tts_kernels *kernels = nn->kernels;
     const struct tts_matrix *m = &layer->matrix;
     nn->macs += (double)(nrows * m->nin * m->nout);
+    size_t most =
+        layer->int8 && m->nin * m->nout > CACHED_WEIGHTS_MAX ? TTS_NN_MANY_ROWS : TTS_NN_ROWS;
     for (size_t count; nrows; nrows -= count, x += count * x_stride, y += count * m->nout) {
-        count = layer->int8 || layer->normalize ? TTS_MIN(nrows, TTS_NN_ROWS) : nrows;
+        count = layer->int8 || layer->normalize ? TTS_MIN(nrows, most) : nrows;
         if (layer->int8) {
-            struct tts_range ranges[TTS_NN_ROWS];
+            struct tts_range ranges[TTS_NN_MANY_ROWS];
             uint8_t *levels = (uint8_t *)nn->prepared;
             kernels->quantize(levels, ranges, x, x_stride, count, m->nin, layer->normalize);
             kernels->multiply_int8(y, m->nout, levels, ranges, count, m, store);

@@ -45,6 +45,21 @@ void *tts_nn_alloc(struct tts_nn *nn, size_t size)
     return NULL;
 }
 
+void tts_nn_free(struct tts_nn *nn, void *block, size_t size)
+{
+    void **blocks = (void **)nn->blocks.data;
+    size_t count = nn->blocks.size / sizeof *blocks;
+    for (size_t i = 0; block && i < count; i++) {
+        if (blocks[i] == block) {
+            blocks[i] = blocks[count - 1];
+            tts_buffer_cut(&nn->blocks, (count - 1) * sizeof *blocks);
+            nn->nbytes -= size;
+            free(block);
+            return;
+        }
+    }
+}
+
 float *tts_nn_rows(struct tts_nn *nn, size_t nrows, size_t width, size_t reach)
 {
     float *rows = tts_nn_alloc(nn, (nrows + 3 * reach) * width * sizeof *rows);

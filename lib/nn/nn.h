@@ -9,6 +9,8 @@
 
 enum {
     TTS_NN_ROWS = 16, /* a layer takes this many rows at a time, so they stay in the cache */
+    /* Or this many, if its weights do not fit the cache: they are read once for each turn. */
+    TTS_NN_MANY_ROWS = 48,
     TTS_DEPTH_MAX = 16,
     TTS_TAPS_MAX = 15
 };
@@ -31,10 +33,11 @@ struct tts_nn {
     const struct tts_kernels *kernels;
     const struct tts_setup *setup;
     float *prepared, *mixed, *hidden; /* scratch, each [TTS_NN_ROWS][TTS_WIDTH_MAX] */
-    struct tts_buffer blocks;         /* pointers to every allocation, for tts_nn_release */
-    size_t nbytes;                    /* the total size of those allocations */
-    bool failed;                      /* out of memory: check once, after all the allocations */
-    double lap_s, macs; /* when the last lap ended, and the multiply-accumulates since then */
+    float *gathered; /* scratch for sequence.h, [TTS_NN_MANY_ROWS][TTS_WIDTH_MAX]; or NULL */
+    struct tts_buffer blocks; /* pointers to every allocation, for tts_nn_release */
+    size_t nbytes;            /* the total size of those allocations */
+    bool failed;              /* out of memory: check once, after all the allocations */
+    double lap_s, macs;       /* when the last lap ended, and the multiply-accumulates since then */
 };
 
 /* The caller must set nn->setup before running any layer. */
@@ -42,6 +45,8 @@ enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err);
 void tts_nn_release(struct tts_nn *nn);
 /* Memory that lasts as long as nn, and is not initialised. */
 void *tts_nn_alloc(struct tts_nn *nn, size_t size);
+/* Gives back such memory early. Accepts NULL. */
+void tts_nn_free(struct tts_nn *nn, void *block, size_t size);
 /* Allocates nrows, with the margins that tts_history_join needs for a lookahead of `reach`. */
 float *tts_nn_rows(struct tts_nn *nn, size_t nrows, size_t width, size_t reach);
 /* For profiling: charges the time and arithmetic since the last call to `name`, unless NULL. */
@@ -76,6 +81,7 @@ struct tts_linear_spec {
     size_t nin, nout;
     bool exact;       /* stays in float at any precision */
     bool convolution; /* may have more than one tap */
+    bool strided;     /* and an even number of them, as the caller sees to their place */
 };
 
 void tts_linear_bind(struct tts_linear *layer, struct tts_weights *weights, const char *prefix,
@@ -166,6 +172,17 @@ void tts_attention_bind(struct tts_attention *layer, struct tts_weights *weights
                         size_t width);
 /* Packs keys as the cells of a tts_matrix: [nrows / TTS_PANEL, rounded up][width][TTS_PANEL]. */
 void tts_pack_keys(float *cells, const float *keys, size_t stride, size_t nrows, size_t width);
+/* The queries, keys and values of a whole sentence. */
+struct tts_attended {
+    const float *qkv;  /* [nrows][3][width] */
+    const float *keys; /* from tts_pack_keys */
+    size_t nrows, width, nheads;
+    const float *slopes; /* [nheads]; or NULL, for no penalty */
+};
+
+/* Makes y[count][width], for up to TTS_NN_ROWS queries from number `first`. */
+void tts_attend(struct tts_nn *nn, const struct tts_attended *sentence, float *y, size_t first,
+                size_t count);
 /* Scratch for any layer of this width, with up to nrows rows. nrows is at most TTS_WIDTH_MAX.
  * It is large and is needed only briefly, so sentences take turns with it: tts_cache_put gives it
  * back. NULL if there is no memory. */

@@ -8,6 +8,7 @@
 enum {
     TTS_KOKORO_RATE_HZ = 24000,
     TTS_KOKORO_HOP = 300,
+    TTS_KOKORO_FRAMES_MAX = 12000, /* in a sentence: 150 seconds */
     TTS_KOKORO_FEATURES = 512,
     TTS_KOKORO_STYLE = 128,
     TTS_KOKORO_STYLE_ROWS = 510 /* a voice has a row for each length of sentence */

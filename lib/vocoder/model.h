@@ -13,7 +13,7 @@ struct tts_teacher_forcing {
     float *logits;      /* out: [nsamples][TTS_CODES] */
 };
 
-/* A piece of a sentence, of at most TTS_FRAMES_MAX frames. */
+/* A piece of a sentence, of at most TTS_FRAMES_MAX frames; or for `begin`, all of one. */
 struct tts_frames {
     const float *at; /* [count][the voice's width] */
     size_t count;
@@ -21,6 +21,13 @@ struct tts_frames {
     const float *contour; /* the pitch of the sentence's frames, not to be tracked; or NULL */
     const struct tts_teacher_forcing *forcing; /* or NULL */
     size_t speaker;
+    const float *source; /* likewise, istftnet's harmonic source, as [nsteps][22]; or NULL */
+};
+
+struct tts_samples {
+    const float *at;
+    size_t count;
+    bool last;
 };
 
 struct tts_vocoder {
@@ -31,13 +38,20 @@ struct tts_vocoder {
     size_t (*run)(void *state, const struct tts_frames *frames, const float **samples);
     /* Its frames may claim a rate up to an octave from the voice's, which shifts their pitch. */
     bool pitch_by_rate;
+
+    /* One that needs a whole sentence has these in place of `run`. It borrows the frames until it
+     * has given its last samples, which it does a few at a time. */
+    void (*begin)(void *state, const struct tts_frames *frames);
+    struct tts_samples (*next)(void *state);
+    size_t max_frames;
+    const char *space; /* the first word of the only space that it takes; or NULL */
 };
 
 extern const struct tts_vocoder tts_source_filter, tts_melgan, tts_wavernn, tts_wavernn_small,
-    tts_hifigan, tts_griffin_lim;
+    tts_hifigan, tts_griffin_lim, tts_kokoro_source_filter, tts_istftnet;
 
-/* NULL if there is none of that name, or name is NULL. */
-const struct tts_vocoder *tts_vocoder_find(const char *name);
+/* Finds the one of that name for a space of frames. NULL if there is none, or name is NULL. */
+const struct tts_vocoder *tts_vocoder_find(const char *name, const char *space);
 
 /* All that a sentence's frames need to become samples. */
 struct tts_vocoder_choice {

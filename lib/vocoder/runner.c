@@ -13,6 +13,9 @@ struct runner {
     struct tts_fader fader;
     struct tts_resampler *resampler; /* or NULL */
     struct tts_limiter limiter;
+    bool sounded;             /* some of the vocoder's samples have been taken */
+    struct tts_buffer frames; /* for a vocoder that needs the whole sentence */
+    bool giving;              /* which has had it, and has samples left to give */
 };
 
 /* The first packet that tells of frames settles their rate. */
@@ -32,30 +35,77 @@ static enum tts_status begin(struct runner *r)
     return tts_resampler_new(&r->resampler, r->from_hz, r->choice.output_hz, err);
 }
 
-static enum tts_status render(struct runner *r, const struct tts_frames *frames)
+static enum tts_status send_samples(struct runner *r, struct tts_samples made)
 {
     struct tts_nn *nn = &r->instance->nn;
-    const float *samples;
-    tts_nn_lap(nn, NULL);
-    size_t count = r->choice.vocoder->run(r->instance->state, frames, &samples);
+    const float *samples = made.at;
+    size_t count = made.count;
     if (tts_nn_cancelled(nn))
         return TTS_CANCELLED;
-    if (!tts_fader_run(&r->fader, &samples, count, frames->last))
+    if (!tts_fader_run(&r->fader, &samples, count, made.last))
         return TTS_NO_MEMORY(&r->stage.error);
     if (r->resampler) {
-        TTS_TRY(tts_resampler_run(r->resampler, &samples, &count, frames->first, frames->last,
+        TTS_TRY(tts_resampler_run(r->resampler, &samples, &count, !r->sounded, made.last,
                                   &r->stage.error));
         tts_nn_lap(nn, "resampler");
     }
-    count = tts_limiter_add(&r->limiter, samples, count, frames->last);
+    r->sounded = true;
+    count = tts_limiter_add(&r->limiter, samples, count, made.last);
     if (r->limiter.held.failed)
         return TTS_NO_MEMORY(&r->stage.error);
     int16_t *out = NULL;
     if (count && !(out = tts_stage_reserve(&r->stage, TTS_PACKET_SAMPLES, count * sizeof *out)))
         return TTS_FAILED;
-    tts_limiter_take(&r->limiter, out, count, frames->last);
+    tts_limiter_take(&r->limiter, out, count, made.last);
     tts_nn_lap(nn, "limiter");
-    return frames->last ? tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, NULL, 0) : TTS_OK;
+    return made.last ? tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, NULL, 0) : TTS_OK;
+}
+
+static enum tts_status render(struct runner *r, const struct tts_frames *frames)
+{
+    struct tts_samples made = {.last = frames->last};
+    tts_nn_lap(&r->instance->nn, NULL);
+    made.count = r->choice.vocoder->run(r->instance->state, frames, &made.at);
+    return send_samples(r, made);
+}
+
+/* Keeps the frames of a sentence until its last, and then begins on them all. */
+static enum tts_status gather_frames(struct runner *r, const struct tts_packet *packet)
+{
+    const struct tts_vocoder *vocoder = r->choice.vocoder;
+    struct tts_error *err = &r->stage.error;
+    size_t count = (r->frames.size + packet->size) / sizeof(float) / r->choice.width;
+    if (count > vocoder->max_frames)
+        return TTS_FAIL(err, "a sentence has over %zu frames, which is the most that %s takes",
+                        vocoder->max_frames, vocoder->architecture.name);
+    tts_buffer_add(&r->frames, packet->data, packet->size);
+    if (r->frames.failed)
+        return TTS_NO_MEMORY(err);
+    if (packet->kind != TTS_PACKET_SENTENCE)
+        return TTS_OK;
+    if (!count)
+        return tts_stage_forward(&r->stage, packet);
+    TTS_TRY(begin(r));
+    struct tts_nn *nn = &r->instance->nn;
+    tts_nn_lap(nn, NULL);
+    vocoder->begin(r->instance->state,
+                   &(struct tts_frames){(const float *)r->frames.data, .count = count});
+    if (nn->failed)
+        return TTS_NO_MEMORY(err);
+    r->giving = !tts_nn_cancelled(nn);
+    return r->giving ? TTS_OK : TTS_CANCELLED;
+}
+
+static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
+{
+    (void)wait;
+    struct runner *r = (struct runner *)stage;
+    if (!r->giving)
+        return TTS_AGAIN;
+    tts_nn_lap(&r->instance->nn, NULL);
+    struct tts_samples made = r->choice.vocoder->next(r->instance->state);
+    r->giving = !made.last;
+    return send_samples(r, made);
 }
 
 static enum tts_status take_frames(struct runner *r, const struct tts_packet *packet)
@@ -104,7 +154,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     case TTS_PACKET_FRAMES:
     case TTS_PACKET_SENTENCE:
         settle_rate(r, 1);
-        return take_frames(r, packet);
+        return r->choice.vocoder->begin ? gather_frames(r, packet) : take_frames(r, packet);
     default:
         return tts_stage_forward(stage, packet);
     }
@@ -114,9 +164,11 @@ static void release(struct tts_stage *stage)
 {
     struct runner *r = (struct runner *)stage;
     tts_buffer_free(&r->limiter.held);
+    tts_buffer_free(&r->frames);
     tts_fader_reset(&r->fader);
     tts_resampler_free(r->resampler);
     tts_cache_put(r->instance);
 }
 
-const struct tts_stage_ops tts_vocoder_runner = {sizeof(struct runner), push, .release = release};
+const struct tts_stage_ops tts_vocoder_runner = {sizeof(struct runner), push, work,
+                                                 .release = release};

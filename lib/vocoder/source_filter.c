@@ -3,20 +3,18 @@
 #include <string.h>
 
 #include "nn/pitch.h"
+#include "vocoder/curves.h"
 #include "vocoder/excitation.h"
 #include "vocoder/tracker.h"
 
-/* The curves predicted for each STFT window, sampled at knots along the frequency axis. */
-enum { PULSE_GAIN, NOISE_GAIN, PULSED_NOISE_GAIN, PULSE_PHASE, NCURVES };
-
 struct net {
-    size_t nbands, nknots;
+    size_t nbands;
     unsigned rate_hz;
     struct tts_tracker tracker;
-    struct tts_linear mel_in, head, level, minimum_phase;
+    struct tts_linear mel_in, head, level;
     struct tts_stack blocks;
     struct tts_comb comb;
-    struct tts_knots knots;
+    struct tts_curves curves;
 };
 
 struct state {
@@ -29,44 +27,23 @@ struct state {
     float *inputs, *rows, *heads, *levels, *phases, *audio;
 };
 
-/* False unless the knots rise from the first bin to the last, at least a bin at a time. */
-static bool place_knots(struct tts_knots *knots, const float *bins, size_t count)
-{
-    for (size_t i = 1; i < count; i++)
-        if (!(bins[i] - bins[i - 1] >= 1))
-            return false;
-    size_t below = 0;
-    for (size_t k = 0; k < TTS_PADDED_BINS; k++) {
-        float bin = (float)TTS_MIN(k, TTS_BINS - 1);
-        while (below + 2 < count && bins[below + 1] <= bin)
-            below++;
-        knots->below[k] = (int32_t)below;
-        knots->fraction[k] = (bin - bins[below]) / (bins[below + 1] - bins[below]);
-    }
-    return bins[0] == 0 && bins[count - 1] == TTS_BINS - 1;
-}
-
 static void bind(void *model, struct tts_weights *w)
 {
     struct net *net = model;
     size_t nbands = net->nbands = w->source->width;
-    size_t nknots = net->nknots = tts_weights_size(w, "knots", "", 0);
+    size_t nknots = tts_weights_size(w, "knots", "", 0);
     net->rate_hz = w->source->rate_hz;
     tts_weights_require(w, w->source->hop == TTS_HOP, "the hop");
-    tts_weights_require(w, nknots && nknots % TTS_PANEL == 0, "knots");
 
     tts_tracker_bind(&net->tracker, w);
     tts_comb_bind(&net->comb, w, nbands);
     tts_stack_bind(&net->blocks, w, "blocks");
     TTS_BIND_LINEAR(&net->mel_in, w, "", "mel_in", .nin = 2 * nbands + 2, .nout = net->blocks.width,
                     .convolution = true);
-    tts_head_bind(&net->head, w, "head.", net->blocks.width, nknots * 2 * NCURVES, false);
+    tts_head_bind(&net->head, w, "head.", net->blocks.width, nknots * 2 * TTS_NCURVES, false);
     TTS_BIND_LINEAR(&net->level, w, "", "level", .nin = nbands, .nout = nknots, .exact = true);
-    TTS_BIND_LINEAR(&net->minimum_phase, w, "", "minimum_phase", .nin = nknots, .nout = TTS_BINS);
     tts_weights_require(w, net->blocks.reach >= TTS_PITCH_LEAD, "blocks");
-    const float *bins = tts_weights_table(w, "knots", "", nknots, 1, 1);
-    if (bins)
-        tts_weights_require(w, place_knots(&net->knots, bins, nknots), "knots");
+    tts_curves_bind(&net->curves, w);
 }
 
 static void *new_state(const void *model, struct tts_nn *nn)
@@ -87,11 +64,11 @@ static void *new_state(const void *model, struct tts_nn *nn)
         .inputs = tts_nn_rows(nn, nrows, ninputs, reach),
         .rows = tts_nn_rows(nn, nrows, net->blocks.width, reach),
         .heads = tts_nn_rows(nn, TTS_NN_ROWS + 1, net->head.matrix.nout, 0),
-        .levels = tts_nn_rows(nn, TTS_NN_ROWS, net->nknots, 0),
+        .levels = tts_nn_rows(nn, TTS_NN_ROWS, net->curves.nknots, 0),
         .phases = tts_nn_rows(nn, (size_t)2 * TTS_NN_ROWS, TTS_PADDED_BINS, 0),
         .audio = tts_nn_rows(nn, nrows + 2, TTS_HOP, 0),
     };
-    tts_excitation_init(&s->excitation, nn->kernels, &net->knots);
+    tts_excitation_init(&s->excitation, nn->kernels, &net->curves.knots);
     return s;
 }
 
@@ -111,40 +88,37 @@ static void run_filter_network(struct state *s, struct tts_rows *x)
     tts_stack_run(s->nn, &net->blocks, s->blocks, x);
 }
 
-/* For up to TTS_NN_ROWS frames, fills heads[count][2][NCURVES][nknots] and the minimum phases. */
+/* For up to TTS_NN_ROWS frames, fills heads[count][2][TTS_NCURVES][nknots] and the minimum phases.
+ */
 static void predict_filters(struct state *s, const float *rows, size_t first, size_t count)
 {
     const struct net *net = s->net;
-    size_t nknots = net->nknots;
+    size_t nknots = net->curves.nknots;
     tts_linear_run(s->nn, &net->head, s->heads, rows, net->blocks.width, count, TTS_STORE);
     tts_linear_run(s->nn, &net->level, s->levels, s->track.mel.rows + first * s->track.mel.width,
                    s->track.mel.width, count, TTS_STORE);
     /* Each gain is relative to the frame's level, and each source starts a neper below the last. */
     for (size_t window = 0; window < 2 * count; window++) {
         const float *level = s->levels + window / 2 * nknots;
-        for (size_t source = PULSE_GAIN; source <= PULSED_NOISE_GAIN; source++) {
-            float *curve = s->heads + (window * NCURVES + source) * nknots;
+        for (size_t source = TTS_PULSE_GAIN; source <= TTS_PULSED_NOISE_GAIN; source++) {
+            float *curve = s->heads + (window * TTS_NCURVES + source) * nknots;
             for (size_t k = 0; k < nknots; k++) {
                 float gain = level[k] + curve[k] - (float)source;
-                curve[k] = gain < 3 ? gain : 3;
+                curve[k] = gain < TTS_LOG_GAIN_MAX ? gain : TTS_LOG_GAIN_MAX;
             }
         }
     }
-    tts_linear_run(s->nn, &net->minimum_phase, s->phases, s->heads, NCURVES * nknots, 2 * count,
-                   TTS_STORE);
+    tts_linear_run(s->nn, &net->curves.minimum_phase, s->phases, s->heads, TTS_NCURVES * nknots,
+                   2 * count, TTS_STORE);
 }
 
 static void render(struct state *s, float *audio, size_t first, size_t count)
 {
-    size_t nknots = s->net->nknots;
     for (size_t i = 0, frame = first; i < count; i++, frame++) {
         struct tts_filters filters[2];
         for (size_t j = 0, window = 2 * i; j < 2; j++, window++) {
-            const float *curves = s->heads + window * NCURVES * nknots;
-            filters[j] = (struct tts_filters){
-                curves + PULSE_GAIN * nknots,         curves + NOISE_GAIN * nknots,
-                curves + PULSED_NOISE_GAIN * nknots,  curves + PULSE_PHASE * nknots,
-                s->phases + window * TTS_PADDED_BINS, s->track.voiced.rows[frame]};
+            filters[j] = tts_curves_filters(&s->net->curves, s->heads, s->phases, window);
+            filters[j].voiced = s->track.voiced.rows[frame];
         }
         memset(audio + frame * TTS_HOP + TTS_OVERHANG, 0, TTS_HOP * sizeof *audio);
         tts_excitation_frame(&s->excitation, audio + frame * TTS_HOP, filters,

@@ -3,6 +3,7 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
 #include "stream/frames.h"
 #include "vocoder/model.h"
 #include "voice/choose.h"
@@ -15,13 +16,19 @@ struct loader {
     char first_voice[TTS_NAME_MAX]; /* as the first header names it */
 };
 
-const struct tts_vocoder *tts_vocoder_find(const char *name)
+static bool takes_space(const struct tts_vocoder *vocoder, const char *space)
 {
-    static const struct tts_vocoder *const vocoders[] = {&tts_source_filter, &tts_melgan,
-                                                         &tts_wavernn,       &tts_wavernn_small,
-                                                         &tts_hifigan,       &tts_griffin_lim};
+    return !vocoder->space || (tts_skip(&space, vocoder->space) && (!*space || *space == ' '));
+}
+
+const struct tts_vocoder *tts_vocoder_find(const char *name, const char *space)
+{
+    /* Of two with one name, that for a particular space comes first. */
+    static const struct tts_vocoder *const vocoders[] = {
+        &tts_kokoro_source_filter, &tts_istftnet, &tts_source_filter, &tts_melgan, &tts_wavernn,
+        &tts_wavernn_small,        &tts_hifigan,  &tts_griffin_lim};
     for (size_t i = 0; name && i < TTS_COUNT(vocoders); i++)
-        if (strcmp(vocoders[i]->architecture.name, name) == 0)
+        if (strcmp(vocoders[i]->architecture.name, name) == 0 && takes_space(vocoders[i], space))
             return vocoders[i];
     return NULL;
 }
@@ -49,7 +56,7 @@ static enum tts_status load(struct loader *l, const struct tts_voice *voice, boo
                             struct tts_error *err)
 {
     const struct tts_setup *setup = l->stage.setup;
-    const struct tts_vocoder *vocoder = tts_vocoder_find(setup->options.vocoder);
+    const struct tts_vocoder *vocoder = tts_vocoder_find(setup->options.vocoder, voice->space);
     const struct tts_net *net = NULL;
     bool mel = fits(voice, &tts_mel_header, 1, &(size_t){0});
     if (!(mel && vocoder && !vocoder->architecture.bind)) {
@@ -60,7 +67,7 @@ static enum tts_status load(struct loader *l, const struct tts_voice *voice, boo
         if (status != TTS_OK)
             return TTS_FAIL(err, "%s %s", err->message,
                             mel ? tts_griffin_lim.architecture.name : "");
-        vocoder = tts_vocoder_find(net->name);
+        vocoder = tts_vocoder_find(net->name, voice->space);
         if (!vocoder || !vocoder->architecture.bind)
             return TTS_FAIL(err, "this program cannot run the vocoder %s", net->name);
     }

@@ -309,6 +309,32 @@ static size_t softmax(const struct tts_kernels *k, float *out)
     return 0;
 }
 
+static size_t gelu_tanh(const struct tts_kernels *k, float *out)
+{
+    k->gelu_tanh(memcpy(out, in.x, in.nin * sizeof *out), in.nin);
+    return 0;
+}
+
+static size_t column_moments(const struct tts_kernels *k, float *out)
+{
+    k->column_moments(out, out + WIDTH_MAX, in.x, in.nrows, in.nin);
+    return 0;
+}
+
+static size_t modulate(const struct tts_kernels *k, float *out)
+{
+    const float *alpha = in.normalize ? in.w + WIDTH_MAX : NULL;
+    struct tts_modulation how = {in.w, in.before, 0.2f, alpha, in.before + WIDTH_MAX};
+    k->modulate(out, in.x, in.nrows, in.nin, &how);
+    return 0;
+}
+
+static size_t lstm_update(const struct tts_kernels *k, float *out)
+{
+    k->lstm_update(out, out + WIDTH_MAX, in.x, in.nin);
+    return 0;
+}
+
 static size_t multiply_sparse(const struct tts_kernels *k, float *out)
 {
     struct tts_sparse m = {in.bytes, in.steps, in.nruns, in.w, in.before, in.nout};
@@ -426,6 +452,8 @@ static const struct {
     {CASE(shape), 1e-4f},       {CASE(peak), 0},
     {CASE(to_int16), 0},        {CASE(add_units), 1e-5f},
     {CASE(form_terms), 0},      {CASE(join_pairs), 1e-5f},
+    {CASE(gelu_tanh), 1e-5f},   {CASE(column_moments), 1e-5f},
+    {CASE(modulate), 1e-5f},    {CASE(lstm_update), 1e-5f},
 };
 
 static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];

@@ -195,8 +195,9 @@ static void check_probabilities(struct bench *b, enum tts_precision precision)
 
 static void check(const char *name, enum tts_precision precision)
 {
-    struct bench b = {
-        .model = tts_model_find(name), tts_vocoder_find(name), .mel = stored("fastspeech", ".mel")};
+    struct bench b = {.model = tts_model_find(name),
+                      tts_vocoder_find(name, ""),
+                      .mel = stored("fastspeech", ".mel")};
     must(b.model || b.vocoder);
     const struct tts_architecture *architecture =
         b.model ? &b.model->architecture : &b.vocoder->architecture;
