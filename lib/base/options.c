@@ -9,11 +9,12 @@ _Static_assert(sizeof(void *) != 8 || sizeof(struct tts_options) == 256,
 #define PROSE (TEXT | FOR_BOOK)
 #define FRAMES (FOR_ACOUSTIC | FOR_SAY | FOR_BOOK)
 #define SOUND (FOR_VOCODE | FOR_SAY | FOR_BOOK)
+#define NETWORKS (FRAMES | FOR_VOCODE)
 #define AT(field) .offset = offsetof(struct tts_options, field)
 
 const struct tts_option tts_option_table[] = {
     // clang-format off
-    {"voice", 'v', TTS_STRING, AT(voice), TTS_ON_SPEECH, PROSE | FOR_G2P | FRAMES | SOUND | FOR_SERVE,
+    {"voice", 'v', TTS_STRING, AT(voice), TTS_ON_SPEECH, FOR_NORMALIZE | FOR_G2P | NETWORKS | FOR_SERVE,
      "VOICE", "a voice's name, its file, or a language such as de"},
     {"language", 0, TTS_STRING, AT(language), TTS_ON_SPEECH, PROSE | FOR_G2P,
      "TAG", "such as en-GB; it chooses the voice, unless one is named"},
@@ -54,10 +55,10 @@ const struct tts_option tts_option_table[] = {
      "FACTOR", "0 to 10 (1)", "volume", 0, TTS_MAX_VOLUME},
     {"sample-rate", 0, TTS_WHOLE, AT(rate_hz), TTS_ON_SOUND, SOUND,
      "HZ", "8000 to 192000 (the voice's)", "sample rate", 8000, 192000},
-    {"seed", 0, TTS_WHOLE, AT(seed), TTS_ON_SOUND, FRAMES | SOUND, "N", "of the noise (0)"},
-    {"precision", 0, TTS_CHOICE, AT(precision), TTS_ON_SOUND, FRAMES | SOUND,
+    {"seed", 0, TTS_WHOLE, AT(seed), TTS_ON_SOUND, NETWORKS, "N", "of the noise (0)"},
+    {"precision", 0, TTS_CHOICE, AT(precision), TTS_ON_SOUND, NETWORKS,
      "NAME", "int8 or float", "precision", 0, TTS_PRECISION_FLOAT},
-    {"threads", 0, TTS_WHOLE, AT(threads), TTS_NO_EFFECT, FRAMES | SOUND | FOR_SERVE,
+    {"threads", 0, TTS_WHOLE, AT(threads), TTS_NO_EFFECT, NETWORKS | FOR_SERVE,
      "N", "1 to 256 (one for each CPU)", "number of threads", 1, TTS_MAX_THREADS},
 
     /* Only programs that embed the library set these. */

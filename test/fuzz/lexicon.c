@@ -1,6 +1,7 @@
 /* A lexicon, a NUL and a text, through both stages that apply one. */
 #include <stdio.h>
 
+#include "base/cache.h"
 #include "fuzz.h"
 #include "g2p/respell.h"
 #include "text/lexicon.h"

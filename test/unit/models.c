@@ -205,7 +205,7 @@ static void check(const char *name, enum tts_precision precision)
                                               &net, &err) == TTS_OK);
     struct tts_net_source source = tts_voice_source(&voice, net);
     const struct tts_network *loaded;
-    struct tts_instance *instance;
+    struct tts_instance *instance = NULL;
     must(tts_network_get(&loaded, architecture, &source, precision, &err) == TTS_OK &&
          tts_instance_get(&instance, loaded, &setup, &err) == TTS_OK);
     b.nn = &instance->nn;

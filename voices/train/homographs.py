@@ -23,8 +23,8 @@ from . import netfile
 from .networks.layers import HIDDEN, Network
 from .programs import run
 
-# As in lib/g2p/homographs.c.
-TABLE = Path(__file__).resolve().parents[2] / "lib" / "g2p" / "homographs.def"
+# As in lib/g2p/en/homographs.c.
+TABLE = Path(__file__).resolve().parents[2] / "lib" / "g2p" / "en" / "homographs.def"
 PARTS = "nvdsz"  # noun or adjective, verb, past, plural, verb in -s
 NEAR, FAR = 4, 10  # words on each side, whose order is seen, and whose presence is
 BUCKETS, WIDTH, CLUES = 1 << 14, 24, 1 << 16

@@ -24,7 +24,7 @@ from .files import replacing
 from .networks.layers import HIDDEN, Head, Network, Stack
 from .programs import run
 
-# As in lib/g2p/cnn.c.
+# As in lib/g2p/en/cnn.c.
 ACCENTS = "en", "en-us"
 LETTERS = " '-" + string.ascii_uppercase + string.ascii_lowercase
 GAPS = " \u203f"  # what a space can become: sounds 1 and 2. Sound 0 is none
