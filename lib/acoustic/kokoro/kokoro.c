@@ -15,7 +15,7 @@ enum { DEPTH = 3, DECODER_DEPTH = 5, STEPS_MAX = TTS_KOKORO_FRAMES_MAX / 2 };
 enum { PITCH, ENERGY, NCURVES };
 
 /* Speech is what lies between the first and the last frame above this energy, and a little more. */
-#define SILENT_ENERGY 0.0f
+#define SILENT_ENERGY (-1.0f) /* about -55 dBFS */
 enum { FRAMES_BEFORE_SPEECH = 2, FRAMES_AFTER_SPEECH = 3 };
 /* So that the silence at either end fits in one record of a frame stream. */
 enum { UNHEARD_FRAMES_MAX = 384 };
