@@ -6,6 +6,10 @@ embedding() {
     "$BUILD/test/unit/embedding" "$@"
 }
 
+use_voice() {
+    export TTS_VOICE=$1
+}
+
 @test "it lists the voices, the default first" {
     export XDG_DATA_HOME=$BUILD/share
     same "$(TTS_VOICE=john embedding voices | paste -sd,)" \
@@ -13,7 +17,7 @@ embedding() {
 }
 
 @test "both interfaces give tts-say's samples, or both cut the same silence from the ends" {
-    export TTS_VOICE=$VOICE
+    use_voice "$VOICE"
     text=$(head -n 5 "$DATA/sentences.txt")
     tts-say --raw "$text" >said.raw
     agree said.raw <(embedding synth "$text")
@@ -24,8 +28,8 @@ embedding() {
 
 @test "the disk cache can be turned off" {
     export XDG_CACHE_HOME=$PWD/cache
-    for TTS_VOICE in "$VOICE" "$DATA/piper/old.onnx"; do
-        export TTS_VOICE
+    for path in "$VOICE" "$DATA/piper/old.onnx"; do
+        use_voice "$path"
         embedding synth 'I read it.' no-disk-cache >synth.raw
         embedding scheduler 'I read it.' no-disk-cache keep | agree - synth.raw
         [ ! -e cache ]
@@ -35,7 +39,8 @@ embedding() {
 }
 
 @test "the user's lexicon can be turned off" {
-    export TTS_VOICE=$VOICE XDG_CONFIG_HOME=$PWD
+    use_voice "$VOICE"
+    export XDG_CONFIG_HOME=$PWD
     embedding synth Door. >plain.raw
     mkdir tts && printf 'door\twindow\n' >tts/lexicon
     differ plain.raw <(embedding synth Door.)

@@ -29,7 +29,9 @@ tell() {
 
 @test "markup changes the voice, and one that is not installed leaves the current voice" {
     heard() { tell "synthesis_voice=$1" SPEAK "<speak>$2</speak>" >/dev/null && cat replies; }
-    heard john 'Red door.' >john && heard cori 'Red door.' >cori
+    for name in john cori; do
+        heard "$name" 'Red door.' >raw && mv raw "$name"
+    done
     heard lj '<voice name="john">Red door.</voice>' | agree - john
     heard lj '<lang xml:lang="en-GB">Red door.</lang>' | agree - cori
     heard cori 'Red <voice name="nobody">door.</voice>' | agree - cori

@@ -31,9 +31,9 @@ PLAY='<speak>Red door. <voice name="john">Blue <mark name="m"/>sky.</voice> <voi
 
 @test "a passage in another voice sounds as that voice does alone" {
     install_two
-    for voice in john slow anna; do
-        tts-say --raw --sentence-pause 0 --ssml "<speak>Red door. <voice name='$voice'>Blue sky.</voice> Go.</speak>" >whole.raw
-        agree whole.raw <(tts-say --raw Red door. && tts-say --raw --sample-rate 22050 -v $voice Blue sky. && tts-say --raw Go.)
+    for name in john slow anna; do
+        tts-say --raw --sentence-pause 0 --ssml "<speak>Red door. <voice name='$name'>Blue sky.</voice> Go.</speak>" >whole.raw
+        agree whole.raw <(tts-say --raw Red door. && tts-say --raw --sample-rate 22050 -v $name Blue sky. && tts-say --raw Go.)
     done
 }
 
