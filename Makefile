@@ -48,7 +48,7 @@ PROGRAM_LIBS = -lpng $(call enabled,SERVERS,-lmicrohttpd) $(call enabled,DOWNLOA
     $(call enabled,BOOKS,-lzip -lxml2 -lgumbo -lmd4c-html -lebur128 -lmd)
 LEFT_OUT = $(call enabled,BOOKS,,cmd/tts-book.c man/tts-book.%) \
     $(call enabled,SERVERS,,cmd/tts-serve.c man/tts-serve.%) \
-    $(call enabled,DOWNLOADS,,cmd/voice/get.c cmd/voice/download.c)
+    $(call enabled,DOWNLOADS,,cmd/voice/get_%.c cmd/voice/download.c)
 
 objects = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 # The objects of a folder of cmd/, and of the folder that belongs to a program.
@@ -57,7 +57,9 @@ own_objects = $(call folder_objects,$(patsubst tts-%,%,$(1:sd_tts=speechd)))
 LIB_SOURCES = $(wildcard lib/*/*.c lib/kernel/$(FAMILY)/*.c) $(filter-out lib/kernel/%,$(wildcard lib/*/*/*.c))
 PROGRAMS = $(patsubst cmd/%.c,$(BUILD)/bin/%,$(filter-out $(LEFT_OUT),$(wildcard cmd/*.c)))
 VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard voices/*/card))
-CATALOGUE = $(BUILD)/share/tts/voices/piper.tsv
+# Beside the voices lie the catalogues, and the networks that Kokoro's voices include.
+VOICE_DATA = $(patsubst voices/%,$(BUILD)/share/tts/voices/%,$(wildcard voices/*.tsv)) \
+    $(patsubst voices/kokoro/%,$(BUILD)/share/tts/voices/kokoro-%,$(wildcard voices/kokoro/*.net))
 NETWORKS = $(patsubst voices/english/%.net,$(BUILD)/%-net.o,$(wildcard voices/english/*.net))
 PAGES = $(filter-out $(LEFT_OUT),$(wildcard man/*.[1357]))
 LIBTTS = $(BUILD)/lib/libtts.a
@@ -68,7 +70,7 @@ ESPEAK = $(ESPEAK_LIBS) $(call enabled,STATIC_ESPEAK,$(LIBCOMMON))
 LINK = $(CC) $(FLAGS) $(LDFLAGS) $(AS_NEEDED) -o $@ $(filter %.o,$^) $(LIBCOMMON) $(LIBTTS) $(ESPEAK) \
     $(PROGRAM_LIBS) $(LIBTTS_LIBS)
 
-all: $(PROGRAMS) $(VOICES) $(CATALOGUE) $(LIBTTS) $(SHARED) $(BUILD)/lib/pkgconfig/tts.pc
+all: $(PROGRAMS) $(VOICES) $(VOICE_DATA) $(LIBTTS) $(SHARED) $(BUILD)/lib/pkgconfig/tts.pc
 
 .SECONDEXPANSION:
 
@@ -103,7 +105,7 @@ $(ONNX).h: lib/voice/import/onnx.proto
 	protoc-c --c_out=$(@D) --proto_path=$(<D) $<
 $(ONNX).o: $(ONNX).h
 	$(CC) $(LANGUAGE) $(FLAGS) -c -o $@ $(ONNX).c
-$(call objects,$(wildcard lib/voice/import/*.c)): | $(ONNX).h
+$(call objects,$(wildcard lib/voice/import/*.c test/tools/*.c)): | $(ONNX).h
 
 $(BUILD)/%-net.o: voices/english/%.net
 	@mkdir -p $(@D)
@@ -145,7 +147,11 @@ endef
 $(BUILD)/share/tts/voices/%.voice: voices/%/card $$(wildcard voices/$$*/*.net)
 	$(JOIN_VOICE)
 
-$(CATALOGUE): voices/piper.tsv
+$(BUILD)/share/tts/voices/kokoro-%.net: voices/kokoro/%.net
+	@mkdir -p $(@D)
+	cp $< $@.part && mv $@.part $@
+
+$(BUILD)/share/tts/voices/%.tsv: voices/%.tsv
 	@mkdir -p $(@D)
 	cp $< $@
 
@@ -175,7 +181,7 @@ install: all
 	for link in $(SHARED_LINKS); do ln -sf $(notdir $(SHARED)) '$(DESTDIR)$(LIBDIR)'/$$link || exit; done
 	install -m 644 $(BUILD)/lib/pkgconfig/tts.pc '$(DESTDIR)$(LIBDIR)/pkgconfig'
 	install -m 644 lib/tts.h '$(DESTDIR)$(INCLUDEDIR)'
-	install -m 644 $(VOICES) $(CATALOGUE) '$(DESTDIR)$(VOICEDIR)'
+	install -m 644 $(VOICES) $(VOICE_DATA) '$(DESTDIR)$(VOICEDIR)'
 	for page in $(PAGES); do \
 	    folder='$(DESTDIR)$(MANDIR)'/man$${page##*.}; \
 	    install -d "$$folder" && install -m 644 $$page "$$folder" || exit; \
@@ -192,7 +198,7 @@ install-speechd:
 
 uninstall:
 	rm -f $(foreach file,$(notdir $(PROGRAMS)),'$(DESTDIR)$(BINDIR)/$(file)') \
-	    $(foreach file,$(notdir $(VOICES) $(CATALOGUE)),'$(DESTDIR)$(VOICEDIR)/$(file)') \
+	    $(foreach file,$(notdir $(VOICES) $(VOICE_DATA)),'$(DESTDIR)$(VOICEDIR)/$(file)') \
 	    $(foreach file,$(COMPLETED),'$(DESTDIR)$(BASHDIR)/$(file)') '$(DESTDIR)$(ZSHDIR)/_tts' \
 	    $(foreach page,$(notdir $(PAGES)),'$(DESTDIR)$(MANDIR)/man$(subst .,,$(suffix $(page)))/$(page)') \
 	    $(foreach file,$(notdir $(LIBTTS) $(SHARED)) $(SHARED_LINKS) pkgconfig/tts.pc,'$(DESTDIR)$(LIBDIR)/$(file)') \

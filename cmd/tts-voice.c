@@ -10,6 +10,22 @@ static bool is_subcommand(const struct command *command, const char *verb, int l
            strcmp(command->arguments[0], verb) == 0;
 }
 
+static enum tts_status get(const char *name, struct tts_error *err)
+{
+#if TTS_DOWNLOADS
+    /* Piper's names for Afrikaans begin as Kokoro's do, but all of Piper's have a hyphen. */
+    if (name &&
+        (strcmp(name, TTS_KOKORO_MODEL) == 0 || (tts_kokoro_is_name(name) && !strchr(name, '-'))))
+        return tts_installer_get_kokoro(name, err);
+    return tts_installer_get_piper(name, err);
+#else
+    (void)name;
+    return TTS_FAIL(
+        err,
+        "this build cannot download: fetch a voice's files yourself, and use tts-voice import");
+#endif
+}
+
 static enum tts_status act(struct command *command)
 {
     char **operands = command->arguments + 1;
@@ -19,12 +35,7 @@ static enum tts_status act(struct command *command)
     if (is_subcommand(command, "info", 0, 1))
         return tts_voice_print(operands[0], err);
     if (is_subcommand(command, "get", 0, 1))
-#if TTS_DOWNLOADS
-        return tts_installer_get(operands[0], err);
-#else
-        return TTS_FAIL(err, "this build cannot download: fetch a voice's .onnx and .onnx.json "
-                             "files yourself, and use tts-voice import");
-#endif
+        return get(operands[0], err);
     if (is_subcommand(command, "import", 1, 2))
         return tts_installer_import(operands[0], operands[1], err);
     if (is_subcommand(command, "remove", 1, 1))
@@ -36,8 +47,8 @@ int main(int argc, char **argv)
 {
     struct command command = {
         "tts-voice",
-        "list [LANGUAGE] | info [VOICE] | get [NAME] | import FILE.onnx [NAME] | remove NAME",
-        "List or describe voices, install Piper's, or remove one.", .user = FOR_VOICE};
+        "list [LANGUAGE] | info [VOICE] | get [NAME] | import FILE [NAME] | remove NAME",
+        "List or describe voices, install Kokoro's or Piper's, or remove one.", .user = FOR_VOICE};
     command_parse(&command, argc, argv);
     return command_end(&command, act(&command));
 }

@@ -153,6 +153,23 @@ titles() {
     tts-book --list "$@" | sed '/^#/d' | cut -f4 | paste -sd'|'
 }
 
+# export_tiny_kokoro FOLDER [SEED]: writes model.onnx, tokenizer.json and three voices' .bin files.
+# The model has Kokoro's shape and symbols, but is narrow and has random weights.
+export_tiny_kokoro() {
+    mkdir -p "$1" && (cd "$1" && "$BUILD/test/tools/tiny-kokoro" "${2:-1}")
+}
+
+# Installs that model and its voices, af_test, bm_test and ef_test. Unless XDG_DATA_HOME is set, it
+# sets that to a folder of the test's own, or in setup_file to one of the file's own.
+install_tiny_kokoro() {
+    local top=${BATS_TEST_TMPDIR:-$BATS_FILE_TMPDIR} file
+    export XDG_DATA_HOME=${XDG_DATA_HOME:-$top/data}
+    export_tiny_kokoro "$top/tiny-kokoro" || return
+    for file in model.onnx {af,bm,ef}_test.bin; do
+        tts-voice import "$top/tiny-kokoro/$file" >/dev/null || return
+    done
+}
+
 # variant FILE SED-SCRIPT: writes the tiny voice, with its card edited.
 variant() {
     sed "$2" "$DATA/tiny/card" >"$1"

@@ -57,7 +57,7 @@ refused() {
     agree <(tts-say -v "$NAME" --raw Hello) <(tts-say -v "$OLD" --raw Hello)
     same "$(tts-voice list | grep "^$NAME" | cut -f 4)" installed
     tts-voice remove "$NAME"
-    same "$(tts-voice list pt)" "$NAME"$'\tpt-PT\tPortuguese, low, 1 speaker, 0 MB\tavailable'
+    same "$(tts-voice list pt-PT)" "$NAME"$'\tpt-PT\tPortuguese, low, 1 speaker, 0 MB\tavailable'
     same "$(find data cache -type f ! -name '*.voice' ! -name '*.whole' -printf '%f')" piper.tsv
     tts-voice get former | grep -q 'installed: former'
 }

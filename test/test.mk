@@ -1,5 +1,5 @@
 # Tests, checks of style, and benchmarks. The Makefile includes this.
-TEST_PROGRAMS = $(patsubst test/%.c,$(BUILD)/test/%,$(wildcard test/unit/*.c test/kernel/*.c))
+TEST_PROGRAMS = $(patsubst test/%.c,$(BUILD)/test/%,$(wildcard test/unit/*.c test/kernel/*.c test/tools/*.c))
 FUZZERS = $(patsubst test/%.c,$(BUILD)/test/%,$(filter-out $(FUZZERS_LEFT_OUT),$(wildcard test/fuzz/*.c)))
 FUZZERS_LEFT_OUT = $(call enabled,BOOKS,,%/book.c) $(call enabled,SERVERS,,%/openai.c %/wyoming.c)
 TINY = $(BUILD)/test/tiny.voice

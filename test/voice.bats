@@ -3,7 +3,7 @@
 load helper
 
 @test "list and info describe the built-in voice, with its credit" {
-    grep -q $'^lj\ten-US\t' <(tts-voice list)
+    tts-voice list | grep $'^lj\ten-US\t'
     tts-voice info lj >about
     grep -q '^credit: .*Linda Johnson' about
     grep -q '^network: source-filter' about
@@ -72,7 +72,7 @@ load helper
     bad() {
         variant bad.voice "$1" && fails 1 "$2" tts-say -v bad.voice -o out.wav Hello
     }
-    bad 's/^tts-voice 1/tts-voice 2/' 'version 2'
+    bad 's/^tts-voice 1/tts-voice 3/' 'version 3'
     bad '/^gain/d' 'no valid gain'
     bad 's/^width.*/width: 64/' 'wrong shape'
     bad 's/^accent.*/accent: ..\/x/' 'no valid accent'

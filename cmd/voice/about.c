@@ -2,7 +2,7 @@
 #include <utf8proc.h>
 
 #include "voice/installer.h"
-#include "voice/voice.h"
+#include "voice/styles.h"
 
 static void print_net(const struct tts_net *net)
 {
@@ -31,6 +31,8 @@ enum tts_status tts_voice_print(const char *name, struct tts_error *err)
     enum tts_status status = tts_voice_open(&voice, name, err);
     for (size_t i = 0; status == TTS_OK && i < voice.nnets; i++)
         status = tts_voice_verify(&voice, voice.nets[i], err);
+    if (status == TTS_OK)
+        status = tts_styles_verify(&voice, err);
     for (size_t i = 0; status == TTS_OK && i < voice.nfields; i++)
         printf("%s: %s\n", voice.fields[i].key, voice.fields[i].value);
     for (size_t i = 0; status == TTS_OK && i < voice.nnets; i++)

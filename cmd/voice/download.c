@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <md5.h>
+#include <sha2.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -49,13 +50,14 @@ static size_t receive(char *data, size_t one, size_t size, void *self)
     return t->out->failed ? 0 : size;
 }
 
-static void make_url(struct tts_buffer *url, CURL *curl, const char *path)
+static void make_url(struct tts_buffer *url, CURL *curl, const struct tts_download *what)
 {
+    const char *path = what->path;
     const char *endpoint = getenv("HF_ENDPOINT");
     tts_buffer_string(url, endpoint && *endpoint ? endpoint : "https://huggingface.co");
     while (url->size && url->data[url->size - 1] == '/')
         tts_buffer_cut(url, url->size - 1);
-    tts_buffer_string(url, "/rhasspy/piper-voices/resolve/main");
+    tts_buffer_format(url, "/%s/resolve/main", what->repository);
     for (path += strspn(path, "/"); *path; path += strspn(path, "/")) {
         size_t length = strcspn(path, "/");
         char *escaped = curl_easy_escape(curl, path, (int)length);
@@ -110,7 +112,7 @@ static bool wait_to_retry(CURL *curl, const struct transfer *t, unsigned nretrie
 static CURLcode perform_with_retries(CURL *curl, struct transfer *t)
 {
     /* Only a checksum can show that two pieces are of one version of the file. */
-    bool resumes = t->what->md5, reached = false;
+    bool resumes = t->what->md5 || t->what->sha256, reached = false;
     size_t furthest = 0;
     for (unsigned nretries = 0;;) {
         if (!resumes)
@@ -141,7 +143,7 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
                                struct tts_error *err)
 {
     const struct tts_download *what = t->what;
-    char cause[CURL_ERROR_SIZE] = "", digest[MD5_DIGEST_STRING_LENGTH];
+    char cause[CURL_ERROR_SIZE] = "", digest[SHA256_DIGEST_STRING_LENGTH];
     if (curl_easy_setopt(curl, CURLOPT_URL, url) != CURLE_OK)
         return TTS_NO_MEMORY(err);
     curl_easy_setopt(curl, CURLOPT_PROTOCOLS_STR, "http,https");
@@ -171,10 +173,11 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
     if (t->out->size < what->size)
         return TTS_FAIL(err, "cannot get %s: it was cut short at %zu of %zu bytes", url,
                         t->out->size, what->size);
-    if (what->md5 &&
-        strcasecmp(MD5Data((const uint8_t *)tts_buffer_text(t->out), t->out->size, digest),
-                   what->md5) != 0)
+    const uint8_t *data = (const uint8_t *)tts_buffer_text(t->out);
+    if (what->md5 && strcasecmp(MD5Data(data, t->out->size, digest), what->md5) != 0)
         return TTS_FAIL(err, "cannot get %s: its checksum is not the catalogue's", url);
+    if (what->sha256 && strcasecmp(SHA256Data(data, t->out->size, digest), what->sha256) != 0)
+        return TTS_FAIL(err, "cannot get %s: its SHA-256 checksum is not the catalogue's", url);
     return TTS_OK;
 }
 
@@ -189,7 +192,7 @@ enum tts_status tts_download(struct tts_buffer *out, const struct tts_download *
     struct transfer t = {what, out, .terminal = isatty(STDERR_FILENO)};
     t.due_s = tts_now_s() + (t.terminal ? 0 : 5);
     struct tts_buffer url = {0};
-    make_url(&url, curl, what->path);
+    make_url(&url, curl, what);
     enum tts_status status = url.failed ? TTS_NO_MEMORY(err) : perform(curl, url.data, &t, err);
     curl_easy_cleanup(curl);
     tts_buffer_free(&url);

@@ -28,6 +28,8 @@ enum tts_status tts_installer_list(const char *language, bool only_installed, st
     TTS_TRY(tts_voice_list_read(&installed, NULL, err));
     tts_buffer_add(&all, installed.voices, installed.count * sizeof *installed.voices);
     enum tts_status status = only_installed ? TTS_OK : tts_catalogue_read(&all, true, err);
+    if (!only_installed && status == TTS_OK)
+        status = tts_kokoro_catalogue_read(&all, err);
     struct tts_voice_info *voices = (struct tts_voice_info *)all.data;
     size_t count = all.size / sizeof *voices;
     if (count)

@@ -67,7 +67,7 @@ static const struct tts_fifo *get_speech(struct tts_utterance *u, struct tts_fif
 static void make_key(struct tts_buffer *key, const struct tts_setup *setup, const char *text,
                      size_t nbytes)
 {
-    uint64_t stamps[] = {setup->voice ? setup->voice->file.stamp : 0, setup->lexicon->stamp,
+    uint64_t stamps[] = {setup->voice ? setup->voice->stamp : 0, setup->lexicon->stamp,
                          setup->options.ssml ? tts_store_stamp() : 0};
     tts_buffer_add(key, stamps, sizeof stamps);
     tts_options_add_key(key, &setup->options, TTS_ON_SPEECH, TTS_STRING, TTS_FLAG);

@@ -4,12 +4,14 @@
 
 #include "base/utf8.h"
 #include "voice/catalogue.h"
+#include "voice/styles.h"
 
 static enum tts_status load_voice(void *voice, const void *asked, struct tts_error *err)
 {
     const struct tts_voice_request *request = asked;
     ((struct tts_voice *)voice)->no_disk_cache = request->no_disk_cache;
-    return tts_voice_open(voice, request->name, err);
+    TTS_TRY(tts_voice_open(voice, request->name, err));
+    return tts_styles_verify(voice, err);
 }
 
 static void release_voice(void *voice)

@@ -6,8 +6,8 @@
 #include "voice/voice.h"
 
 struct tts_voice_request {
-    /* A name, a path, or else a language such as "de" or "en-GB". If it is NULL or empty, the voice
-     * is the best for `language`; or if that is NULL too, the default. */
+    /* A name, a path, a blend, or else a language such as "de" or "en-GB". If it is NULL or empty,
+     * the voice is the best for `language`; or if that is NULL too, the default. */
     const char *name, *language;
     bool must_speak; /* without it, a language that has no voice is no fault, and gives NULL */
     bool no_disk_cache;

@@ -60,18 +60,28 @@ const struct tts_voice_info *tts_voice_named(const struct tts_voice_list *list, 
     return NULL;
 }
 
-/* A voice from Piper has its grade at the end of its description. */
+/* An imported voice has its grade at the end of its description. These are from worst to best, with
+ * Piper's among Kokoro's. NULL stands for any other: one of ours, or Piper's of high quality. */
+static const char *const grades[] = {
+    ", x_low",    ", grade F+", ", low",      ", grade D-", ", grade D", ", grade D+",
+    ", medium",   NULL,         ", ungraded", ", grade C-", ", grade C", ", grade C+",
+    ", grade B-", ", grade B",  ", grade B+", ", grade A-", ", grade A"};
+
 static unsigned quality_of(const struct tts_voice_info *voice)
 {
-    static const char *const grades[] = {", x_low", ", low", ", medium"};
-    unsigned quality = 0;
-    while (quality < TTS_COUNT(grades) && !tts_ends_with(voice->description, grades[quality]))
-        quality++;
-    return quality;
+    unsigned otherwise = 0;
+    for (unsigned i = 0; i < TTS_COUNT(grades); i++) {
+        if (!grades[i])
+            otherwise = i;
+        else if (tts_ends_with(voice->description, grades[i]))
+            return i;
+    }
+    return otherwise;
 }
 
-/* Each outweighs all those after it, and the quality, which is below 4. */
-enum { RIGHT_GENDER = 32, RIGHT_REGION = 16, FIRST_OF_LIST = 8, SPEAKS = 4 };
+/* Each outweighs all those after it, and the quality. */
+enum { RIGHT_GENDER = 256, RIGHT_REGION = 128, FIRST_OF_LIST = 64, SPEAKS = 32 };
+_Static_assert(TTS_COUNT(grades) <= SPEAKS, "the quality must count for least");
 
 /* 0 if it will not do. */
 static unsigned merit_of(const struct tts_voice_list *list, const struct tts_voice_info *voice,
@@ -97,16 +107,20 @@ const struct tts_voice_info *tts_voice_best(const struct tts_voice_list *list, c
                                             const char *gender, size_t skip)
 {
     const struct tts_voice_info *best = NULL;
-    for (unsigned merit = 2 * RIGHT_GENDER - 1; merit > 0; merit--) {
-        if (best && merit == RIGHT_GENDER - 1)
-            break;
+    /* Each round takes the voices of one merit, and finds the next lower that any voice has. */
+    for (unsigned merit = 2 * RIGHT_GENDER, next = 0; merit > 0; merit = next, next = 0) {
         for (size_t i = 0; i < list->count; i++) {
-            if (merit_of(list, &list->voices[i], language, gender) != merit)
+            unsigned own = merit_of(list, &list->voices[i], language, gender);
+            if (own < merit)
+                next = TTS_MAX(next, own);
+            if (own != merit)
                 continue;
             best = &list->voices[i];
             if (skip-- == 0)
                 return best;
         }
+        if (best && merit >= RIGHT_GENDER && next < RIGHT_GENDER)
+            break;
     }
     return best;
 }

@@ -7,6 +7,7 @@
 
 #include "base/utf8.h"
 #include "config.h"
+#include "voice/blend.h"
 #include "voice/import/piper.h"
 
 #define EXTENSION ".voice"
@@ -47,7 +48,7 @@ uint64_t tts_store_stamp(void)
     return stamp;
 }
 
-static bool is_path(const char *name)
+bool tts_voice_is_path(const char *name)
 {
     return strchr(name, '/') || tts_stem(name, EXTENSION) || tts_stem(name, TTS_ONNX);
 }
@@ -56,13 +57,22 @@ static bool locate(char path[TTS_PATH_MAX], const char *name)
 {
     char file[TTS_NAME_MAX + sizeof EXTENSION];
     snprintf(file, sizeof file, "%s" EXTENSION, name);
-    return is_path(name) ? snprintf(path, TTS_PATH_MAX, "%s", name) > 0
-                         : tts_store_find(path, file);
+    return tts_voice_is_path(name) ? snprintf(path, TTS_PATH_MAX, "%s", name) > 0
+                                   : tts_store_find(path, file);
+}
+
+enum tts_status tts_store_own_file(char path[TTS_PATH_MAX], const char *file, struct tts_error *err)
+{
+    char folder[TTS_PATH_MAX];
+    if (!folder_path(folder, 0) ||
+        snprintf(path, TTS_PATH_MAX, "%s/%s", folder, file) >= TTS_PATH_MAX)
+        return TTS_FAIL(err, "there is no folder for voices: set HOME or XDG_DATA_HOME");
+    return TTS_OK;
 }
 
 enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct tts_error *err)
 {
-    bool plain = *name && *name != '.' && strlen(name) <= NAME_BYTES && !is_path(name) &&
+    bool plain = *name && *name != '.' && strlen(name) <= NAME_BYTES && !tts_voice_is_path(name) &&
                  !name[tts_utf8_span(name)];
     for (const char *at = name; *at; at++)
         if ((unsigned char)*at < ' ')
@@ -73,11 +83,9 @@ enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct
             "'%.*s' cannot be a voice's name: that is up to %d bytes of UTF-8, with no slash, no "
             "dot in front, and no .voice or .onnx at the end",
             NAME_BYTES, name, NAME_BYTES);
-    char folder[TTS_PATH_MAX];
-    if (!folder_path(folder, 0) ||
-        snprintf(path, TTS_PATH_MAX, "%s/%s" EXTENSION, folder, name) >= TTS_PATH_MAX)
-        return TTS_FAIL(err, "there is no folder for voices: set HOME or XDG_DATA_HOME");
-    return TTS_OK;
+    char file[NAME_BYTES + sizeof EXTENSION];
+    snprintf(file, sizeof file, "%s" EXTENSION, name);
+    return tts_store_own_file(path, file, err);
 }
 
 const char *tts_voice_or_default(const char *name)
@@ -87,13 +95,61 @@ const char *tts_voice_or_default(const char *name)
     return name && *name ? name : "lj";
 }
 
-uint64_t tts_voice_stamp(const char *name)
+static uint64_t file_stamp(const char *name)
 {
     char path[TTS_PATH_MAX], json[TTS_PATH_MAX + 8];
-    if (!locate(path, tts_voice_or_default(name)))
+    uint64_t stamp = locate(path, name) ? tts_path_stamp(path) : 0;
+    if (!stamp)
         return 0;
     snprintf(json, sizeof json, "%s.json", path);
-    return tts_path_stamp(path) + (tts_stem(path, TTS_ONNX) ? tts_path_stamp(json) : 0);
+    /* Only the card tells which files a voice includes, but installing any changes the store. */
+    return stamp + (tts_stem(path, TTS_ONNX) ? tts_path_stamp(json) : tts_store_stamp());
+}
+
+/* A voice that is installed under such a name comes first. */
+static bool means_blend(const char *name)
+{
+    return tts_is_blend(name) && !locate((char[TTS_PATH_MAX]){0}, name);
+}
+
+uint64_t tts_voice_stamp(const char *name)
+{
+    name = tts_voice_or_default(name);
+    if (!means_blend(name))
+        return file_stamp(name);
+    struct tts_blend blend;
+    uint64_t stamps[TTS_BLEND_MAX];
+    if (tts_blend_parse(&blend, name, &(struct tts_error){0}) != TTS_OK)
+        return 0;
+    for (size_t i = 0; i < blend.count; i++) {
+        stamps[i] = file_stamp(blend.parts[i].name);
+        if (!stamps[i])
+            return 0;
+    }
+    return tts_checksum(stamps, blend.count * sizeof *stamps);
+}
+
+enum tts_status tts_voice_open_file(struct tts_voice *voice, const char *name,
+                                    struct tts_error *err)
+{
+    char path[TTS_PATH_MAX];
+    if (!locate(path, name))
+        return TTS_FAIL(err, "there is no voice named '%s'; tts-voice list shows those there are",
+                        name);
+    snprintf(voice->asked, sizeof voice->asked, "%s", name);
+    if (tts_stem(path, TTS_ONNX))
+        return tts_piper_open(voice, path, err);
+    if (tts_mapping_open(&voice->file, path, err) != TTS_OK)
+        return TTS_FAIL(err, "cannot open the voice %s", err->message);
+    if (tts_voice_parse(voice, voice->file.data, voice->file.size, err) != TTS_OK) {
+        tts_voice_close(voice);
+        return TTS_FAILED;
+    }
+    /* Checking has touched every network, and most will not be used. */
+    tts_pages_release(voice->file.data, voice->file.size);
+    for (size_t i = 0; i < voice->nincluded; i++)
+        tts_pages_release(voice->included[i].data, voice->included[i].size);
+    return TTS_OK;
 }
 
 enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err)
@@ -104,26 +160,16 @@ enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct
         return TTS_FAIL(err,
                         "a voice's name must be UTF-8 of under %d bytes, on one line, with no tab",
                         TTS_NAME_MAX);
-    char path[TTS_PATH_MAX];
-    if (!locate(path, name))
-        return TTS_FAIL(err, "there is no voice named '%s'; tts-voice list shows those there are",
-                        name);
-    snprintf(voice->asked, sizeof voice->asked, "%s", name);
-    if (tts_stem(path, TTS_ONNX))
-        return tts_piper_open(voice, path, err);
-    if (tts_mapping_open(&voice->file, path, err) != TTS_OK)
-        return TTS_FAIL(err, "cannot open the voice %s", err->message);
-    enum tts_status status = tts_voice_parse(voice, voice->file.data, voice->file.size, err);
-    if (status != TTS_OK)
-        tts_voice_close(voice);
-    else /* checking has touched every network, and most will not be used */
-        tts_pages_release(voice->file.data, voice->file.size);
-    return status;
+    return means_blend(name) ? tts_blend_open(voice, name, err)
+                             : tts_voice_open_file(voice, name, err);
 }
 
 void tts_voice_close(struct tts_voice *voice)
 {
     tts_mapping_close(&voice->file);
+    tts_mapping_close(&voice->blended);
+    while (voice->nincluded)
+        tts_mapping_close(&voice->included[--voice->nincluded]);
 }
 
 static int compare_names(const void *a, const void *b)

@@ -5,9 +5,13 @@
 #include <stdlib.h>
 
 #include "base/utf8.h"
+#include "voice/import/kokoro.h"
 #include "voice/import/piper.h"
+#include "voice/styles.h"
 
 static const char signature[] = "tts-voice ";
+/* Version 2 added the key "include". */
+enum { NEWEST_VERSION = 2 };
 
 const char *tts_voice_field(const struct tts_voice *voice, const char *key)
 {
@@ -30,15 +34,21 @@ bool tts_voice_field_matters(const struct tts_voice *voice, const struct tts_fie
     return strcmp(field->key, "gender") != 0;
 }
 
+const struct tts_mapping *tts_voice_file_of(const struct tts_voice *voice,
+                                            const struct tts_net *net)
+{
+    for (size_t i = 0; i < voice->nincluded; i++)
+        if ((uintptr_t)net - (uintptr_t)voice->included[i].data < voice->included[i].size)
+            return &voice->included[i];
+    return &voice->file;
+}
+
 struct tts_net_source tts_voice_source(const struct tts_voice *voice, const struct tts_net *net)
 {
-    return (struct tts_net_source){net,
-                                   voice->asked,
-                                   voice->file.stamp,
-                                   .mapped = voice->file.data,
-                                   .width = voice->width,
-                                   voice->hop,
-                                   voice->rate_hz};
+    const struct tts_mapping *file = tts_voice_file_of(voice, net);
+    return (struct tts_net_source){
+        net,        voice->asked,  file->stamp, .mapped = file->data, .width = voice->width,
+        voice->hop, voice->rate_hz};
 }
 
 /* The network named by the first `size` bytes of name. */
@@ -130,8 +140,7 @@ static enum tts_status split_card(struct tts_voice *voice, char *at, struct tts_
     return TTS_OK;
 }
 
-/* Digits with an optional point, whatever the locale; or -1. */
-static double decimal(const char *text)
+double tts_card_number(const char *text)
 {
     double value = 0, unit = 1;
     for (; tts_is_digit(*text); text++)
@@ -168,7 +177,7 @@ static enum tts_status read_fields(struct tts_voice *voice, struct tts_error *er
                    {"words-per-minute", 10, 1000, 0}};
     for (size_t i = 0; i < TTS_COUNT(numbers); i++) {
         const char *text = tts_voice_field(voice, numbers[i].key);
-        numbers[i].value = text ? decimal(text) : -1;
+        numbers[i].value = text ? tts_card_number(text) : -1;
         if (numbers[i].value < numbers[i].least || numbers[i].value > numbers[i].most)
             return TTS_VOICE_DAMAGED(err, voice, "its card has no valid %s", numbers[i].key);
     }
@@ -190,35 +199,43 @@ static enum tts_status read_fields(struct tts_voice *voice, struct tts_error *er
     return TTS_OK;
 }
 
+static bool has_card(const char *data, size_t size)
+{
+    return size >= sizeof signature && memcmp(data, signature, sizeof signature - 1) == 0;
+}
+
 static enum tts_status read_card(struct tts_voice *voice, const char *data, size_t size,
                                  struct tts_error *err)
 {
-    if (size < sizeof signature || memcmp(data, signature, sizeof signature - 1) != 0)
-        return TTS_FAIL(err, "%s is not a voice file", voice->asked);
-    const char *end = memchr(data, '\0', TTS_MIN(size, TTS_CARD_MAX));
+    size_t room = TTS_CARD_MAX - voice->card_size;
+    const char *end = memchr(data, '\0', TTS_MIN(size, room));
     if (!end)
         return TTS_VOICE_DAMAGED(err, voice, "%s",
-                                 size < TTS_CARD_MAX ? "it is cut short" : "its card has no end");
-    char *at = memcpy(voice->card, data, (size_t)(end - data) + 1);
+                                 size < room ? "it is cut short" : "its card has no end");
+    size_t card_size = (size_t)(end - data) + 1;
+    char *at = memcpy(voice->card + voice->card_size, data, card_size);
+    voice->card_size += card_size;
     if (at[tts_utf8_span(at)])
         return TTS_VOICE_DAMAGED(err, voice, "%s", "its card is not UTF-8");
     unsigned long version = strtoul(at + sizeof signature - 1, &at, 10);
-    if (version != 1)
-        return TTS_FAIL(err, "the voice %s is of version %lu, and this program reads version 1",
-                        voice->asked, version);
-    TTS_TRY(split_card(voice, at, err));
-    return read_fields(voice, err);
+    if (version < 1 || version > NEWEST_VERSION)
+        return TTS_FAIL(err,
+                        "the voice %s is of version %lu, and this program reads versions 1 to %d",
+                        voice->asked, version, NEWEST_VERSION);
+    return split_card(voice, at, err);
 }
 
-enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_t size,
-                                struct tts_error *err)
+enum tts_status tts_voice_parse_part(struct tts_voice *voice, const void *data, size_t size,
+                                     struct tts_error *err)
 {
     const char *bytes = data;
-    voice->nfields = voice->nnets = 0;
-    TTS_TRY(read_card(voice, bytes, size, err));
-    size_t at = TTS_ROUND_UP(strlen(bytes) + 1, TTS_NET_ALIGNMENT);
-    while (at < size && !bytes[at])
-        at += TTS_NET_ALIGNMENT;
+    size_t at = 0;
+    if (has_card(bytes, size)) {
+        TTS_TRY(read_card(voice, bytes, size, err));
+        at = TTS_ROUND_UP(strlen(bytes) + 1, TTS_NET_ALIGNMENT);
+        while (at < size && !bytes[at])
+            at += TTS_NET_ALIGNMENT;
+    }
     for (; at < size; at += voice->nets[voice->nnets - 1]->size) {
         const char *fault = voice->nnets == TTS_NETS_MAX ? "it has over 16 networks"
                                                          : tts_net_check(bytes + at, size - at);
@@ -226,16 +243,55 @@ enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_
             return TTS_VOICE_DAMAGED(err, voice, "%s", fault);
         voice->nets[voice->nnets++] = (const struct tts_net *)(bytes + at);
     }
-    for (size_t i = 0; i < 2; i++) {
-        for (const char *list = i ? voice->vocoders : voice->models, *name; *(name = list);) {
-            size_t length = next_name(&list);
-            if (!find_net(voice, name, length))
-                return TTS_VOICE_DAMAGED(err, voice, "it lacks its network %.*s", (int)length,
-                                         name);
-        }
-    }
-    const struct tts_net *net = find_net(voice, "style", 5);
-    if (net)
-        voice->styles = (const void *)((const char *)net + net->tensors[0].offset);
     return TTS_OK;
+}
+
+/* `name` is that of a file in the store. */
+static enum tts_status include(struct tts_voice *voice, const char *name, struct tts_error *err)
+{
+    char path[TTS_PATH_MAX];
+    if (voice->nincluded == TTS_INCLUDES_MAX || strchr(name, '/'))
+        return TTS_VOICE_DAMAGED(err, voice, "it cannot include %.80s", name);
+    if (!tts_store_find(path, name)) {
+        bool model = strcmp(name, TTS_KOKORO_MODEL_FILE) == 0;
+        return TTS_FAIL(err, "the voice %s needs %.80s, which is not installed%s", voice->asked,
+                        name, model ? TTS_KOKORO_ADVICE : "");
+    }
+    struct tts_mapping *file = &voice->included[voice->nincluded];
+    if (tts_mapping_open(file, path, err) != TTS_OK)
+        return TTS_FAIL(err, "the voice %s cannot open %s", voice->asked, err->message);
+    voice->nincluded++;
+    voice->stamp += file->stamp;
+    if (tts_voice_parse_part(voice, file->data, file->size, err) != TTS_OK)
+        return TTS_FAIL(err, "%s (in %s)", err->message, path);
+    return TTS_OK;
+}
+
+static enum tts_status check_nets(const struct tts_voice *voice, const char *list,
+                                  struct tts_error *err)
+{
+    for (const char *name; *(name = list);) {
+        size_t length = next_name(&list);
+        if (!find_net(voice, name, length))
+            return TTS_VOICE_DAMAGED(err, voice, "it lacks its network %.*s", (int)length, name);
+    }
+    return TTS_OK;
+}
+
+enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_t size,
+                                struct tts_error *err)
+{
+    voice->nfields = voice->nnets = voice->card_size = 0;
+    voice->stamp = voice->file.stamp;
+    if (!has_card(data, size))
+        return TTS_FAIL(err, "%s is not a voice file", voice->asked);
+    TTS_TRY(tts_voice_parse_part(voice, data, size, err));
+    /* An included file adds to the fields, so those that it includes are reached in their turn. */
+    for (size_t i = 0; i < voice->nfields; i++)
+        if (strcmp(voice->fields[i].key, "include") == 0)
+            TTS_TRY(include(voice, voice->fields[i].value, err));
+    TTS_TRY(read_fields(voice, err));
+    TTS_TRY(check_nets(voice, voice->models, err));
+    TTS_TRY(check_nets(voice, voice->vocoders, err));
+    return tts_styles_bind(voice, find_net(voice, "style", strlen("style")), err);
 }

@@ -8,13 +8,16 @@
 #include "stream/kokoro_frames.h"
 #include "stream/line.h"
 
-enum { TTS_CARD_MAX = 32768, TTS_FIELDS_MAX = 64, TTS_NETS_MAX = 16 };
+enum { TTS_CARD_MAX = 32768, TTS_FIELDS_MAX = 64, TTS_NETS_MAX = 16, TTS_INCLUDES_MAX = 4 };
 
 /* All zero is a closed one. It points into itself, so it cannot be copied. */
 struct tts_voice {
     char asked[TTS_NAME_MAX]; /* the name or path that it was opened by */
     bool no_disk_cache;       /* may be set before it is opened */
     struct tts_mapping file;
+    struct tts_mapping included[TTS_INCLUDES_MAX]; /* files that it shares with other voices */
+    struct tts_mapping blended;                    /* the style network of a blend */
+    uint64_t stamp;                                /* changes when any of those does */
 
     const char *language, *accent; /* for its text, and for espeak-ng */
     const char *space;             /* of its frames */
@@ -23,21 +26,31 @@ struct tts_voice {
     const char *marks;             /* what it reads in espeak-ng's output besides IPA; or NULL */
     const char *carrier;           /* the IPA that a word alone is read after; or "" */
     const struct tts_kokoro_style *styles; /* [TTS_KOKORO_STYLE_ROWS]; or NULL */
+    const struct tts_net *style_net;       /* which holds them */
     size_t nspeakers;
     uint32_t rate_hz, hop, width;
     float gain, words_per_minute;
 
-    size_t nfields, nnets;
+    size_t nfields, nnets, nincluded, card_size;
     struct tts_field {
         const char *key, *value;
     } fields[TTS_FIELDS_MAX];
     const struct tts_net *nets[TTS_NETS_MAX];
-    char card[TTS_CARD_MAX];
+    char card[TTS_CARD_MAX]; /* its own, and then those of the included files */
 };
 
-/* Checks the structure of data, which is aligned and is borrowed, but reads no weights. */
+/* Checks the structure of data, which is aligned and is borrowed, but reads no weights. It opens
+ * the files that the card includes, so close the voice even after a failure. */
 enum tts_status tts_voice_parse(struct tts_voice *voice, const void *data, size_t size,
                                 struct tts_error *err);
+/* Adds the fields and networks of one file, which need not make a whole voice, nor have a card. */
+enum tts_status tts_voice_parse_part(struct tts_voice *voice, const void *data, size_t size,
+                                     struct tts_error *err);
+/* Digits with an optional point, whatever the locale; or -1. */
+double tts_card_number(const char *text);
+/* The included file that holds one of its networks; or else its own. */
+const struct tts_mapping *tts_voice_file_of(const struct tts_voice *voice,
+                                            const struct tts_net *net);
 /* NULL if there is none. */
 const char *tts_voice_field(const struct tts_voice *voice, const char *key);
 /* Whether a field of the card could make this voice sound unlike one that lacks it. */
@@ -60,10 +73,14 @@ void tts_voice_space(const struct tts_voice *voice, size_t speaker, char space[T
 
 /* The store. */
 
-/* name is a voice's name, a path, or NULL or empty for the default. */
+/* name is a voice's name, a path, a blend, or NULL or empty for the default. */
 const char *tts_voice_or_default(const char *name);
 /* Opens a copy of its own. For speaking, see choose.h. */
 enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err);
+/* The same, for a name or a path alone. */
+enum tts_status tts_voice_open_file(struct tts_voice *voice, const char *name,
+                                    struct tts_error *err);
+bool tts_voice_is_path(const char *name);
 void tts_voice_close(struct tts_voice *voice);
 /* A number that changes when the name comes to mean another voice, or its files change. It is 0
  * if there is no such voice. */
@@ -72,6 +89,9 @@ uint64_t tts_voice_stamp(const char *name);
 uint64_t tts_store_stamp(void);
 /* Finds a file in the folders that hold voices. */
 bool tts_store_find(char path[TTS_PATH_MAX], const char *file);
+/* Where a file of that name lies in the user's own folder. */
+enum tts_status tts_store_own_file(char path[TTS_PATH_MAX], const char *file,
+                                   struct tts_error *err);
 /* Where the user's own voice of that name lies. A name that could lead elsewhere is refused. */
 enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct tts_error *err);
 /* Fills `names` with the store's names, sorted, in rows of TTS_NAME_MAX bytes. One that is in two

@@ -7,9 +7,10 @@
 
 #include "base/utf8.h"
 #include "nn/nn.h"
-#include "voice/import/onnx.h"
+#include "voice/import/assemble.h"
+#include "voice/import/piper_graph.h"
 
-enum { SYMBOLS_MAX = 1024, FIELD_BYTES = 400 };
+enum { SYMBOLS_MAX = 1024 };
 
 struct import {
     json_t *config;
@@ -35,22 +36,6 @@ static size_t dimension(const struct tts_builder *builder, const char *name, siz
 {
     const struct tts_tensor *tensor = tts_builder_find(builder, name);
     return tensor ? tensor->shape[axis] : 0;
-}
-
-/* Adds untrusted text to the card, truncated, and with `space` for each space or control code. */
-static void add_text(struct tts_buffer *card, const char *text, char space)
-{
-    for (const char *end = text + TTS_MIN(tts_utf8_span(text), FIELD_BYTES); text < end;) {
-        int32_t c = tts_utf8_next(&text);
-        tts_buffer_char(card, c <= ' ' || (c >= 0x7F && c < 0xA0) ? space : c);
-    }
-}
-
-static void add_field(struct tts_buffer *card, const char *key, const char *text)
-{
-    tts_buffer_format(card, "%s: ", key);
-    add_text(card, text, ' ');
-    tts_buffer_char(card, '\n');
 }
 
 /* -1 unless it is one id that the network has. */
@@ -152,7 +137,7 @@ static void read_speakers(struct import *im, size_t count)
             at = json_object_iter_next(map, at);
         tts_buffer_char(&im->card, ' ');
         size_t begin = im->card.size;
-        add_text(&im->card, at ? json_object_iter_key(at) : "", '_');
+        tts_card_add_text(&im->card, at ? json_object_iter_key(at) : "", '_');
         if (im->card.size == begin)
             tts_buffer_number(&im->card, id);
         if (id == default_id && !im->card.failed)
@@ -226,16 +211,17 @@ static enum tts_status read_languages(struct import *im)
     char language[TTS_LANGUAGE_MAX];
     snprintf(language, sizeof language, "%s", code ? code : "");
     tts_replace(language, '_', '-');
-    add_field(&im->card, "language",
-              tts_language_check(language, im->err) == TTS_OK ? language : accent);
+    tts_card_add_field(&im->card, "language",
+                       tts_language_check(language, im->err) == TTS_OK ? language : accent);
     /* Under the bare name, espeak-ng 1.51 reads Chinese as if its pinyin were English. */
-    add_field(&im->card, "accent", strcmp(accent, "cmn") == 0 ? "cmn-latn-pinyin" : accent);
+    tts_card_add_field(&im->card, "accent",
+                       strcmp(accent, "cmn") == 0 ? "cmn-latn-pinyin" : accent);
     const char *dataset = json_string_value(member(im, NULL, "dataset")),
                *quality = json_string_value(member(im, "audio", "quality"));
-    char description[FIELD_BYTES];
+    char description[TTS_CARD_TEXT_MAX];
     snprintf(description, sizeof description, "Piper's %.80s%s%.40s", dataset ? dataset : "voice",
              quality ? ", " : "", quality ? quality : "");
-    add_field(&im->card, "description", description);
+    tts_card_add_field(&im->card, "description", description);
     return TTS_OK;
 }
 
@@ -256,7 +242,7 @@ static void read_licence(struct import *im, const struct tts_mapping *card)
             break;
         }
     }
-    add_field(&im->card, "licence", licence);
+    tts_card_add_field(&im->card, "licence", licence);
 }
 
 static enum tts_status assemble_voice(struct import *im, struct tts_voice *voice)
@@ -265,19 +251,9 @@ static enum tts_status assemble_voice(struct import *im, struct tts_voice *voice
     tts_buffer_format(
         &im->card, "space: vits-latent decoder=%016llx\n",
         (unsigned long long)tts_checksum(im->decoder.values.data, im->decoder.values.size));
-    if (im->card.failed || tts_builder_failed(&im->vits) || tts_builder_failed(&im->decoder))
-        return TTS_NO_MEMORY(im->err);
-    size_t first = TTS_ROUND_UP(im->card.size + 1, TTS_NET_ALIGNMENT),
-           second = first + tts_builder_size(&im->vits);
-    size_t size = second + tts_builder_size(&im->decoder);
-    uint8_t *data = tts_pages_new(size);
-    if (!data)
-        return TTS_NO_MEMORY(im->err);
-    memcpy(data, im->card.data, im->card.size);
-    tts_builder_write(&im->vits, (struct tts_net *)(data + first), "vits");
-    tts_builder_write(&im->decoder, (struct tts_net *)(data + second), "hifi-gan");
-    voice->file = (struct tts_mapping){data, .size = size};
-    return tts_voice_parse(voice, data, size, im->err);
+    const struct tts_built_net nets[] = {{"vits", &im->vits}, {"hifi-gan", &im->decoder}};
+    TTS_TRY(tts_assemble(&voice->file, &im->card, nets, TTS_COUNT(nets), im->err));
+    return tts_voice_parse(voice, voice->file.data, voice->file.size, im->err);
 }
 
 static enum tts_status read_json(struct import *im, const struct tts_piper *piper)
@@ -297,7 +273,8 @@ static enum tts_status convert(struct import *im, struct tts_voice *voice,
                                const struct tts_piper *piper)
 {
     TTS_TRY(read_json(im, piper));
-    TTS_TRY(tts_onnx_read(&im->vits, &im->decoder, piper->onnx.data, piper->onnx.size, im->err));
+    TTS_TRY(
+        tts_piper_read_graph(&im->vits, &im->decoder, piper->onnx.data, piper->onnx.size, im->err));
     TTS_TRY(read_sizes(im));
     TTS_TRY(read_scales(im));
     TTS_TRY(read_symbols(im));
@@ -305,7 +282,7 @@ static enum tts_status convert(struct import *im, struct tts_voice *voice,
     tts_buffer_string(&im->card,
                       "models: vits\nvocoders: hifi-gan\ngain: 1\nwords-per-minute: 175\n");
     read_licence(im, &piper->card);
-    add_field(&im->card, "origin", piper->origin);
+    tts_card_add_field(&im->card, "origin", piper->origin);
     tts_buffer_format(&im->card, "stamp: %016llx\n", (unsigned long long)tts_piper_stamp(piper));
     return assemble_voice(im, voice);
 }

@@ -7,6 +7,8 @@
 #include "voice/download.h"
 #include "voice/installer.h"
 
+#define REPOSITORY "rhasspy/piper-voices"
+
 enum { JSON, CARD, ONNX, NFILES }; /* smallest first */
 
 static const char *text_of(const json_t *object, const char *key)
@@ -24,7 +26,7 @@ static struct tts_download file_of(const json_t *voice, const char *end)
         const json_t *about = json_object_iter_value(at);
         if (tts_ends_with(path, end))
             return (struct tts_download){
-                path, (size_t)json_integer_value(json_object_get(about, "size_bytes")),
+                REPOSITORY, path, (size_t)json_integer_value(json_object_get(about, "size_bytes")),
                 .md5 = text_of(about, "md5_digest")};
     }
     return (struct tts_download){0};
@@ -75,11 +77,6 @@ static const json_t *find_voice(json_t *catalogue, const char *name)
     return voice;
 }
 
-static struct tts_mapping view_of(const struct tts_buffer *buffer)
-{
-    return (struct tts_mapping){(const uint8_t *)buffer->data, .size = buffer->size};
-}
-
 static enum tts_status fetch(const json_t *voice, const char *name, struct tts_buffer files[NFILES],
                              struct tts_error *err)
 {
@@ -90,25 +87,26 @@ static enum tts_status fetch(const json_t *voice, const char *name, struct tts_b
             err, "Piper's catalogue has no voice named '%s'; tts-voice list shows those there are",
             name);
     TTS_TRY(tts_download(&files[JSON], &json, err));
-    TTS_TRY(tts_piper_check_json(&(struct tts_piper){name, .json = view_of(&files[JSON])}, err));
+    TTS_TRY(tts_piper_check_json(&(struct tts_piper){name, .json = tts_download_view(&files[JSON])},
+                                 err));
     if (card.path && tts_download(&files[CARD], &card, err) != TTS_OK)
         tts_buffer_free(&files[CARD]);
     TTS_TRY(tts_download(&files[ONNX], &onnx, err));
     char origin[TTS_NAME_MAX];
-    snprintf(origin, sizeof origin, "huggingface.co/rhasspy/piper-voices, %s", onnx.path);
-    struct tts_piper piper = {name, origin, view_of(&files[ONNX]), view_of(&files[JSON]),
-                              view_of(&files[CARD])};
-    return tts_installer_install(&piper, name, err);
+    snprintf(origin, sizeof origin, "huggingface.co/" REPOSITORY ", %s", onnx.path);
+    struct tts_piper piper = {name, origin, tts_download_view(&files[ONNX]),
+                              tts_download_view(&files[JSON]), tts_download_view(&files[CARD])};
+    return tts_installer_add_piper(&piper, name, err);
 }
 
-enum tts_status tts_installer_get(const char *name, struct tts_error *err)
+enum tts_status tts_installer_get_piper(const char *name, struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
     if (name)
         TTS_TRY(tts_store_path(path, name, err));
     struct tts_buffer listing = {0}, files[NFILES] = {0};
     enum tts_status status =
-        tts_download(&listing, &(struct tts_download){.path = "voices.json"}, err);
+        tts_download(&listing, &(struct tts_download){REPOSITORY, .path = "voices.json"}, err);
     json_t *catalogue = json_loadb(tts_buffer_text(&listing), listing.size, 0, NULL);
     if (status == TTS_OK && !json_is_object(catalogue))
         status = TTS_FAIL(err, "what came as Piper's voices.json is not a catalogue");
