@@ -92,6 +92,14 @@ fails() {
         grep -q -- "$pattern" "$BATS_TEST_TMPDIR/.err"
 }
 
+# refused PATTERN ARGUMENT...: tts-voice fails so, and nothing in the store, ./data, has changed
+refused() {
+    local before
+    before=$(find data -type f -exec cksum {} + 2>/dev/null || true)
+    fails 1 "$1" tts-voice "${@:2}"
+    same "stored: $(find data -type f -exec cksum {} + 2>/dev/null || true)" "stored: $before"
+}
+
 # eventually COMMAND...: retries for up to half a minute.
 eventually() {
     for _ in $(seq 600); do

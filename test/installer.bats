@@ -44,13 +44,6 @@ serve() {
     eventually answers
 }
 
-# refused PATTERN ARGUMENT...: and nothing in the store has changed
-refused() {
-    before=$(find data -type f -exec cksum {} + 2>/dev/null || true)
-    fails 1 "$1" tts-voice "${@:2}"
-    same "stored: $(find data -type f -exec cksum {} + 2>/dev/null || true)" "stored: $before"
-}
-
 @test "get installs a voice and shows its licence; list and remove follow it" {
     serve
     same "$(tts-voice get "$NAME")" "installed: $NAME"$'\n''licence: CC0  [31m'

@@ -66,7 +66,7 @@ check-characters: all
 	PATH='$(abspath $(BUILD))/bin':"$$PATH" sh -c 'test/characters tts-g2p 1 1 && test/characters sd_tts 1 1'
 
 FUZZ_SECONDS = 5
-fuzz: all $(TINY)
+fuzz: all $(TINY) $(BUILD)/test/tools/tiny-kokoro
 	$(MAKE) fuzzers $(MEMORY)
 	test/fuzz/run '$(abspath $(BUILD))' $(FUZZ_SECONDS) $(FUZZ_TARGETS)
 fuzzers: $(FUZZERS)

@@ -9,6 +9,8 @@
 #include <sys/socket.h>
 #include <unistd.h>
 
+#include "voice/blend.h"
+
 enum tts_status tts_listen(int *fd, const char *address, unsigned *port, struct tts_error *err)
 {
     char service[16];
@@ -49,6 +51,18 @@ bool tts_listens_on_loopback(int fd)
     return IN6_IS_ADDR_LOOPBACK(v6) || (IN6_IS_ADDR_V4MAPPED(v6) && v6->s6_addr[12] == 127);
 }
 
+/* A client may not name a file, so each voice of a blend must be in the list. */
+static enum tts_status check_blend(const struct tts_voice_list *installed, const char *name,
+                                   struct tts_error *err)
+{
+    struct tts_blend blend;
+    TTS_TRY(tts_blend_parse(&blend, name, err));
+    for (size_t i = 0; i < blend.count; i++)
+        if (!tts_voice_named(installed, blend.parts[i].name))
+            return TTS_FAIL(err, "there is no installed voice named '%s'", blend.parts[i].name);
+    return TTS_OK;
+}
+
 enum tts_status tts_service_choose(struct tts_voice_list *installed, struct tts_options *options,
                                    const char *name, const char *language, struct tts_error *err)
 {
@@ -57,6 +71,11 @@ enum tts_status tts_service_choose(struct tts_voice_list *installed, struct tts_
     TTS_TRY(tts_voice_list_read(installed, options->voice, err));
     const struct tts_voice_info *info =
         name ? tts_voice_named(installed, name) : tts_voice_best(installed, language, NULL, 0);
+    if (!info && name && tts_is_blend(name)) {
+        TTS_TRY(check_blend(installed, name, err));
+        options->voice = name;
+        return TTS_OK;
+    }
     if (!info)
         return TTS_FAIL(err, "there is no installed voice %s '%s'", name ? "named" : "for",
                         name ? name : language);

@@ -44,12 +44,11 @@ static enum tts_status get_model(struct tts_error *err)
 static enum tts_status get_voice(const char *name, struct tts_buffer *styles,
                                  struct tts_mapping *voice, struct tts_error *err)
 {
-    char path[TTS_PATH_MAX], origin[TTS_NAME_MAX];
+    char origin[TTS_NAME_MAX];
     struct tts_kokoro_file file;
     struct tts_kokoro_speaker speaker;
     TTS_TRY(tts_installer_check_name(name, err));
-    snprintf(path, sizeof path, "voices/%s.bin", name);
-    TTS_TRY(tts_kokoro_catalogue_find(&file, path, err));
+    TTS_TRY(tts_kokoro_catalogue_find_voice(&file, name, err));
     TTS_TRY(tts_kokoro_describe(&speaker, name, file.grade, err));
     if (!file.size)
         return TTS_FAIL(err, "Kokoro has no voice named '%s'; tts-voice list shows those there are",

@@ -104,14 +104,13 @@ enum tts_status tts_installer_import_kokoro_voice(const char *path, const char *
                                                   struct tts_error *err)
 {
     const char *origin = tts_base_name(path);
-    char stem[TTS_NAME_MAX], listed_path[TTS_PATH_MAX];
+    char stem[TTS_NAME_MAX];
     snprintf(stem, sizeof stem, "%.*s", (int)tts_stem(origin, ".bin"), origin);
-    snprintf(listed_path, sizeof listed_path, "voices/%s", origin);
     name = name ? name : stem;
     struct tts_kokoro_file listed;
     struct tts_kokoro_speaker speaker;
     TTS_TRY(tts_installer_check_name(name, err));
-    TTS_TRY(tts_kokoro_catalogue_find(&listed, listed_path, err));
+    TTS_TRY(tts_kokoro_catalogue_find_voice(&listed, stem, err));
     TTS_TRY(
         tts_kokoro_describe(&speaker, tts_kokoro_is_name(name) ? name : stem, listed.grade, err));
 

@@ -91,6 +91,14 @@ enum tts_status tts_kokoro_catalogue_find(struct tts_kokoro_file *file, const ch
     return status;
 }
 
+enum tts_status tts_kokoro_catalogue_find_voice(struct tts_kokoro_file *file, const char *name,
+                                                struct tts_error *err)
+{
+    char path[TTS_PATH_MAX];
+    snprintf(path, sizeof path, "voices/%s.bin", name);
+    return tts_kokoro_catalogue_find(file, path, err);
+}
+
 enum tts_status tts_kokoro_catalogue_read(struct tts_buffer *voices, struct tts_error *err)
 {
     struct tts_buffer buffer = {0};

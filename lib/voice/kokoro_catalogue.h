@@ -25,6 +25,9 @@ enum tts_status tts_kokoro_describe(struct tts_kokoro_speaker *speaker, const ch
 /* If the table has no such file, the size is 0 and the grade is "-". */
 enum tts_status tts_kokoro_catalogue_find(struct tts_kokoro_file *file, const char *path,
                                           struct tts_error *err);
+/* The same, by a voice's name. */
+enum tts_status tts_kokoro_catalogue_find_voice(struct tts_kokoro_file *file, const char *name,
+                                                struct tts_error *err);
 /* Adds a struct tts_voice_info for each voice. */
 enum tts_status tts_kokoro_catalogue_read(struct tts_buffer *voices, struct tts_error *err);
 

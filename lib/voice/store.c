@@ -9,6 +9,7 @@
 #include "config.h"
 #include "voice/blend.h"
 #include "voice/import/piper.h"
+#include "voice/kokoro_catalogue.h"
 
 #define EXTENSION ".voice"
 
@@ -129,13 +130,22 @@ uint64_t tts_voice_stamp(const char *name)
     return tts_checksum(stamps, blend.count * sizeof *stamps);
 }
 
+static enum tts_status fail_to_find(const char *name, struct tts_error *err)
+{
+    struct tts_kokoro_file listed;
+    TTS_TRY(tts_kokoro_catalogue_find_voice(&listed, name, err));
+    if (listed.size)
+        return TTS_FAIL(err, "the voice %s is not installed; run: tts-voice get %s", name, name);
+    return TTS_FAIL(err, "there is no voice named '%s'; tts-voice list shows those there are",
+                    name);
+}
+
 enum tts_status tts_voice_open_file(struct tts_voice *voice, const char *name,
                                     struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
     if (!locate(path, name))
-        return TTS_FAIL(err, "there is no voice named '%s'; tts-voice list shows those there are",
-                        name);
+        return fail_to_find(name, err);
     snprintf(voice->asked, sizeof voice->asked, "%s", name);
     if (tts_stem(path, TTS_ONNX))
         return tts_piper_open(voice, path, err);

@@ -1,7 +1,9 @@
-/* tiny-kokoro SEED writes model.onnx, tokenizer.json and three voices in the current folder.
+/* tiny-kokoro SEED [DIVISOR] writes model.onnx, tokenizer.json and three voices in the current
+ * folder.
  *
  * The model has the nodes of Kokoro's export that hold weights, under the same names, but it is
- * narrow and its weights are random. The nodes are not joined, so only the importer can read it. */
+ * narrow and its weights are random. The nodes are not joined, so only the importer can read it.
+ * A divisor of up to 16 narrows it further, to a seed for fuzzing that is too narrow to speak. */
 #include <jansson.h>
 #include <math.h>
 #include <stdio.h>
@@ -17,8 +19,11 @@
 #define DECODER "/decoder/decoder"
 #define GENERATOR DECODER "/generator"
 
-enum { NSYMBOLS = 178, EMBEDDING = 32, ALBERT_WIDTH = 64, ALBERT_RUNS = 2, LSTM_WIDTH = 16 };
-enum { WIDTH = 2 * LSTM_WIDTH, TEXT_IN = 16, STFT_CHANNELS = 22, DURATION_BINS = 50 };
+enum { NSYMBOLS = 178, ALBERT_RUNS = 2, STFT_CHANNELS = 22, DURATION_BINS = 50 };
+
+static struct widths {
+    int64_t embedding, albert, lstm, block, text_in, features, generator[2];
+} widths;
 
 /* A character for each row of the embedding, with _ for a row that has no symbol. */
 static const char symbols[] =
@@ -158,9 +163,9 @@ static void style_map(const char *path, int64_t width)
 static void lstm(const char *path, int64_t nin)
 {
     node(path, "LSTM", path, 4, NULL);
-    tensor(PATH("%s.1", path), 2, 4 * LSTM_WIDTH, nin, weights(nin, 2));
-    tensor(PATH("%s.2", path), 2, 4 * LSTM_WIDTH, LSTM_WIDTH, weights(LSTM_WIDTH, 1));
-    tensor(PATH("%s.3", path), 2, 8 * LSTM_WIDTH, 0, near(0));
+    tensor(PATH("%s.1", path), 2, 4 * widths.lstm, nin, weights(nin, 2));
+    tensor(PATH("%s.2", path), 2, 4 * widths.lstm, widths.lstm, weights(widths.lstm, 1));
+    tensor(PATH("%s.3", path), 2, 8 * widths.lstm, 0, near(0));
 }
 
 /* A stride, dilation or gain that is left 0 means 1. */
@@ -201,28 +206,28 @@ static void albert(void)
 {
     static const char *const products[] = {"attention/query", "attention/key", "attention/value",
                                            "attention/dense", "ffn",           "ffn_output"};
-    table("/encoder/bert/embeddings/word_embeddings", NSYMBOLS, EMBEDDING);
-    table("/encoder/bert/embeddings/position_embeddings", 512, EMBEDDING);
-    table("/encoder/bert/embeddings/token_type_embeddings", 2, EMBEDDING);
-    norm("/encoder/bert/embeddings/LayerNorm", EMBEDDING);
-    linear("/encoder/bert/encoder/embedding_hidden_mapping_in", EMBEDDING, ALBERT_WIDTH, 0);
+    table("/encoder/bert/embeddings/word_embeddings", NSYMBOLS, widths.embedding);
+    table("/encoder/bert/embeddings/position_embeddings", 512, widths.embedding);
+    table("/encoder/bert/embeddings/token_type_embeddings", 2, widths.embedding);
+    norm("/encoder/bert/embeddings/LayerNorm", widths.embedding);
+    linear("/encoder/bert/encoder/embedding_hidden_mapping_in", widths.embedding, widths.albert, 0);
     for (size_t i = 0; i < TTS_COUNT(products); i++) {
         const char *path = PATH(ALBERT "/%s", products[i]);
-        linear(path, ALBERT_WIDTH, ALBERT_WIDTH, 0);
+        linear(path, widths.albert, widths.albert, 0);
         for (int run = 1; run < ALBERT_RUNS; run++)
             node(PATH("%s_%d", path, run), "MatMul", path, 2, NULL);
     }
-    norm(ALBERT "/attention/LayerNorm", ALBERT_WIDTH);
-    norm(ALBERT "/full_layer_layer_norm", ALBERT_WIDTH);
-    linear("/encoder/bert_encoder", ALBERT_WIDTH, WIDTH, 0);
+    norm(ALBERT "/attention/LayerNorm", widths.albert);
+    norm(ALBERT "/full_layer_layer_norm", widths.albert);
+    linear("/encoder/bert_encoder", widths.albert, widths.block, 0);
 }
 
 static void contour(const char *name, float mean, float deviation)
 {
-    block(PATH("/encoder/%s.0", name), WIDTH, WIDTH, false);
-    block(PATH("/encoder/%s.1", name), WIDTH, WIDTH / 2, true);
-    block(PATH("/encoder/%s.2", name), WIDTH / 2, WIDTH / 2, false);
-    convolution((struct convolution){PATH("/encoder/%s_proj", name), WIDTH / 2, 1, 1,
+    block(PATH("/encoder/%s.0", name), widths.block, widths.block, false);
+    block(PATH("/encoder/%s.1", name), widths.block, widths.block / 2, true);
+    block(PATH("/encoder/%s.2", name), widths.block / 2, widths.block / 2, false);
+    convolution((struct convolution){PATH("/encoder/%s_proj", name), widths.block / 2, 1, 1,
                                      .gain = deviation, mean});
     convolution((struct convolution){PATH(DECODER "/%s_conv", name), 1, 1, 3, 2, .gain = 1 / mean});
 }
@@ -230,32 +235,35 @@ static void contour(const char *name, float mean, float deviation)
 static void predictor(void)
 {
     for (int i = 0; i < 3; i++) {
-        lstm(PATH("/encoder/predictor/text_encoder/lstms.%d", 2 * i), WIDTH + TTS_KOKORO_STYLE);
-        style_map(PATH("/encoder/predictor/text_encoder/lstms.%d", 2 * i + 1), WIDTH);
+        lstm(PATH("/encoder/predictor/text_encoder/lstms.%d", 2 * i),
+             widths.block + TTS_KOKORO_STYLE);
+        style_map(PATH("/encoder/predictor/text_encoder/lstms.%d", 2 * i + 1), widths.block);
     }
-    lstm("/encoder/predictor/lstm", WIDTH + TTS_KOKORO_STYLE);
+    lstm("/encoder/predictor/lstm", widths.block + TTS_KOKORO_STYLE);
     /* A duration is the sum of the bins' sigmoids, which this bias brings to about 2. */
-    linear("/encoder/predictor/duration_proj/linear_layer", WIDTH, DURATION_BINS, -3.1f);
-    lstm("/encoder/shared", WIDTH + TTS_KOKORO_STYLE);
+    linear("/encoder/predictor/duration_proj/linear_layer", widths.block, DURATION_BINS, -3.1f);
+    lstm("/encoder/shared", widths.block + TTS_KOKORO_STYLE);
     contour("F0", 150, 15);
     contour("N", 6, 0.5f);
 }
 
 static void decoder(void)
 {
-    table("/encoder/text_encoder/embedding", NSYMBOLS, WIDTH);
+    table("/encoder/text_encoder/embedding", NSYMBOLS, widths.block);
     for (int i = 0; i < 3; i++) {
-        convolution((struct convolution){PATH("/encoder/text_encoder/cnn.%d/cnn.%d.0", i, i), WIDTH,
-                                         WIDTH, .ntaps = 5});
-        norm(PATH("/encoder/text_encoder/cnn.%d/cnn.%d.1", i, i), WIDTH);
+        convolution((struct convolution){PATH("/encoder/text_encoder/cnn.%d/cnn.%d.0", i, i),
+                                         widths.block, widths.block, .ntaps = 5});
+        norm(PATH("/encoder/text_encoder/cnn.%d/cnn.%d.1", i, i), widths.block);
     }
-    lstm("/encoder/text_encoder/lstm", WIDTH);
-    convolution((struct convolution){DECODER "/asr_res/asr_res.0", WIDTH, TEXT_IN, .ntaps = 1});
+    lstm("/encoder/text_encoder/lstm", widths.block);
+    convolution((struct convolution){DECODER "/asr_res/asr_res.0", widths.block, widths.text_in,
+                                     .ntaps = 1});
     /* The two further inputs of each block are the pitch and the energy. */
-    block(DECODER "/encode", WIDTH + 2, WIDTH, false);
+    block(DECODER "/encode", widths.block + 2, widths.block, false);
     for (int i = 0; i < 3; i++)
-        block(PATH(DECODER "/decode.%d", i), WIDTH + TEXT_IN + 2, WIDTH, false);
-    block(DECODER "/decode.3", WIDTH + TEXT_IN + 2, TTS_KOKORO_FEATURES, true);
+        block(PATH(DECODER "/decode.%d", i), widths.block + widths.text_in + 2, widths.block,
+              false);
+    block(DECODER "/decode.3", widths.block + widths.text_in + 2, widths.features, true);
 }
 
 static void snake_block(const char *module, int64_t width, int64_t ntaps)
@@ -275,9 +283,10 @@ static void snake_block(const char *module, int64_t width, int64_t ntaps)
 
 static void generator(void)
 {
-    static const struct {
+    const struct {
         int64_t nin, nout, stride, source_stride, source_taps, source_block_taps;
-    } stages[] = {{TTS_KOKORO_FEATURES, 32, 10, 6, 12, 7}, {32, 16, 6, 1, 1, 11}};
+    } stages[] = {{widths.features, widths.generator[0], 10, 6, 12, 7},
+                  {widths.generator[0], widths.generator[1], 6, 1, 1, 11}};
     linear(GENERATOR "/m_source/l_linear", 9, 1, 0);
     for (int i = 0; i < 2; i++) {
         int64_t nin = stages[i].nin, width = stages[i].nout, stride = stages[i].stride;
@@ -332,6 +341,15 @@ static void save_voice(const char *path)
 int main(int argc, char **argv)
 {
     random_state = argc > 1 ? strtoull(argv[1], NULL, 10) : 1;
+    int64_t divisor = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
+    require(divisor >= 1 && divisor <= 16);
+    widths = (struct widths){.embedding = 32 / divisor,
+                             .albert = 64 / divisor,
+                             .lstm = 16 / divisor,
+                             .block = 2 * (16 / divisor),
+                             .text_in = 16 / divisor,
+                             .features = TTS_KOKORO_FEATURES / divisor,
+                             .generator = {32 / divisor, 16 / divisor}};
     albert();
     predictor();
     decoder();
