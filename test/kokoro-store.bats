@@ -244,7 +244,7 @@ start_hub() {
     install_tiny_kokoro
     echo Hello. >book.txt
     render() {
-        tts-book book.txt -o out -v "$1" 2>/dev/null && stat -c '%i %y' out/*.opus
+        tts-book book.txt -o out -v "$1" 2>/dev/null && stat -c '%i %y' out/*.wav
     }
     render af_test+bm_test >first
     agree first <(render 'af_test(2)+bm_test(2)')

@@ -12,7 +12,7 @@ enum tts_status tts_installer_check_runs(const struct tts_voice *voice, struct t
 {
     for (size_t i = 0; i < voice->nnets; i++) {
         const struct tts_model *model = tts_model_find(voice->nets[i]->name);
-        const struct tts_vocoder *vocoder = tts_vocoder_find(voice->nets[i]->name);
+        const struct tts_vocoder *vocoder = tts_vocoder_find(voice->nets[i]->name, voice->space);
         if (!model && !vocoder)
             continue;
         const struct tts_architecture *part = model ? &model->architecture : &vocoder->architecture;

@@ -45,8 +45,9 @@ enum tts_status tts_installer_add_kokoro_model(const char *name, const struct tt
 {
     char path[TTS_PATH_MAX];
     TTS_TRY(tts_store_own_file(path, TTS_KOKORO_MODEL_FILE, err));
-    struct tts_voice old = {0}, model = {TTS_KOKORO_MODEL, .rate_hz = TTS_KOKORO_RATE_HZ,
-                                         .hop = TTS_KOKORO_HOP, .width = TTS_KOKORO_WIDTH};
+    struct tts_voice old = {0}, model = {TTS_KOKORO_MODEL, .space = TTS_KOKORO_SPACE,
+                                         .rate_hz = TTS_KOKORO_RATE_HZ, .hop = TTS_KOKORO_HOP,
+                                         .width = TTS_KOKORO_WIDTH};
     open_model(&old, path);
     enum tts_status status = convert_model(&model, onnx, tokenizer, err);
     if (status == TTS_OK)
