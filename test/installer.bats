@@ -44,20 +44,13 @@ serve() {
     eventually answers
 }
 
-# refused PATTERN ARGUMENT...: and nothing in the store has changed
-refused() {
-    before=$(find data -type f -exec cksum {} + 2>/dev/null || true)
-    fails 1 "$1" tts-voice "${@:2}"
-    same "stored: $(find data -type f -exec cksum {} + 2>/dev/null || true)" "stored: $before"
-}
-
 @test "get installs a voice and shows its licence; list and remove follow it" {
     serve
     same "$(tts-voice get "$NAME")" "installed: $NAME"$'\n''licence: CC0  [31m'
     agree <(tts-say -v "$NAME" --raw Hello) <(tts-say -v "$OLD" --raw Hello)
     same "$(tts-voice list | grep "^$NAME" | cut -f 4)" installed
     tts-voice remove "$NAME"
-    same "$(tts-voice list pt)" "$NAME"$'\tpt-PT\tPortuguese, low, 1 speaker, 0 MB\tavailable'
+    same "$(tts-voice list pt-PT)" "$NAME"$'\tpt-PT\tPortuguese, low, 1 speaker, 0 MB\tavailable'
     same "$(find data cache -type f ! -name '*.voice' ! -name '*.whole' -printf '%f')" piper.tsv
     tts-voice get former | grep -q 'installed: former'
 }
