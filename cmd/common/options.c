@@ -22,6 +22,7 @@ static const struct tts_option own_options[] = {
     // clang-format off
     {"file", 'f', TTS_STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
     {"plain", 0, TTS_FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, NULL, "write no notes after the text"},
+    {"symbols", 0, TTS_FLAG, AT(symbols), FOR_ACOUSTIC, NULL, "print each sentence's symbols, and make no frames"},
     {"output", 'o', TTS_STRING, AT(output), STREAM, "FILE", "write FILE; - is standard output"},
     {"output", 'o', TTS_STRING, AT(output), FOR_BOOK, "PATH", "a folder for the chapters, or one file"},
     {"format", 0, TTS_FORMAT, AT(format), STREAM | FOR_BOOK, "NAME", "(by extension)"},

@@ -2,6 +2,7 @@
 #include "g2p/respell.h"
 
 #include "base/utf8.h"
+#include "stream/ipa.h"
 #include "text/lexicon.h"
 #include "voice/choose.h"
 
@@ -21,10 +22,7 @@ struct respeller {
 
 static const char *marks_begin(const struct item *item)
 {
-    const char *at = item->words_end;
-    while (at > item->words && tts_is_any(at[-1], ",;:.!?\"')"))
-        at--;
-    return at;
+    return tts_before_marks(item->words, item->words_end, TTS_TRAILING_MARKS "\"'");
 }
 
 /* Returns what is left of the text, which has more words than its notes if it was edited. */
@@ -70,13 +68,16 @@ static const struct item *replace(struct respeller *r, const char *language,
                                         ? tts_lexicon_match(r->stage.setup->lexicon, language, &at)
                                         : NULL;
     bool possessive = tts_skip(&at, "'s") || tts_skip(&at, "’s");
-    if (!entry || at[strspn(at, ",;:.!?\"')")] != ' ')
+    if (!entry || *tts_past_marks(at, at + strcspn(at, " "), TTS_TRAILING_MARKS "\"'") != ' ')
         return NULL;
     struct tts_source source = first->source;
     source.nwords = 1;
     for (const char *said = entry->said; (said = strchr(said, ' ')); said++)
         source.nwords++;
-    tts_buffer_format(&r->line, entry->ipa ? " [[%s]]%s" : " %s%s", entry->said,
+    const char *openers = first->words + strspn(first->words, " "),
+               *word = tts_past_marks(openers, first->words_end, TTS_OPENING_MARKS);
+    tts_buffer_format(&r->line, " %.*s", (int)(word - openers), openers);
+    tts_buffer_format(&r->line, entry->ipa ? "[[%s]]%s" : "%s%s", entry->said,
                       possessive ? "'s" : "");
     tts_line_add_source(&r->sources, &source);
     const struct item *last = first;

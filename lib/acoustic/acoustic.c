@@ -54,6 +54,7 @@ static enum tts_status load(struct loader *l, const struct tts_voice *voice, str
         memcpy(l->first_voice, voice->asked, sizeof l->first_voice);
     bool first_voice = strcmp(voice->asked, l->first_voice) == 0;
     const struct tts_net *net;
+    TTS_TRY(tts_spelling_check(voice, err));
     TTS_TRY(choose_speed(&choice->speed, voice, options, err));
     enum tts_status status = tts_voice_net(voice, voice->models, options->model, &net, err);
     if (status != TTS_OK && !first_voice)
@@ -113,7 +114,9 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     if (line.own_voice[0])
         TTS_TRY(begin_stream(l, line.voice));
     TTS_TRY(follow_voice(l, &line));
-    return tts_symbols_read(&l->symbols, l->choice.network->layers, &line, &stage->error);
+    struct tts_spelling spelling = tts_spelling_of(l->current.voice, line.language);
+    return tts_symbols_read(&l->symbols, l->choice.network->layers, &spelling, &line,
+                            &stage->error);
 }
 
 static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)

@@ -10,5 +10,7 @@
 extern const struct tts_stage_ops tts_acoustic_loader;
 /* Turns one such sentence into frames. */
 extern const struct tts_stage_ops tts_acoustic_runner;
+/* Writes one such sentence to standard output, as a line of text. */
+extern const struct tts_stage_ops tts_symbol_writer;
 
 #endif

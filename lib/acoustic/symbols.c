@@ -22,38 +22,61 @@ static size_t nsymbols(const struct tts_symbols *s)
     return s->all.size / sizeof(struct symbol);
 }
 
+/* The most marks that a model is given on one side of a word. */
+enum { MARKS_MAX = 4 };
+
 /* A line on its way to symbols. */
 struct reading {
     struct tts_symbols *s;
     const struct tts_alphabet *alphabet;
-    bool parted;            /* a space is due before the next sound */
-    enum boundary boundary; /* of that space */
-    size_t sound_begin;     /* where this source word begins, or SIZE_MAX */
-    size_t sound_end;       /* the count of symbols up to the last sound */
+    const struct tts_spelling *spelling;
+    bool parted;                 /* a space is due before the next sound */
+    enum boundary boundary;      /* of that space */
+    uint16_t openers[MARKS_MAX]; /* quotes and brackets that are due after it */
+    size_t nopeners;
+    size_t sound_begin; /* where this source word begins, or SIZE_MAX */
+    size_t sound_end;   /* the count of symbols up to the last sound */
 };
 
-/* As in training, punctuation is a single mark straight after a sound, and spaces are single. */
-static void put(struct reading *reading, struct symbol symbol, int32_t c)
+static void append(struct tts_symbols *s, uint16_t id, enum boundary boundary)
+{
+    tts_buffer_add(&s->all, &(struct symbol){id, (uint16_t)boundary}, sizeof(struct symbol));
+}
+
+static enum boundary boundary_at(int32_t mark)
+{
+    if (tts_is_among(mark, ".!?"))
+        return AT_STOP;
+    if (tts_is_among(mark, ";:—"))
+        return AT_COLON;
+    return tts_is_among(mark, ",…()") ? AT_COMMA : AT_SPACE;
+}
+
+/* As in training, punctuation comes straight after a sound, and most voices have a single mark. */
+static void put_mark(struct reading *reading, uint16_t id, int32_t mark)
+{
+    size_t nmarks = nsymbols(reading->s) - reading->sound_end;
+    if (!reading->sound_end || nmarks >= (reading->spelling->all_punctuation ? MARKS_MAX : 1))
+        return;
+    append(reading->s, id, NO_BOUNDARY);
+    reading->boundary = nmarks ? TTS_MAX(reading->boundary, boundary_at(mark)) : boundary_at(mark);
+}
+
+/* As in training, spaces are single. */
+static void put_sound(struct reading *reading, uint16_t id)
 {
     struct tts_symbols *s = reading->s;
-    bool mark = tts_is_any(c, TTS_PUNCTUATION_SYMBOLS),
-         after_sound = reading->sound_end == nsymbols(s);
-    if (mark && (!reading->sound_end || !after_sound))
-        return;
     /* The model gives a word's first moments to the space before it. */
-    if (!mark)
-        reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(s));
-    if (!mark && reading->sound_end && (reading->parted || !after_sound))
-        tts_buffer_add(&s->all, &(struct symbol){reading->alphabet->space, reading->boundary},
-                       sizeof symbol);
-    tts_buffer_add(&s->all, &symbol, sizeof symbol);
-    reading->boundary = !mark                 ? AT_SPACE
-                        : c == ','            ? AT_COMMA
-                        : tts_is_any(c, ";:") ? AT_COLON
-                                              : AT_STOP;
+    reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(s));
+    if (reading->sound_end && (reading->parted || reading->sound_end < nsymbols(s)))
+        append(s, reading->alphabet->space, reading->boundary);
+    for (size_t i = 0; i < reading->nopeners; i++)
+        append(s, reading->openers[i], NO_BOUNDARY);
+    append(s, id, NO_BOUNDARY);
+    reading->nopeners = 0;
+    reading->boundary = AT_SPACE;
     reading->parted = false;
-    if (!mark)
-        reading->sound_end = nsymbols(s);
+    reading->sound_end = nsymbols(s);
 }
 
 /* Returns how many parts it has, or 0 if it is whole. */
@@ -66,15 +89,19 @@ static size_t decompose(int32_t c, int32_t parts[4])
 
 static bool add_symbol(struct reading *reading, int32_t c, int32_t next)
 {
-    struct symbol symbol = {0};
+    uint16_t id;
     int32_t parts[4];
     size_t count = decompose(c, parts), nfound = 0;
     /* Voices are trained on decomposed IPA, even those that have a symbol for the whole. */
-    while (nfound < count && tts_alphabet_find(reading->alphabet, parts[nfound], &symbol.id))
+    while (nfound < count && tts_alphabet_find(reading->alphabet, parts[nfound], &id))
         nfound++;
     bool in_parts = count && nfound == count;
-    if (!in_parts && c != '^' && c != '$' && tts_alphabet_find(reading->alphabet, c, &symbol.id)) {
-        put(reading, symbol, c);
+    if (!in_parts && c != '^' && c != '$' && tts_alphabet_find(reading->alphabet, c, &id)) {
+        /* Inside a word that has been respelt, a stop is part of a sound's name. */
+        if (tts_is_any(c, TTS_PUNCTUATION_SYMBOLS) && !(reading->spelling->accent && c == '.'))
+            put_mark(reading, id, c);
+        else
+            put_sound(reading, id);
         return true;
     }
     const char *stand_in = in_parts ? NULL : tts_nearest_symbols(c, next);
@@ -90,6 +117,67 @@ static bool add_symbol(struct reading *reading, int32_t c, int32_t next)
     return known;
 }
 
+/* False unless the voice was trained on that quote, bracket, dash or ellipsis. Piper's voices list
+ * brackets that they never met, so the alphabet alone does not tell. */
+static bool find_rare_mark(const struct reading *reading, int32_t mark, uint16_t *id)
+{
+    return reading->spelling->all_punctuation && tts_alphabet_find(reading->alphabet, mark, id);
+}
+
+/* For a voice that has no brackets, an aside is set off by commas. */
+static void add_opener(struct reading *reading, int32_t mark)
+{
+    uint16_t id;
+    if (!find_rare_mark(reading, mark, &id)) {
+        if (mark == '(' && nsymbols(reading->s) == reading->sound_end)
+            add_symbol(reading, ',', 0);
+    } else if (reading->nopeners < MARKS_MAX) {
+        reading->openers[reading->nopeners++] = id;
+        reading->boundary = TTS_MAX(reading->boundary, boundary_at(mark));
+    }
+}
+
+/* `end` is that of the word's marks. */
+static void add_trailing_mark(struct reading *reading, const char **at, const char *end)
+{
+    int32_t mark = tts_utf8_next(at);
+    uint16_t id;
+    bool usual = tts_is_any(mark, TTS_PUNCTUATION_SYMBOLS);
+    if (usual ? tts_alphabet_find(reading->alphabet, mark, &id)
+              : find_rare_mark(reading, mark, &id))
+        put_mark(reading, id, mark);
+    else if (mark == ')' && tts_past_marks(*at, end, TTS_CLOSING_MARKS) == end)
+        add_symbol(reading, ',', 0);
+    else if (tts_is_among(mark, "—…"))
+        add_symbol(reading, tts_first_char(tts_nearest_symbols(mark, 0)), 0);
+}
+
+static enum tts_status add_sounds(struct reading *reading, const struct tts_line *line,
+                                  const char *at, const char *end, struct tts_error *err)
+{
+    if (reading->spelling->accent) {
+        struct tts_buffer *spelt = &reading->s->spelt;
+        tts_buffer_cut(spelt, 0);
+        tts_buffer_add(spelt, at, (size_t)(end - at));
+        tts_spelling_apply(reading->spelling, spelt, &reading->s->scratch);
+        if (spelt->failed)
+            return TTS_NO_MEMORY(err);
+        at = tts_buffer_text(spelt);
+        end = at + spelt->size;
+    }
+    while (at < end) {
+        const char *first = at;
+        int32_t c = tts_utf8_next(&at);
+        if (!add_symbol(reading, c, tts_first_char(at)))
+            return TTS_FAIL(err,
+                            "line %llu: the voice has no symbol like '%.*s' (U+%04X); "
+                            "the input must be IPA, such as tts-g2p writes",
+                            (unsigned long long)line->number, (int)(at - first), first,
+                            (unsigned)c);
+    }
+    return TTS_OK;
+}
+
 /* Adds the next word of the text, or gives TTS_END. */
 static enum tts_status add_word(struct reading *reading, const struct tts_line *line,
                                 const char **at, struct tts_error *err)
@@ -98,18 +186,21 @@ static enum tts_status add_word(struct reading *reading, const struct tts_line *
     if (!word)
         return TTS_END;
     bool tied = word - before == sizeof TTS_TIE - 1 && *before == TTS_TIE[0];
-    if (!tied)
+    if (!tied || reading->spelling->parts_words)
         reading->parted = true;
-    while (word < *at) {
-        const char *first = word;
-        int32_t c = tts_utf8_next(&word);
-        if (!add_symbol(reading, c, tts_first_char(word)))
-            return TTS_FAIL(err,
-                            "line %llu: the voice has no symbol like '%.*s' (U+%04X); "
-                            "the input must be IPA, such as tts-g2p writes",
-                            (unsigned long long)line->number, (int)(word - first), first,
-                            (unsigned)c);
-    }
+    const char *sounds = tts_past_marks(word, *at, TTS_OPENING_MARKS),
+               *marks = tts_before_marks(sounds, *at, TTS_TRAILING_MARKS);
+    /* Dictionaries put brackets round a sound that may be left out, as in (h)wɪtʃ and fɑː(ɹ). */
+    size_t size = (size_t)(marks - sounds);
+    if (sounds > word && sounds[-1] == '(' && memchr(sounds, ')', size))
+        sounds--;
+    else if (marks < *at && *marks == ')' && memchr(sounds, '(', size))
+        marks++;
+    while (word < sounds)
+        add_opener(reading, tts_utf8_next(&word));
+    TTS_TRY(add_sounds(reading, line, sounds, marks, err));
+    while (marks < *at)
+        add_trailing_mark(reading, &marks, *at);
     return TTS_OK;
 }
 
@@ -126,7 +217,8 @@ static void add_change(struct tts_symbols *s, struct tts_prosody prosody)
 }
 
 enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabet *alphabet,
-                                 struct tts_line *line, struct tts_error *err)
+                                 const struct tts_spelling *spelling, struct tts_line *line,
+                                 struct tts_error *err)
 {
     /* A line with nothing to do leaves its pause to the next that has none of its own. */
     if (!tts_pause_is_usual(line->pause))
@@ -137,7 +229,7 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
     s->nsymbols_sent = s->nwords_sent = s->nchanges_sent = 0;
     s->prosody = TTS_USUAL_PROSODY;
 
-    struct reading reading = {s, alphabet, .boundary = AT_SPACE};
+    struct reading reading = {s, alphabet, spelling, .boundary = AT_SPACE};
     const char *at = line->text;
     enum tts_status status = TTS_OK;
     bool has_marks = false;
@@ -293,4 +385,6 @@ void tts_symbols_free(struct tts_symbols *s)
     tts_buffer_free(&s->all);
     tts_buffer_free(&s->words);
     tts_buffer_free(&s->changes);
+    tts_buffer_free(&s->spelt);
+    tts_buffer_free(&s->scratch);
 }

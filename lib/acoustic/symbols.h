@@ -4,12 +4,14 @@
 
 #include "acoustic/alphabet.h"
 #include "stream/line.h"
+#include "voice/spelling.h"
 
 /* One line, as symbols. A new one is all zero, but for the usual pause. */
 struct tts_symbols {
     struct tts_buffer all;     /* struct symbol */
     struct tts_buffer words;   /* struct word */
     struct tts_buffer changes; /* struct tts_prosody_change, each at a later symbol than the last */
+    struct tts_buffer spelt, scratch; /* the word in hand */
     size_t nsymbols_sent, nwords_sent, nchanges_sent;
     bool silence_due;           /* the line has no sounds, but has marks or a pause in seconds */
     struct tts_prosody prosody; /* at the first symbol not sent */
@@ -18,7 +20,8 @@ struct tts_symbols {
 
 /* Borrows the line's spellings. A symbol that the voice lacks becomes the nearest that it has. */
 enum tts_status tts_symbols_read(struct tts_symbols *symbols, const struct tts_alphabet *alphabet,
-                                 struct tts_line *line, struct tts_error *err);
+                                 const struct tts_spelling *spelling, struct tts_line *line,
+                                 struct tts_error *err);
 bool tts_symbols_have_sentence(const struct tts_symbols *symbols);
 /* Emits the next sentence: any PAUSE, each PROSODY, WORD and MARK, and SYMBOLS. Without
  * `varies_prosody`, a change of prosody begins a sentence. */

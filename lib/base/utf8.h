@@ -70,6 +70,15 @@ static inline bool tts_is_any(int32_t c, const char *set)
     return c > 0 && c < 0x80 && strchr(set, c);
 }
 
+/* The same, for a set of any characters. */
+static inline bool tts_is_among(int32_t c, const char *set)
+{
+    while (*set)
+        if (tts_utf8_next(&set) == c)
+            return true;
+    return false;
+}
+
 static inline bool tts_is_digit(int32_t c)
 {
     return c >= '0' && c <= '9';

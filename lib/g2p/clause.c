@@ -47,12 +47,19 @@ enum tts_status tts_clause_add(struct tts_clause *c, const char *word, size_t si
         return TTS_OK;
     }
     tts_buffer_cut(&c->alone, 0);
-    TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, word, size, &c->alone, err));
+    TTS_TRY(tts_espeak_phonemes(c->accent, c->notation, word, size, &c->alone, err));
     if (c->alone.size)
         tts_clause_add_ipa(c, c->alone.data);
     else
         add_text(c, "", 0);
     return TTS_OK;
+}
+
+void tts_clause_enclose(struct tts_clause *c, const struct tts_enclosure *enclosure)
+{
+    c->enclosures[c->nwords] = *enclosure;
+    if (*enclosure->before || *enclosure->after)
+        c->has_enclosures = true;
 }
 
 static size_t begin_of(const size_t *ends, size_t i)
@@ -73,8 +80,8 @@ static uint32_t count_words(const char *text, size_t size)
 static enum tts_status run_espeak(struct tts_clause *c, uint32_t *counts, bool align,
                                   struct tts_error *err)
 {
-    TTS_TRY(
-        tts_espeak_phonemes(c->accent, c->marks, c->text.data, c->text.size - 1, &c->spoken, err));
+    TTS_TRY(tts_espeak_phonemes(c->accent, c->notation, c->text.data, c->text.size - 1, &c->spoken,
+                                err));
     uint32_t nspoken = count_words(tts_buffer_text(&c->spoken), c->spoken.size);
     if (!align || c->nwords == 1 || (!c->irregular && nspoken == c->nwords)) {
         for (size_t i = 0; i < c->nwords; i++)
@@ -89,7 +96,7 @@ static enum tts_status run_espeak(struct tts_clause *c, uint32_t *counts, bool a
         if (i)
             tts_buffer_char(&c->alone, TTS_WORD_BREAK);
         size_t begin = begin_of(c->ends, i);
-        TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, c->text.data + begin,
+        TTS_TRY(tts_espeak_phonemes(c->accent, c->notation, c->text.data + begin,
                                     c->ends[i] - begin - 1, &c->alone, err));
     }
     tts_align(&c->aligned, counts, c->nwords, tts_buffer_text(&c->spoken),
@@ -113,11 +120,21 @@ static enum tts_status run_cnn(struct tts_clause *c, uint32_t *counts, struct tt
         if (size)
             tts_buffer_add(&c->aligned, gap, (size_t)(at - gap));
         if (size && at == word) /* no word may go unspoken */
-            TTS_TRY(tts_espeak_phonemes(c->accent, c->marks, c->text.data + begin, size,
+            TTS_TRY(tts_espeak_phonemes(c->accent, c->notation, c->text.data + begin, size,
                                         &c->aligned, err));
         counts[i] = count_words(tts_buffer_text(&c->aligned) + before, c->aligned.size - before);
     }
     return TTS_OK;
+}
+
+/* Begins a word of IPA with what parts it from the last, and with its opening marks. */
+static void begin_word(struct tts_buffer *out, bool tied, bool with_ties, const char *openers)
+{
+    if (tied && with_ties)
+        tts_buffer_string(out, TTS_TIE);
+    else if (!tied && out->size)
+        tts_buffer_string(out, " ");
+    tts_buffer_string(out, openers);
 }
 
 /* Copies the engine's IPA, with what is given in place of the placeholders'. */
@@ -128,21 +145,25 @@ static void splice(const struct tts_clause *c, const uint32_t *shares, struct tt
     bool parted = true; /* the next word cannot be tied to the last */
     for (size_t i = 0; i < c->nwords; i++) {
         size_t begin = begin_of(c->given_ends, i), ngiven = c->given_ends[i] - begin;
+        const struct tts_enclosure *enclosure = &c->enclosures[i];
+        if (*enclosure->before)
+            parted = true;
         for (uint32_t n = 0; n < shares[i]; n++) {
             bool tied = !parted && *at == TTS_TIE[0];
             const char *word = tts_line_next_word(&at, end);
             if (ngiven || !word)
                 continue;
-            if (tied && counts)
-                tts_buffer_string(out, TTS_TIE);
-            else if (!tied && out->size)
-                tts_buffer_string(out, " ");
+            begin_word(out, tied, counts, n ? "" : enclosure->before);
             tts_buffer_add(out, word, (size_t)(at - word));
-            parted = false;
+            parted = c->parts_words;
         }
         if (ngiven) {
-            tts_buffer_string(out, out->size ? " " : "");
+            begin_word(out, false, false, enclosure->before);
             tts_buffer_add(out, c->given.data + begin, ngiven);
+            parted = true;
+        }
+        if (*enclosure->after && out->size) {
+            tts_buffer_string(out, enclosure->after);
             parted = true;
         }
         if (counts)
@@ -158,16 +179,17 @@ enum tts_status tts_clause_say(struct tts_clause *c, struct tts_buffer *out, uin
     tts_buffer_cut(&c->aligned, 0);
     if (c->text.failed || c->given.failed)
         return TTS_NO_MEMORY(err);
+    bool align = counts || c->given.size || c->parts_words || c->has_enclosures;
     if (c->text.size > c->nwords)
-        TTS_TRY(c->cnn ? run_cnn(c, shares, err)
-                       : run_espeak(c, shares, counts || c->given.size, err));
+        TTS_TRY(c->cnn ? run_cnn(c, shares, err) : run_espeak(c, shares, align, err));
     if (c->spoken.failed || c->aligned.failed)
         return TTS_NO_MEMORY(err);
     splice(c, shares, out, counts);
     tts_buffer_cut(&c->text, 0);
     tts_buffer_cut(&c->given, 0);
+    memset(c->enclosures, 0, c->nwords * sizeof *c->enclosures);
     c->nwords = 0;
-    c->irregular = false;
+    c->irregular = c->has_enclosures = false;
     return TTS_OK;
 }
 

@@ -35,8 +35,8 @@
 #include "base/sandbox.h"
 #include "base/system.h"
 #include "base/utf8.h"
-#include "g2p/espeak_ipa.h"
 #include "g2p/espeak_limits.h"
+#include "stream/ipa.h"
 
 #define SHARED_ESPEAK "/libespeak-ng.so"
 
@@ -64,7 +64,7 @@ static struct {
 
     /* These last for one call. */
     bool in_sandbox;
-    const char *marks;
+    struct tts_notation notation;
     struct tts_buffer written; /* by espeak-ng, for the last text */
     struct tts_error fault;    /* empty unless the sandbox could not be run */
 } espeak = {.lock = PTHREAD_MUTEX_INITIALIZER};
@@ -121,13 +121,13 @@ static enum tts_status start(struct tts_error *err)
 }
 
 /* Leaves the reply empty if it fails, and otherwise puts a space after each clause. */
-static void write_phonemes(const void *text, size_t size, struct tts_buffer *reply)
+static void write_in_mode(int mode, const void *text, size_t size, struct tts_buffer *reply)
 {
     /* espeak-ng reads a little before and after some words. */
     char copy[TTS_ESPEAK_TEXT_MAX + 8] = {0};
     memcpy(copy, text, size);
     for (const void *at = copy; at;) {
-        const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, espeakPHONEMES_IPA);
+        const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, mode);
         if (!ipa) { /* and it has not moved on */
             tts_buffer_cut(reply, 0);
             return;
@@ -135,6 +135,17 @@ static void write_phonemes(const void *text, size_t size, struct tts_buffer *rep
         tts_buffer_string(reply, ipa);
         tts_buffer_string(reply, " ");
     }
+}
+
+static void write_phonemes(const void *text, size_t size, struct tts_buffer *reply)
+{
+    write_in_mode(espeakPHONEMES_IPA, text, size, reply);
+}
+
+/* The upper bits of the mode are a character to put between phonemes. */
+static void write_parted_phonemes(const void *text, size_t size, struct tts_buffer *reply)
+{
+    write_in_mode(espeakPHONEMES_IPA | TTS_PHONEME_BREAK_POINT << 8, text, size, reply);
 }
 
 /* False if it crashed. */
@@ -154,12 +165,16 @@ static bool translate(struct tts_buffer *out, size_t begin, const char *text, si
     if (!size)
         return true;
     tts_buffer_cut(&espeak.written, 0);
+    struct tts_notation notation =
+        out == &espeak.trial ? (struct tts_notation){0} : espeak.notation;
+    tts_sandbox_function *function =
+        notation.parts_phonemes ? write_parted_phonemes : write_phonemes;
     if (espeak.in_sandbox)
-        call_in(&espeak.sandbox, write_phonemes, text, size);
+        call_in(&espeak.sandbox, function, text, size);
     else
-        write_phonemes(text, size, &espeak.written);
+        function(text, size, &espeak.written);
     const char *ipa = tts_buffer_text(&espeak.written);
-    tts_espeak_add_ipa(out, begin, ipa, espeak.accent, out == &espeak.trial ? NULL : espeak.marks);
+    tts_espeak_add_ipa(out, begin, ipa, espeak.accent, notation);
     return *ipa && tts_espeak_ipa_fits(ipa);
 }
 
@@ -274,7 +289,7 @@ static bool load_accent(const char *accent)
 /* After a fault a verdict may be wrong, so the next call starts afresh. */
 static enum tts_status end_call(bool starved, struct tts_error *err)
 {
-    espeak.marks = NULL;
+    espeak.notation = (struct tts_notation){0};
     if (starved || espeak.trial.failed || espeak.written.failed)
         tts_error_set(&espeak.fault, "out of memory");
     if (!espeak.fault.message[0])
@@ -444,13 +459,13 @@ static bool is_safe(const char *text, size_t size)
     return tts_language_same(espeak.accent, "en");
 }
 
-static enum tts_status run(const char *accent, const char *marks, const char *text, size_t size,
-                           struct tts_buffer *out, struct tts_error *err, bool as_name)
+static enum tts_status run(const char *accent, struct tts_notation notation, const char *text,
+                           size_t size, struct tts_buffer *out, struct tts_error *err, bool as_name)
 {
     pthread_mutex_lock(&espeak.lock);
     enum tts_status status = choose(accent, err);
     if (status == TTS_OK) {
-        espeak.marks = marks;
+        espeak.notation = notation;
         espeak.in_sandbox = !is_safe(text, size);
         espeak.sandbox_idle = espeak.in_sandbox ? 0 : espeak.sandbox_idle + 1;
         if (espeak.sandbox_idle == SANDBOX_IDLE_MAX)
@@ -465,10 +480,11 @@ static enum tts_status run(const char *accent, const char *marks, const char *te
     return status;
 }
 
-enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
-                                    size_t size, struct tts_buffer *out, struct tts_error *err)
+enum tts_status tts_espeak_phonemes(const char *accent, struct tts_notation notation,
+                                    const char *text, size_t size, struct tts_buffer *out,
+                                    struct tts_error *err)
 {
-    return run(accent, marks, text, size, out, err, false);
+    return run(accent, notation, text, size, out, err, false);
 }
 
 /* Between its commands to begin and to end spelling. Punctuation is kept from its usual meaning by
@@ -480,7 +496,7 @@ void tts_espeak_add_name(struct tts_buffer *text, int32_t c)
     tts_buffer_string(text, " \001Y");
 }
 
-enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c,
+enum tts_status tts_espeak_name(const char *accent, struct tts_notation notation, int32_t c,
                                 struct tts_buffer *out, struct tts_error *err)
 {
     struct tts_buffer text = {0};
@@ -491,7 +507,7 @@ enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c
         tts_buffer_char(&text, c);
     enum tts_status status = text.failed
                                  ? TTS_NO_MEMORY(err)
-                                 : run(accent, marks, text.data, text.size, out, err, latin);
+                                 : run(accent, notation, text.data, text.size, out, err, latin);
     tts_buffer_free(&text);
     return status;
 }

@@ -2,7 +2,7 @@
 #ifndef TTS_G2P_ESPEAK_H
 #define TTS_G2P_ESPEAK_H
 
-#include "base/buffer.h"
+#include "g2p/espeak_ipa.h"
 
 /* These enclose a word in its own notation for phonemes. No line's word can hold the first, and
  * unlike
@@ -17,12 +17,12 @@
 enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
 
 /* Adds the IPA of one clause to out, with one space between words and none at the ends. `text` is
- * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. `marks`
- * is as for tts_espeak_add_ipa. */
-enum tts_status tts_espeak_phonemes(const char *accent, const char *marks, const char *text,
-                                    size_t size, struct tts_buffer *out, struct tts_error *err);
+ * valid UTF-8. The result depends on nothing that came before, and no part of it is lost. */
+enum tts_status tts_espeak_phonemes(const char *accent, struct tts_notation notation,
+                                    const char *text, size_t size, struct tts_buffer *out,
+                                    struct tts_error *err);
 /* The same, for the name of one character. */
-enum tts_status tts_espeak_name(const char *accent, const char *marks, int32_t c,
+enum tts_status tts_espeak_name(const char *accent, struct tts_notation notation, int32_t c,
                                 struct tts_buffer *out, struct tts_error *err);
 
 /* Its own synthesiser. */

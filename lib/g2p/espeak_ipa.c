@@ -4,7 +4,9 @@
 
 #include "base/utf8.h"
 #include "g2p/espeak.h"
+#include "stream/ipa.h"
 #include "stream/line.h"
+#include "voice/spelling.h"
 
 #define TONAL " cmn hak my shn th vi yue "
 
@@ -84,6 +86,11 @@ static void add_word(struct tts_buffer *out, const char *at, const char *end, co
         const char *closing = c == '(' ? memchr(at, ')', (size_t)(end - at)) : NULL;
         if (closing) { /* "(fr)" marks a change of language */
             at = closing + 1;
+        } else if (c == TTS_PHONEME_BREAK_POINT) {
+            int32_t before = out->size ? tts_first_char(tts_utf8_back(out->data + out->size)) : 0;
+            if (tts_spelling_may_join(before, tts_first_char(next)))
+                tts_buffer_char(out, c);
+            at = next;
         } else if (marks && tts_is_any(c, marks)) {
             tts_buffer_char(out, mark_in_line(c));
             at = next;
@@ -102,7 +109,7 @@ static void add_word(struct tts_buffer *out, const char *at, const char *end, co
 }
 
 void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *written,
-                        const char *accent, const char *marks)
+                        const char *accent, struct tts_notation notation)
 {
     for (const char *at = written + strspn(written, " "); *at;) {
         const char *end = at + strcspn(at, " ");
@@ -110,7 +117,7 @@ void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *writte
         if (before > begin)
             tts_buffer_add(out, " ", 1);
         size_t word_begin = out->size;
-        add_word(out, at, end, accent, marks);
+        add_word(out, at, end, accent, notation.marks);
         if (out->size == word_begin)
             tts_buffer_cut(out, before);
         at = end + strspn(end, " ");

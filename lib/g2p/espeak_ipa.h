@@ -4,10 +4,15 @@
 
 #include "base/buffer.h"
 
+/* What a voice needs of espeak-ng's output besides IPA. All zero is nothing. */
+struct tts_notation {
+    const char *marks;   /* ASCII characters that it was trained on; or NULL */
+    bool parts_phonemes; /* TTS_PHONEME_BREAK, where it would take two phonemes for one */
+};
+
 /* Adds the words of `written` to out. Each has a space before it, unless out has only `begin`
- * bytes. The ASCII characters in `marks`, which may be NULL, are kept for a voice that was trained
- * on them. */
+ * bytes. */
 void tts_espeak_add_ipa(struct tts_buffer *out, size_t begin, const char *written,
-                        const char *accent, const char *marks);
+                        const char *accent, struct tts_notation notation);
 
 #endif

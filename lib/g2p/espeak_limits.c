@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "g2p/espeak.h"
+#include "stream/ipa.h"
 
 /* Bytes of text, and characters of IPA. A clause holds 1,000 phonemes, and a word 160 bytes and 200
  * phonemes, of which stresses and pauses take their share. */
@@ -11,7 +12,7 @@ bool tts_espeak_ipa_fits(const char *ipa)
 {
     size_t total = 0, word = 0;
     for (; *ipa && word <= WORD_IPA_MAX; ipa++) {
-        if (!tts_utf8_continues(*ipa)) {
+        if (!tts_utf8_continues(*ipa) && tts_first_char(ipa) != TTS_PHONEME_BREAK_POINT) {
             total++;
             word = *ipa == ' ' ? 0 : word + 1;
         }

@@ -1,16 +1,20 @@
 /* Splits a line into clauses, prepares each word for the engine, and restores the punctuation that
- * the voices were trained on: a comma, colon or semicolon after a clause, and a stop at the end. */
+ * the voices were trained on: a comma, colon or semicolon after a clause, and a stop at the end.
+ * Some voices were trained on quotes, brackets, dashes and ellipses too. */
 #include "g2p/g2p.h"
 
 #include "base/icu.h"
 #include "base/utf8.h"
 #include "g2p/espeak.h"
 #include "g2p/language.h"
+#include "g2p/punctuation.h"
 #include "stream/ipa.h"
 #include "voice/choose.h"
+#include "voice/spelling.h"
 
 struct g2p {
     struct tts_stage stage;
+    bool all_punctuation;
     bool in_ipa;              /* between [[ and ]] */
     struct tts_buffer line;   /* being made */
     struct tts_buffer counts; /* uint32_t: for each word of the input, its words of IPA */
@@ -18,28 +22,6 @@ struct g2p {
     struct tts_clause clause;
     struct tts_line_voice current;
 };
-
-/* Takes the punctuation off the end of a word, and returns the symbol for it, or 0. */
-static char strip_mark(const char *word, const char **end)
-{
-    char mark = 0;
-    while (*end > word) {
-        const char *last = tts_utf8_back(*end);
-        int32_t c = tts_first_char(last);
-        utf8proc_category_t category = utf8proc_category(c);
-        if (c == 0x2026 || (c == '.' && mark == '.'))
-            mark = ','; /* an ellipsis */
-        else if (c == 0x2014)
-            mark = mark ? mark : ';';
-        else if (tts_is_any(c, ",;:.!?"))
-            mark = mark && c != '?' && c != '!' ? mark : (char)c;
-        else if (!tts_is_any(c, "\"'") && category != UTF8PROC_CATEGORY_PE &&
-                 category != UTF8PROC_CATEGORY_PF)
-            break;
-        *end = last;
-    }
-    return mark;
-}
 
 /* Finds the first letter or digit of a word that espeak-ng would pass over in silence; or 0. */
 static enum tts_status find_unspoken(struct g2p *g, const char *word, const char *end,
@@ -58,8 +40,8 @@ static enum tts_status find_unspoken(struct g2p *g, const char *word, const char
     }
     tts_buffer_cut(&g->trial, 0);
     if (*first)
-        TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.marks, word, (size_t)(end - word),
-                                    &g->trial, &g->stage.error));
+        TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.notation, word,
+                                    (size_t)(end - word), &g->trial, &g->stage.error));
     *first = g->trial.size ? 0 : *first;
     return TTS_OK;
 }
@@ -97,9 +79,13 @@ static enum tts_status prepare_word(struct g2p *g, const struct tts_line *line, 
     return TTS_OK;
 }
 
-static void add_typed_ipa(struct tts_buffer *out, int32_t c)
+static void add_typed_ipa(struct g2p *g, int32_t c, int32_t next)
 {
-    if (c == '\'')
+    struct tts_buffer *out = &g->word;
+    if (c == '.' && g->clause.notation.parts_phonemes && out->size &&
+        tts_spelling_may_join(tts_first_char(tts_utf8_back(out->data + out->size)), next))
+        tts_buffer_string(out, TTS_PHONEME_BREAK);
+    else if (c == '\'')
         tts_buffer_string(out, TTS_PRIMARY_STRESS);
     else if (c == ',')
         tts_buffer_string(out, TTS_SECONDARY_STRESS);
@@ -115,8 +101,10 @@ static const char *read_ipa(struct g2p *g, const char *at, const char *end)
 {
     g->in_ipa = true;
     while (at < end && g->in_ipa) {
-        if (strncmp(at, "]]", 2) != 0)
-            add_typed_ipa(&g->word, tts_utf8_next(&at));
+        if (strncmp(at, "]]", 2) != 0) {
+            int32_t c = tts_utf8_next(&at);
+            add_typed_ipa(g, c, tts_first_char(at));
+        }
         g->in_ipa = !tts_skip(&at, "]]");
     }
     if (at < end && g->clause.language->read_possessive)
@@ -124,30 +112,51 @@ static const char *read_ipa(struct g2p *g, const char *at, const char *end)
     return at;
 }
 
-/* Sets *mark to the symbol for the punctuation after it, or to 0. */
+static bool begins_ipa(const struct g2p *g, const struct tts_line *line, const char **at)
+{
+    return (line->inline_ipa || g->stage.setup->options.inline_ipa) && tts_skip(at, "[[");
+}
+
+/* For a voice that has no opening marks, they are left to espeak-ng, unless they hide a word that
+ * is in one of our own notations. */
+static const char *strip_openers(const struct g2p *g, const struct tts_line *line, const char *word,
+                                 const char *end, struct tts_word_marks *marks)
+{
+    if (g->in_ipa)
+        return word;
+    if (g->all_punctuation)
+        return tts_strip_openers(word, end, marks);
+    const char *bare = tts_past_marks(word, end, TTS_OPENING_MARKS), *at = bare;
+    bool ours = begins_ipa(g, line, &at) || tts_skip(&at, TTS_NAME_OPEN) ||
+                tts_skip(&at, TTS_PRIMARY_STRESS);
+    return ours ? bare : word;
+}
+
+/* Fills in `marks`, which is all zero. */
 static enum tts_status add_word(struct g2p *g, const struct tts_line *line, const char *word,
-                                const char *end, char *mark)
+                                const char *end, struct tts_word_marks *marks)
 {
     struct tts_error *err = &g->stage.error;
+    word = strip_openers(g, line, word, end, marks);
     const char *at = word;
     tts_buffer_cut(&g->word, 0);
     int32_t named = tts_skip(&at, TTS_NAME_OPEN) && at < end ? tts_utf8_next(&at) : 0;
-    if (g->in_ipa ||
-        ((line->inline_ipa || g->stage.setup->options.inline_ipa) && tts_skip(&word, "[["))) {
+    if (g->in_ipa || begins_ipa(g, line, &word)) {
         word = read_ipa(g, word, end);
     } else if (named && tts_skip(&at, TTS_NAME_CLOSE)) {
-        TTS_TRY(tts_espeak_name(g->clause.accent, g->clause.marks, named, &g->word, err));
+        TTS_TRY(tts_espeak_name(g->clause.accent, g->clause.notation, named, &g->word, err));
         word = g->word.size ? at : word + strlen(TTS_NAME_OPEN);
     }
-    *mark = strip_mark(word, &end);
+    end = tts_strip_ending(word, end, g->all_punctuation, marks);
+    tts_clause_enclose(&g->clause, &marks->enclosure);
     if (!g->word.size && tts_has_marked_stress(word, end)) {
         TTS_TRY(tts_syllables_say(&g->clause, word, end, &g->word, err));
         word = end;
     }
     if (g->word.size && word < end) { /* letters that follow with no space */
         tts_buffer_cut(&g->trial, 0);
-        TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.marks, word, (size_t)(end - word),
-                                    &g->trial, err));
+        TTS_TRY(tts_espeak_phonemes(g->clause.accent, g->clause.notation, word,
+                                    (size_t)(end - word), &g->trial, err));
         tts_buffer_format(&g->word, g->trial.size ? " %s" : "%s", tts_buffer_text(&g->trial));
     }
     if (g->word.size) {
@@ -165,9 +174,10 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
     struct tts_error *err = &g->stage.error;
     const char *at = line->text, *word = tts_line_next_word(&at, line->text_end);
     while (word) {
-        char mark = 0;
-        while (word && !mark && g->clause.nwords < TTS_CLAUSE_WORDS_MAX) {
-            TTS_TRY(add_word(g, line, word, at, &mark));
+        struct tts_word_marks marks = {0};
+        while (word && !*marks.ending && g->clause.nwords < TTS_CLAUSE_WORDS_MAX) {
+            marks = (struct tts_word_marks){0};
+            TTS_TRY(add_word(g, line, word, at, &marks));
             word = tts_line_next_word(&at, line->text_end);
         }
         uint32_t *counts =
@@ -175,8 +185,8 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
         if (g->word.failed || g->counts.failed)
             return TTS_NO_MEMORY(err);
         TTS_TRY(tts_clause_say(&g->clause, &g->line, counts, err));
-        if (mark && g->line.size && !tts_is_any(g->line.data[g->line.size - 1], ",;:.!?"))
-            tts_buffer_add(&g->line, &mark, 1);
+        if (g->line.size && !tts_is_any(g->line.data[g->line.size - 1], ",;:.!?"))
+            tts_buffer_string(&g->line, marks.ending);
     }
     if (g->in_ipa)
         return TTS_FAIL(err, "line %llu: IPA was begun with [[, and no ]] ends it",
@@ -228,7 +238,10 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     const char *language = tts_line_language(&line, options, voice);
     const char *accent = choose_accent(voice, language, options->language && !line.own_voice[0]);
     tts_clause_set_accent(&g->clause, accent);
-    g->clause.marks = voice ? voice->marks : NULL;
+    struct tts_spelling spelling = tts_spelling_of(voice, language);
+    g->clause.notation = (struct tts_notation){voice ? voice->marks : NULL, spelling.accent != 0};
+    g->clause.parts_words = spelling.parts_words;
+    g->all_punctuation = spelling.all_punctuation;
 
     tts_buffer_cut(&g->line, 0);
     tts_buffer_cut(&g->counts, 0);

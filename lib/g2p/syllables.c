@@ -65,7 +65,7 @@ enum tts_status tts_syllables_say(const struct tts_clause *clause, const char *w
         const char *listed = listed_ipa(clause->language, at, size);
         tts_buffer_cut(&ipa, 0);
         if (!listed)
-            status = tts_espeak_phonemes(clause->accent, clause->marks, at, size, &ipa, err);
+            status = tts_espeak_phonemes(clause->accent, clause->notation, at, size, &ipa, err);
         add_syllable(out, listed ? listed : tts_buffer_text(&ipa),
                      stressed ? TTS_PRIMARY_STRESS : "", clause->language);
         at = hyphen ? hyphen + 1 : end;

@@ -53,7 +53,7 @@ static const struct {
     {"ˑ", "ː"},
     {"…", ","},
     {"—–", ";"},
-    {"-\"()↑↓↗↘ᵝ¹²³⁴⁵⁶⁷", ""},
+    {"-\"()↑↓↗↘ᵝ¹²³⁴⁵⁶⁷" TTS_QUOTE_OPEN TTS_QUOTE_CLOSE TTS_PHONEME_BREAK, ""},
 };
 
 const char *tts_nearest_symbols(int32_t c, int32_t next)
@@ -61,22 +61,34 @@ const char *tts_nearest_symbols(int32_t c, int32_t next)
     if (c == 'o' && next == 0x28A) /* the American oʊ is the British əʊ */
         return "ə";
     for (size_t i = 0; i < TTS_COUNT(nearest); i++)
-        for (const char *at = nearest[i].sounds; *at;)
-            if (tts_utf8_next(&at) == c)
-                return nearest[i].stand_in;
+        if (tts_is_among(c, nearest[i].sounds))
+            return nearest[i].stand_in;
     bool modifier = c >= 0x2B0 && c <= 0x36F; /* spacing or combining */
     return modifier ? "" : NULL;
 }
 
 bool tts_is_ipa(int32_t c)
 {
-    for (const char *at = "ðŋɐɑɒɔəɛɜɡɪɹʃʊʌʒθ"; *at;)
-        if (tts_utf8_next(&at) == c)
-            return true;
+    if (tts_is_among(c, "ðŋɐɑɒɔəɛɜɡɪɹʃʊʌʒθ"))
+        return true;
     if ((c >= 'a' && c <= 'z') || c == TTS_TIE_POINT || tts_nearest_symbols(c, 0))
         return true;
     /* A letter with accents is taken as that letter. */
     int32_t parts[4];
     utf8proc_ssize_t count = utf8proc_decompose_char(c, parts, 4, UTF8PROC_DECOMPOSE, &(int){0});
     return count > 1 && count <= 4 && tts_is_ipa(parts[0]);
+}
+
+const char *tts_past_marks(const char *word, const char *end, const char *marks)
+{
+    while (word < end && tts_is_among(tts_first_char(word), marks))
+        tts_utf8_next(&word);
+    return word;
+}
+
+const char *tts_before_marks(const char *word, const char *end, const char *marks)
+{
+    while (end > word && tts_is_among(tts_first_char(tts_utf8_back(end)), marks))
+        end = tts_utf8_back(end);
+    return end;
 }

@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "voice/choose.h"
+#include "voice/spelling.h"
+
 /* A sentence that runs on is cut at its next comma after so many tokens, or anywhere after more. */
 enum { LONG_SENTENCE = 120 };
 enum { MARKS_BYTES_MAX = 1 << 18 }; /* that wait for a word */
@@ -74,6 +77,7 @@ static enum tts_status send_line(struct tts_gatherer *g)
     tts_buffer_cut(line, 0);
     tts_buffer_cut(&g->sources, 0);
     g->reading.has_ipa = g->pause_given = false;
+    tts_forget_quotes(&g->reading);
     g->prosody = TTS_USUAL_PROSODY;
     return TTS_OK;
 }
@@ -131,6 +135,8 @@ static enum tts_status take_token(void *self, const struct tts_token *token)
 {
     struct tts_gatherer *g = self;
     struct tts_passage *p = &g->passage;
+    if (p->count && token->closes_quote && !token->spelling_size && tts_passage_attach(p, token))
+        return TTS_OK;
     bool joins = p->count && !g->stage->setup->options.lines;
     if (joins && token->starts_line && tts_rejoin(p, token, g->reading.language)) {
         g->wrapping.wrapped = TTS_MAX(g->wrapping.wrapped, g->wrapping.width);
@@ -173,6 +179,24 @@ static enum tts_status take_line_end(void *self, size_t width)
     return TTS_OK;
 }
 
+static void set_voice(struct tts_gatherer *g, const struct tts_voice *voice)
+{
+    g->reading.all_punctuation = tts_spelling_of(voice, "").all_punctuation;
+    g->tokenizer.keeps_quotes = g->reading.all_punctuation;
+}
+
+/* A voice that cannot be opened is left for the stages that need it to report. */
+static void follow_voice(struct tts_gatherer *g)
+{
+    struct tts_line line = {0};
+    struct tts_line_voice current = {0};
+    snprintf(line.language, sizeof line.language, "%s", g->language);
+    snprintf(line.own_voice, sizeof line.own_voice, "%s", g->own_voice);
+    tts_line_voice_set(&current, g->stage->setup, &line, false, &(struct tts_error){0});
+    set_voice(g, current.voice);
+    tts_cache_put(current.voice);
+}
+
 void tts_gatherer_init(struct tts_gatherer *g, struct tts_stage *stage, const char *language)
 {
     const struct tts_options *options = &stage->setup->options;
@@ -186,6 +210,7 @@ void tts_gatherer_init(struct tts_gatherer *g, struct tts_stage *stage, const ch
                                           TTS_USUAL_PROSODY,
                                           options->spell,
                                           .inline_ipa = options->inline_ipa};
+    set_voice(g, stage->setup->voice);
     g->pause = TTS_USUAL_PAUSE;
     g->prosody = TTS_USUAL_PROSODY;
 }
@@ -213,6 +238,7 @@ enum tts_status tts_gatherer_switch(struct tts_gatherer *g, const char *language
     snprintf(g->language, sizeof g->language, "%s", language);
     snprintf(g->own_voice, sizeof g->own_voice, "%s", own_voice);
     tts_reading_set_language(&g->reading, g->language);
+    follow_voice(g);
     return TTS_OK;
 }
 

@@ -42,6 +42,16 @@ bool tts_passage_extend(struct tts_passage *p, const struct tts_token *token, si
     return true;
 }
 
+bool tts_passage_attach(struct tts_passage *p, const struct tts_token *token)
+{
+    struct tts_token *last = &p->tokens[p->count - 1];
+    if (last->size + token->size > TTS_TOKEN_MAX || last->manner >= TTS_AS_CHARACTER)
+        return false;
+    memcpy(last->text + last->size, token->text, token->size + 1);
+    last->size += token->size;
+    return true;
+}
+
 const char *tts_word_before(const char *at)
 {
     if (!*at || *--at != ' ')

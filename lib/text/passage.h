@@ -19,6 +19,8 @@ void tts_passage_add(struct tts_passage *passage, const struct tts_token *token)
 void tts_passage_drop_last(struct tts_passage *passage);
 /* Adds token to the last one, whose final `ncut` bytes it replaces. False if there is no room. */
 bool tts_passage_extend(struct tts_passage *passage, const struct tts_token *token, size_t ncut);
+/* Adds a token of punctuation to the last one. False if there is no room. */
+bool tts_passage_attach(struct tts_passage *passage, const struct tts_token *token);
 
 /* The functions below inspect the context of a position in the passage's string. */
 

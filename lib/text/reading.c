@@ -37,6 +37,7 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     r->punctuation = TTS_PUNCTUATION_NONE;
     tts_read_passage(r, r->respelling);
     outer.said = r->said;
+    memcpy(outer.openers, r->openers, sizeof outer.openers);
     outer.speller = r->speller;
     outer.failed = r->failed;
     outer.amount = TTS_NO_AMOUNT;

@@ -13,6 +13,7 @@ struct tts_reading {
     const struct tts_language *language;
     const struct tts_lexicon *lexicon;
     enum tts_punctuation punctuation;
+    bool all_punctuation;           /* the voice is to be given quotes and brackets */
     struct tts_passage *respelling; /* these two are made when they are first needed */
     struct tts_speller *speller;
 
@@ -34,6 +35,9 @@ struct tts_reading {
     uint64_t value;          /* the whole part of the last number */
     const char *literal_end; /* the end of the latest address or file name */
     bool ambiguous_letter;   /* the last word was a letter that could be taken for a word */
+    char openers[8];         /* a quote and a bracket, if they are due before the next word */
+    bool in_single_quotes, in_double_quotes;
+    bool bracket_in_word; /* the last bracket opened inside a word, as in "word(s)" */
 };
 
 /* Both borrow the language's tag. Change the language only between passages. */
@@ -69,6 +73,13 @@ const struct tts_symbol *tts_symbol_find(const struct tts_reading *reading, cons
 size_t tts_count_run(const char *text, const char **end);
 /* Whether it only decorates, as a bullet or the edge of a box does. */
 bool tts_is_ornament(int32_t c);
+
+/* quotes.c */
+
+/* Keeps the mark, if the voice is to be given it. */
+tts_rule tts_read_quote_or_bracket;
+/* Call this between lines, so that a stray mark cannot affect the next. */
+void tts_forget_quotes(struct tts_reading *reading);
 
 /* digits.c. Each scan advances past what it finds. */
 

@@ -1,4 +1,5 @@
 /* Builds the line of spoken words. */
+#include "stream/ipa.h"
 #include "text/reading.h"
 
 struct tts_token *tts_reading_token(struct tts_reading *r)
@@ -13,12 +14,14 @@ void tts_say_part(struct tts_reading *r, const char *word, size_t size)
     /* A hyphen after a letter such as "A" keeps tts-g2p from reading it as a word. */
     if (r->ambiguous_letter && size > 1 && (tts_is_upper(*word) || tts_is_digit(*r->at)))
         tts_buffer_add(&r->said, "-", 1);
-    size_t gap = r->said.size ? 1 : 0;
-    char *room = tts_buffer_grow(&r->said, gap + size);
+    size_t gap = r->said.size ? 1 : 0, nopeners = strlen(r->openers);
+    char *room = tts_buffer_grow(&r->said, gap + nopeners + size);
     if (room) {
         *room = ' ';
-        memcpy(room + gap, word, size);
+        memcpy(room + gap, r->openers, nopeners);
+        memcpy(room + gap + nopeners, word, size);
     }
+    r->openers[0] = '\0';
     tts_reading_token(r)->nwords++;
     r->amount = TTS_NO_AMOUNT;
     r->ambiguous_letter = false;
@@ -36,8 +39,8 @@ void tts_say(struct tts_reading *r, const char *words)
 void tts_say_letter(struct tts_reading *r, int32_t c)
 {
     uint8_t bytes[4];
-    bool opens =
-        !r->said.size || !tts_is_alnum(tts_first_char(tts_utf8_back(r->said.data + r->said.size)));
+    bool opens = !r->said.size || r->openers[0] ||
+                 !tts_is_alnum(tts_first_char(tts_utf8_back(r->said.data + r->said.size)));
     tts_say_part(r, (char *)bytes,
                  (size_t)utf8proc_encode_char(c == 0xDF ? c : utf8proc_toupper(c), bytes));
     r->ambiguous_letter = opens && tts_is_any(c, r->language->word_letters);
@@ -57,12 +60,8 @@ void tts_spell(struct tts_reading *r, const char *end)
 /* From weakest to strongest. The ellipsis must come before the full stop, which is its suffix. */
 static const char *const marks[] = {",", TTS_DASH, ";", ":", "...", ".", "!", "?"};
 
-void tts_say_mark(struct tts_reading *r, const char *mark)
+static void add_stronger_mark(struct tts_reading *r, const char *mark)
 {
-    r->amount = TTS_NO_AMOUNT;
-    r->ambiguous_letter = false;
-    if (!r->said.size)
-        return;
     bool ends_in_letter = tts_is_lower(r->said.data[r->said.size - 1] | 0x20);
     bool weaker = false;
     for (size_t i = 0; i < TTS_COUNT(marks) && !ends_in_letter; i++) {
@@ -77,4 +76,23 @@ void tts_say_mark(struct tts_reading *r, const char *mark)
         }
     }
     tts_buffer_string(&r->said, mark);
+}
+
+void tts_say_mark(struct tts_reading *r, const char *mark)
+{
+    r->amount = TTS_NO_AMOUNT;
+    r->ambiguous_letter = false;
+    if (!r->said.size)
+        return;
+    /* A mark that lies inside closing quotes and brackets is replaced where it is. */
+    const char *said = r->said.data, *end = said + r->said.size;
+    const char *inside = r->all_punctuation ? tts_before_marks(said, end, TTS_CLOSING_MARKS) : end;
+    char closers[16] = "";
+    if (tts_before_marks(said, inside, TTS_TRAILING_MARKS) < inside &&
+        (size_t)(end - inside) < sizeof closers) {
+        memcpy(closers, inside, (size_t)(end - inside));
+        tts_buffer_cut(&r->said, (size_t)(inside - said));
+    }
+    add_stronger_mark(r, mark);
+    tts_buffer_string(&r->said, closers);
 }

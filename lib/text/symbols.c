@@ -57,6 +57,8 @@ bool tts_read_named_mark(struct tts_reading *r)
 
 bool tts_read_punctuation(struct tts_reading *r)
 {
+    if (tts_read_quote_or_bracket(r))
+        return true;
     const char *at = r->at;
     size_t ndots = *at == '.' ? strspn(at, ".") : 0, nhyphens = *at == '-' ? strspn(at, "-") : 0;
     bool alone = (unsigned char)at[-1] <= ' ' && (unsigned char)at[nhyphens] <= ' ';

@@ -4,6 +4,7 @@
 
 #include "stream/line.h"
 
+enum { RIGHT_GUILLEMET = 0xBB };
 enum { ESCAPE = 0x1B, SOFT_HYPHEN = 0xAD, EN_DASH = 0x2013, KEYCAP = 0x20E3, PLAIN_MAX = 16 };
 
 static const struct {
@@ -79,7 +80,7 @@ enum tts_status tts_tokenizer_flush(struct tts_tokenizer *t)
     t->line_has_token = true;
     enum tts_status status = t->take_token(t->reader, token);
     token->size = token->spelling_size = token->ncharacters = t->nwritten = 0;
-    token->glued = t->has_marks = t->after_sign = false;
+    token->glued = token->runs_on = t->has_marks = t->after_sign = false;
     return status;
 }
 
@@ -95,7 +96,8 @@ static void store(struct tts_tokenizer *t, int32_t c, const char *plain, bool ou
     struct tts_token *token = &t->token;
     for (const char *byte = plain; *byte; byte++)
         t->text[token->size++] = *byte;
-    token->ncharacters++;
+    if (!token->ncharacters++)
+        token->closes_quote = t->keeps_quotes && c == RIGHT_GUILLEMET;
     if (!token->spelling_size) {
         /* A sign or a point before a digit is part of the number. */
         if (!tts_is_digit(c) || !t->after_sign) {
@@ -145,6 +147,7 @@ static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin
         (ends_with(t, TTS_DASH) || ends_with(t, "--") || (ends_with(t, "...") && c != '/'));
     if (t->manner == TTS_AS_CHARACTER)
         splits = utf8proc_category(c) != UTF8PROC_CATEGORY_MN;
+    token->runs_on = splits;
     if (splits || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
         TTS_TRY(tts_tokenizer_flush(t));
     /* So are those around a stop with no space after it, as it may end a sentence. */
@@ -239,6 +242,8 @@ enum tts_status tts_tokenizer_add(struct tts_tokenizer *t, int32_t c, uint64_t b
     if ((category == UTF8PROC_CATEGORY_CF && !zero_width_space) || variation_selector)
         return TTS_OK;
     t->column++;
+    if (t->keeps_quotes && t->manner < TTS_AS_CHARACTER && tts_is_among(c, "¿¡"))
+        return TTS_OK;
     if ((category >= UTF8PROC_CATEGORY_ZS && category <= UTF8PROC_CATEGORY_CF) ||
         c == TTS_TIE_POINT)
         return add_space(t, begin_byte, end_byte);

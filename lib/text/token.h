@@ -37,6 +37,8 @@ struct tts_token {
     uint64_t begin_byte, end_byte; /* of the spelling, in the source */
     uint64_t nwords;               /* that were said for it */
     bool starts_line, glued;       /* glued: no space came before it */
+    bool runs_on;      /* it ends in a dash or an ellipsis, and no space came after it */
+    bool closes_quote; /* it begins with », which French sets off by a space */
     enum tts_manner manner;
     struct tts_prosody prosody;
 };
@@ -51,6 +53,7 @@ struct tts_tokenizer {
     enum tts_manner manner;
     struct tts_prosody prosody;
     bool names_spaces, inline_ipa;
+    bool keeps_quotes; /* so nothing else may be made into one */
 
     /* The rest is zero at the start of a text. */
     enum { TTS_IN_TEXT, TTS_AFTER_ESCAPE, TTS_IN_CONTROL, TTS_IN_COMMAND } escape_state;

@@ -1,0 +1,24 @@
+/* How a voice writes its sounds and punctuation, where that is not as lines of IPA do. */
+#ifndef TTS_VOICE_SPELLING_H
+#define TTS_VOICE_SPELLING_H
+
+#include "voice/voice.h"
+
+/* All zero is that of a voice that was trained on espeak-ng's IPA, with , ; : . ! ? alone. */
+struct tts_spelling {
+    unsigned accent;      /* selects the rules that respell a word; or 0, for none */
+    bool parts_words;     /* it has a space even between words that are spoken as one */
+    bool all_punctuation; /* it was trained on quotes, brackets, dashes and ellipses too */
+};
+
+/* Fails if the card names a spelling that this program lacks. */
+enum tts_status tts_spelling_check(const struct tts_voice *voice, struct tts_error *err);
+/* For text in `language`, or in the voice's own if that is empty. The voice may be NULL. */
+struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *language);
+/* Replaces the IPA of one word, which has no punctuation, with its spelling. */
+void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *word,
+                        struct tts_buffer *scratch);
+/* Whether some spelling has one symbol for these two letters, where they are one phoneme. */
+bool tts_spelling_may_join(int32_t first, int32_t second);
+
+#endif
