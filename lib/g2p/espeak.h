@@ -12,6 +12,7 @@
 
 /* An accent of our own: the words of en-us, such as "zee" and "tomayto", in the sounds of en. */
 #define TTS_AMERICAN_WORDS "en-x-us-words"
+#define TTS_RECEIVED_PRONUNCIATION "en-gb-x-rp"
 
 /* Starts espeak-ng if need be, and checks that it has the accent, unless that is NULL. */
 enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);

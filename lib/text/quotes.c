@@ -10,11 +10,17 @@ static void open_with(struct tts_reading *r, const char *mark)
         memcpy(r->openers + size, mark, strlen(mark) + 1);
 }
 
+/* Whether the mark is among those that follow the last word. */
+static bool is_closed_by(const struct tts_buffer *said, const char *mark)
+{
+    return strstr(tts_before_marks(said->data, said->data + said->size, TTS_TRAILING_MARKS), mark);
+}
+
 static void close_with(struct tts_reading *r, const char *mark)
 {
     if (r->openers[0]) /* nothing was said between the two */
         r->openers[0] = '\0';
-    else if (r->said.size && !tts_buffer_ends_with(&r->said, mark))
+    else if (r->said.size && !is_closed_by(&r->said, mark))
         tts_buffer_string(&r->said, mark);
 }
 

@@ -59,6 +59,8 @@ void tts_say_part(struct tts_reading *reading, const char *word, size_t size);
 void tts_say_letter(struct tts_reading *reading, int32_t c);
 /* Says the letters up to `end` by name, and steps past them. */
 void tts_spell(struct tts_reading *reading, const char *end);
+/* Adds letters to the last word, inside any quotes and brackets that have closed it. */
+void tts_say_ending(struct tts_reading *reading, const char *ending);
 /* Puts punctuation after the last word, unless stronger punctuation is there. */
 void tts_say_mark(struct tts_reading *reading, const char *mark);
 

@@ -2,6 +2,8 @@
 #include "stream/ipa.h"
 #include "text/reading.h"
 
+enum { CLOSERS_MAX = 16 }; /* bytes */
+
 struct tts_token *tts_reading_token(struct tts_reading *r)
 {
     while (r->token < r->final && r->at >= r->token->text + r->token->size)
@@ -78,6 +80,31 @@ static void add_stronger_mark(struct tts_reading *r, const char *mark)
     tts_buffer_string(&r->said, mark);
 }
 
+/* Where the closing quotes and brackets at the end of the line begin. The line is not empty. */
+static const char *find_closers(const struct tts_reading *r)
+{
+    const char *end = r->said.data + r->said.size;
+    return r->all_punctuation ? tts_before_marks(r->said.data, end, TTS_CLOSING_MARKS) : end;
+}
+
+/* Moves them to `closers`, unless there are more than it holds. */
+static void take_closers(struct tts_reading *r, char closers[CLOSERS_MAX])
+{
+    const char *first = find_closers(r);
+    if (strlen(first) < CLOSERS_MAX) {
+        memcpy(closers, first, strlen(first) + 1);
+        tts_buffer_cut(&r->said, (size_t)(first - r->said.data));
+    }
+}
+
+void tts_say_ending(struct tts_reading *r, const char *ending)
+{
+    char closers[CLOSERS_MAX] = "";
+    take_closers(r, closers);
+    tts_buffer_string(&r->said, ending);
+    tts_buffer_string(&r->said, closers);
+}
+
 void tts_say_mark(struct tts_reading *r, const char *mark)
 {
     r->amount = TTS_NO_AMOUNT;
@@ -85,14 +112,10 @@ void tts_say_mark(struct tts_reading *r, const char *mark)
     if (!r->said.size)
         return;
     /* A mark that lies inside closing quotes and brackets is replaced where it is. */
-    const char *said = r->said.data, *end = said + r->said.size;
-    const char *inside = r->all_punctuation ? tts_before_marks(said, end, TTS_CLOSING_MARKS) : end;
-    char closers[16] = "";
-    if (tts_before_marks(said, inside, TTS_TRAILING_MARKS) < inside &&
-        (size_t)(end - inside) < sizeof closers) {
-        memcpy(closers, inside, (size_t)(end - inside));
-        tts_buffer_cut(&r->said, (size_t)(inside - said));
-    }
+    char closers[CLOSERS_MAX] = "";
+    const char *inside = find_closers(r);
+    if (*inside && tts_before_marks(r->said.data, inside, TTS_TRAILING_MARKS) < inside)
+        take_closers(r, closers);
     add_stronger_mark(r, mark);
     tts_buffer_string(&r->said, closers);
 }

@@ -9,16 +9,23 @@ enum accent {
     AMERICAN = 1,
     BRITISH = 2,
     ITALIAN = 4,
-    OTHER = 8,
+    PORTUGUESE = 8,
+    OTHER = 16,
     ENGLISH = AMERICAN | BRITISH,
-    ALL = ENGLISH | ITALIAN | OTHER
+    ALL = ENGLISH | ITALIAN | PORTUGUESE | OTHER
 };
+
+#define ANY_VOWEL "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿεAIOQWY"
+
+/* The stress meant is the primary. A weak word has none, and one secondary stress. */
+enum place { ANYWHERE, BEFORE_STRESS, AFTER_STRESS, IN_POLYSYLLABLE, IN_WEAK_POLYSYLLABLE };
 
 /* `before` and `after` list the characters that may stand on each side of `from`, with # for the
  * edge of the word. NULL allows any. */
 static const struct rule {
     unsigned accents;
     const char *from, *to, *before, *after;
+    enum place where;
     bool joins; /* it is for two letters that are one phoneme */
 } rules[] = {
 #include "voice/spelling_kokoro.def"
@@ -45,7 +52,9 @@ static enum accent accent_of(const char *tag)
 {
     if (tts_language_same(tag, "en"))
         return strcasecmp(tag, "en-us") == 0 ? AMERICAN : BRITISH;
-    return tts_language_same(tag, "it") ? ITALIAN : OTHER;
+    if (tts_language_same(tag, "it"))
+        return ITALIAN;
+    return tts_language_same(tag, "pt") ? PORTUGUESE : OTHER;
 }
 
 struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *language)
@@ -81,8 +90,7 @@ static bool begins_nucleus(const char *at)
 {
     int32_t parts[4] = {tts_utf8_next(&at)};
     utf8proc_decompose_char(parts[0], parts, 4, UTF8PROC_DECOMPOSE, &(int){0});
-    return tts_is_among(parts[0], "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿεAIOQWY") ||
-           tts_first_char(at) == SYLLABIC;
+    return tts_is_among(parts[0], ANY_VOWEL) || tts_first_char(at) == SYLLABIC;
 }
 
 /* Dictionaries mark the stress before its syllable, and Kokoro before the syllable's vowel. */
@@ -102,7 +110,42 @@ static void move_stresses(struct tts_buffer *out, const char *at)
     }
 }
 
-static bool fits(const struct rule *rule, const char *word, const char *at)
+/* What the places of rules depend on. */
+struct shape {
+    const char *stress; /* the first primary; or NULL */
+    size_t nvowels, nsecondaries;
+};
+
+static struct shape shape_of(const char *word)
+{
+    struct shape shape = {.stress = strstr(word, TTS_PRIMARY_STRESS)};
+    while (*word) {
+        int32_t c = tts_utf8_next(&word);
+        if (tts_is_among(c, ANY_VOWEL))
+            shape.nvowels++;
+        else if (tts_is_among(c, TTS_SECONDARY_STRESS))
+            shape.nsecondaries++;
+    }
+    return shape;
+}
+
+static bool is_in_place(enum place place, const struct shape *shape, const char *at)
+{
+    switch (place) {
+    case BEFORE_STRESS:
+        return shape->stress && at < shape->stress;
+    case AFTER_STRESS:
+        return shape->stress && at > shape->stress + strlen(TTS_PRIMARY_STRESS);
+    case IN_POLYSYLLABLE:
+        return shape->nvowels > 1;
+    case IN_WEAK_POLYSYLLABLE:
+        return shape->nvowels > 1 && !shape->stress && shape->nsecondaries == 1;
+    default:
+        return true;
+    }
+}
+
+static bool has_neighbours(const struct rule *rule, const char *word, const char *at)
 {
     const char *end = at + strlen(rule->from);
     int32_t before = at > word ? tts_first_char(tts_utf8_back(at)) : '#';
@@ -113,9 +156,11 @@ static bool fits(const struct rule *rule, const char *word, const char *at)
 
 static void apply_rule(struct tts_buffer *out, const struct rule *rule, const char *word)
 {
+    struct shape shape = shape_of(word);
     for (const char *at = word; *at;) {
         const char *end = at;
-        if (tts_skip(&end, rule->from) && fits(rule, word, at)) {
+        if (tts_skip(&end, rule->from) && has_neighbours(rule, word, at) &&
+            is_in_place(rule->where, &shape, at)) {
             tts_buffer_string(out, rule->to);
             at = end;
         } else {

@@ -84,7 +84,8 @@ enum tts_status tts_cnn_phonemes(struct tts_instance *instance, const char *acce
 {
     bool american = strcasecmp(accent, "en-us") == 0;
     bool british = strcasecmp(accent, "en") == 0 || strcasecmp(accent, "en-gb") == 0 ||
-                   strcmp(accent, TTS_AMERICAN_WORDS) == 0;
+                   strcmp(accent, TTS_AMERICAN_WORDS) == 0 ||
+                   strcmp(accent, TTS_RECEIVED_PRONUNCIATION) == 0;
     if (!american && !british)
         return TTS_FAIL(err, "the cnn engine has the accents en and en-us, and not %s", accent);
     const struct net *cnn = instance->network->layers;

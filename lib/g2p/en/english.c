@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "g2p/espeak.h"
-#include "voice/voice.h"
+#include "voice/spelling.h"
 
 /* A longer word goes to espeak-ng in parts, which could split its notation for phonemes. */
 enum { HOMOGRAPH_WORD_MAX = 28 };
@@ -13,6 +13,9 @@ enum { HOMOGRAPH_WORD_MAX = 28 };
  * marks comes from Piper, and gets exactly what Piper would give it. */
 static const char *voice_accent(const struct tts_voice *voice)
 {
+    /* Kokoro says "bath" with ɑː, which only this one of espeak-ng's British accents writes. */
+    if (strcasecmp(voice->accent, "en-gb") == 0 && tts_spelling_of(voice, "").accent)
+        return TTS_RECEIVED_PRONUNCIATION;
     bool american = strcasecmp(voice->language, "en-US") == 0 && strcmp(voice->accent, "en") == 0;
     return american && !voice->marks ? TTS_AMERICAN_WORDS : voice->accent;
 }

@@ -220,7 +220,7 @@ bool tts_say_possessive(struct tts_reading *r)
     if (*at != '\'' || !tts_word_in(at + 1, " s ") || at[2] == '\'' || !tts_word_ends(at + 2) ||
         !r->said.size || tts_is_any(r->said.data[r->said.size - 1], ",;:.!?"))
         return false;
-    tts_buffer_string(&r->said, "'s");
+    tts_say_ending(r, "'s");
     r->at = at + 2;
     r->amount = TTS_NO_AMOUNT;
     r->ambiguous_letter = false;
