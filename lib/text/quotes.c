@@ -51,7 +51,8 @@ static void read_single_quote(struct tts_reading *r)
 {
     if (leads_word(r)) {
         const char *word = tts_past_space(tts_past_openers(r->at));
-        if (tts_is_upper(tts_first_char(word)) || single_quote_follows(r->at)) {
+        bool after_mark = r->at[-1] == ' ' && tts_is_any(r->at[-2], ",;:");
+        if (after_mark || tts_is_upper(tts_first_char(word)) || single_quote_follows(r->at)) {
             open_with(r, TTS_QUOTE_OPEN);
             r->in_single_quotes = true;
         }
