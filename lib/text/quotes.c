@@ -25,23 +25,20 @@ static void close_with(struct tts_reading *r, const char *mark)
 }
 
 /* Whether the quote stands at the front of a word. */
-static bool leads_word(struct tts_reading *r)
+static bool leads_word(const struct tts_reading *r)
 {
-    const struct tts_token *token = tts_reading_token(r);
     const char *after = tts_past_openers(r->at);
-    if (token->runs_on && after == token->text + token->size)
-        return true;
     if (!tts_word_ends(after))
         return tts_word_starts(r->at);
     return tts_run_starts(r->at) && (unsigned char)*after > ' ';
 }
 
-/* Whether a single quote closes a word in the rest of the passage. */
-static bool single_quote_follows(const char *at)
+/* Whether the next single quote that is not inside a word comes at the end of one. */
+static bool closer_follows(const char *at)
 {
     while ((at = strchr(at + 1, '\'')))
-        if (at[-1] != ' ' && tts_word_ends(at + 1))
-            return true;
+        if (tts_word_starts(at) || tts_word_ends(at + 1))
+            return at[-1] != ' ' && tts_word_ends(at + 1);
     return false;
 }
 
@@ -52,11 +49,15 @@ static void read_single_quote(struct tts_reading *r)
     if (leads_word(r)) {
         const char *word = tts_past_space(tts_past_openers(r->at));
         bool after_mark = r->at[-1] == ' ' && tts_is_any(r->at[-2], ",;:");
-        if (after_mark || tts_is_upper(tts_first_char(word)) || single_quote_follows(r->at)) {
+        if (after_mark || tts_is_upper(tts_first_char(word)) || closer_follows(r->at)) {
             open_with(r, TTS_QUOTE_OPEN);
             r->in_single_quotes = true;
         }
-    } else if (tts_word_ends(r->at + 1) && (r->in_single_quotes || tts_word_starts(r->at))) {
+        return;
+    }
+    bool after_letter = !tts_word_starts(r->at);
+    bool apostrophe = after_letter && (!r->in_single_quotes || closer_follows(r->at));
+    if (!apostrophe && tts_word_ends(r->at + 1)) {
         close_with(r, TTS_QUOTE_CLOSE);
         r->in_single_quotes = false;
     }

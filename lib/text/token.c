@@ -80,7 +80,7 @@ enum tts_status tts_tokenizer_flush(struct tts_tokenizer *t)
     t->line_has_token = true;
     enum tts_status status = t->take_token(t->reader, token);
     token->size = token->spelling_size = token->ncharacters = t->nwritten = 0;
-    token->glued = token->runs_on = t->has_marks = t->after_sign = false;
+    token->glued = t->has_marks = t->after_sign = false;
     return status;
 }
 
@@ -147,7 +147,6 @@ static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin
         (ends_with(t, TTS_DASH) || ends_with(t, "--") || (ends_with(t, "...") && c != '/'));
     if (t->manner == TTS_AS_CHARACTER)
         splits = utf8proc_category(c) != UTF8PROC_CATEGORY_MN;
-    token->runs_on = splits;
     if (splits || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
         TTS_TRY(tts_tokenizer_flush(t));
     /* So are those around a stop with no space after it, as it may end a sentence. */

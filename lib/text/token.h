@@ -37,8 +37,7 @@ struct tts_token {
     uint64_t begin_byte, end_byte; /* of the spelling, in the source */
     uint64_t nwords;               /* that were said for it */
     bool starts_line, glued;       /* glued: no space came before it */
-    bool runs_on;      /* it ends in a dash or an ellipsis, and no space came after it */
-    bool closes_quote; /* it begins with », which French sets off by a space */
+    bool closes_quote;             /* it begins with », which French sets off by a space */
     enum tts_manner manner;
     struct tts_prosody prosody;
 };
