@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The symbols that Kokoro is given. The first letter of a voice's name is its language.
-# shellcheck disable=SC1110,SC1111,SC1112 # the curly quotes are data
+# shellcheck disable=SC1110,SC1111,SC1112,SC2016 # the curly quotes and dollar signs are data
 load helper
 export XDG_DATA_HOME=$BATS_FILE_TMPDIR/data
 
@@ -142,11 +142,11 @@ words() {
 @test "a long sentence is cut at a clause, and nothing is lost" {
     local clause='the old brown dog ran past the gate and down the long road to the mill' ending whole
     whole=$(symbols af_test "$clause")
-    for ending in , — ... ';'; do
-        symbols af_test "$(for _ in $(seq 12); do printf '"%s%s" ' "$clause" "$ending"; done)" | tr '|' '\n' >cut
-        holds "$(wc -l <cut) > 1 && $(wc -L <cut) <= 510"
-        is_empty "$(sed '/^“.*[,—…;]”$/d' cut)"
-        same "$(grep -oF "$whole" cut | wc -l)" 12
+    for ending in ',' — ... ';'; do
+        symbols af_test "$(for _ in $(seq 12); do printf '"%s%s" ' "$clause" "$ending"; done)" | tr '|' '\n' >pieces
+        holds "$(wc -l <pieces) > 1 && $(wc -L <pieces) <= 510"
+        is_empty "$(sed '/^“.*[,—…;]”$/d' pieces)"
+        same "$(grep -oF "$whole" pieces | wc -l)" 12
     done
 }
 
