@@ -195,8 +195,9 @@ static void check_probabilities(struct bench *b, enum tts_precision precision)
 
 static void check(const char *name, enum tts_precision precision)
 {
-    struct bench b = {
-        .model = tts_model_find(name), tts_vocoder_find(name), .mel = stored("fastspeech", ".mel")};
+    struct bench b = {.model = tts_model_find(name),
+                      tts_vocoder_find(name, ""),
+                      .mel = stored("fastspeech", ".mel")};
     must(b.model || b.vocoder);
     const struct tts_architecture *architecture =
         b.model ? &b.model->architecture : &b.vocoder->architecture;
@@ -205,7 +206,7 @@ static void check(const char *name, enum tts_precision precision)
                                               &net, &err) == TTS_OK);
     struct tts_net_source source = tts_voice_source(&voice, net);
     const struct tts_network *loaded;
-    struct tts_instance *instance;
+    struct tts_instance *instance = NULL;
     must(tts_network_get(&loaded, architecture, &source, precision, &err) == TTS_OK &&
          tts_instance_get(&instance, loaded, &setup, &err) == TTS_OK);
     b.nn = &instance->nn;
