@@ -83,6 +83,11 @@ TRAIN_PYTHON = $(BUILD)/train-python/bin/python
 check-training: all $(filter $(BUILD)/%,$(TRAIN_PYTHON:bin/python=ready))
 	BUILD='$(abspath $(BUILD))' PYTHON='$(abspath $(TRAIN_PYTHON))' $(BATS) test/train
 
+# This downloads Kokoro's model from huggingface.co.
+KOKORO_PYTHON = $(BUILD)/kokoro-python/bin/python
+check-kokoro: test-programs $(filter $(BUILD)/%,$(KOKORO_PYTHON:bin/python=ready))
+	BUILD='$(abspath $(BUILD))' PYTHON='$(abspath $(KOKORO_PYTHON))' $(BATS) test/kokoro
+
 check-clients: all $(BUILD)/clients-python/ready
 	BUILD='$(abspath $(BUILD))' PYTHON='$(abspath $(BUILD))/clients-python/bin/python' $(BATS) test/clients
 
@@ -109,11 +114,11 @@ BOOK = test/data/prose.txt
 BENCH_PYTHON = $(BUILD)/bench-python/bin/python
 bench: test-programs $(filter $(BUILD)/%,$(BENCH_PYTHON:bin/python=ready))
 	$(BUILD)/test/kernel/kernels --bench
-	PYTHONPATH=. $(BENCH_PYTHON) -B test/bench/bench.py --build $(BUILD) --sentences '$(SENTENCES)' --book '$(BOOK)' $(BENCH_FLAGS)
+	PYTHONPATH=.:test/kokoro $(BENCH_PYTHON) -B test/bench/bench.py --build $(BUILD) --sentences '$(SENTENCES)' --book '$(BOOK)' $(BENCH_FLAGS)
 
 STAGE = tts-say
 profile: all
 	PATH='$(abspath $(BUILD))/bin':"$$PATH" $(PYTHON) -B test/bench/flame.py '$(BOOK)' $(BUILD)/$(firstword $(STAGE)).svg $(STAGE)
 
-.PHONY: test-programs check check-memory check-threads check-faults check-training check-clients check-arm \
+.PHONY: test-programs check check-memory check-threads check-faults check-training check-kokoro check-clients check-arm \
         check-characters fuzz fuzzers lint bench profile

@@ -12,14 +12,13 @@ import tempfile
 from pathlib import Path
 
 from huggingface_hub import hf_hub_download
-from measure import CPUS, Engine, median, row, table
+from measure import CORES, Engine, median, row, table
 
 # Each of Piper's voices, and our student of it.
 STUDENTS = {"en_US-ljspeech-medium": "lj", "en_US-john-medium": "john", "en_GB-cori-high": "cori"}
 FIFTEEN_WORDS = "The old keeper walked along the narrow bridge and counted every boat that passed below.\n"
 HARD = Path(__file__).parents[1] / "data" / "hard.txt"
 BARE = "--raw --sentence-pause 0"
-CORES = {f"{n} core{'s' * (n > 1)}": n for n in (1, 2) if n <= len(CPUS)}
 MOST = max(CORES.values())
 
 
@@ -59,11 +58,11 @@ def pipes(name, acoustic="", vocode=""):
 class Bench:
     """Each of PARTS is a method, which times things and leaves in `later` what scores them."""
 
-    PARTS = "builtin", "pairs", "voices", "phonemes", "text", "books", "resident"
+    PARTS = "builtin", "pairs", "voices", "kokoro", "phonemes", "text", "books", "resident"
 
     def __init__(self, args, folder):
         sentences = args.sentences.read_text(encoding="utf-8").splitlines()
-        self.data = args.data
+        self.build, self.data = args.build, args.data
         self.folder, self.sentences, self.later, self.failed = folder, sentences[:99], [], False
         self.one, self.some, self.many, self.book = (folder / x for x in ("one", "some", "many", "book"))
         self.one.write_text(FIFTEEN_WORDS)
@@ -226,6 +225,13 @@ class Bench:
             self.later.append(
                 functools.partial(self.quality, [peer, whole, exact, pupil], self.sentences, voice)
             )
+
+    def kokoro(self):
+        from kokoro import Kokoro
+
+        kokoro = Kokoro(self)
+        kokoro.time()
+        self.later.append(kokoro.score)
 
     def phonemes(self):
         from phonemes import compare

@@ -14,6 +14,7 @@ import numpy as np
 
 AUDIBLE = 32768 * 10 ** (-50 / 20)
 CPUS = sorted(os.sched_getaffinity(0))
+CORES = {f"{n} core{'s' * (n > 1)}": n for n in (1, 2) if n <= len(CPUS)}
 
 
 @dataclass

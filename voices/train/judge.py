@@ -17,7 +17,7 @@ RATE, SILENCE, LEVEL, GROUP = 16000, 3200, 0.07, 3
 
 
 def plain(text: str) -> str:
-    return " ".join(re.findall(r"[a-z']+", text.lower()))
+    return " ".join(re.findall(r"(?:[^\W\d_]|')+", text.lower()))
 
 
 def levelled(recordings: Sequence[np.ndarray], rate: int) -> list[np.ndarray]:
@@ -50,6 +50,19 @@ def word_errors(sentences: Sequence[str], recordings: Sequence[np.ndarray], rate
         inputs = processor(np.pad(clip, SILENCE), sampling_rate=RATE, return_tensors="pt")
         heard.append(plain(processor.batch_decode(model(**inputs).logits.argmax(-1))[0]))
     return 100 * jiwer.wer([plain(each) for each in sentences], heard)
+
+
+def whisper_errors(
+    sentences: Sequence[str], recordings: Sequence[np.ndarray], rate: int, language: str
+) -> float:
+    """As a percentage, in any language that Whisper knows."""
+    transformers.logging.set_verbosity_error()
+    listen = transformers.pipeline("automatic-speech-recognition", "openai/whisper-base")
+    settings = {"language": language, "task": "transcribe", "num_beams": 1}
+    heard = [
+        listen(np.pad(clip, SILENCE), generate_kwargs=settings)["text"] for clip in levelled(recordings, rate)
+    ]
+    return 100 * jiwer.wer([plain(each) for each in sentences], [plain(each) for each in heard])
 
 
 @torch.no_grad()
