@@ -24,6 +24,14 @@ load helper
     agree <(tts-say --ssml --threads 1 --raw -f text) <(tts-say --ssml --threads 7 --raw -f text)
 }
 
+@test "nor when threads share the layers of one sentence" {
+    install_tiny_kokoro
+    local text='The old keeper walked along the narrow bridge, and counted every boat. Yes.'
+    for threads in 2 7; do
+        agree <(tts-say -v af_test --threads 1 --raw "$text") <(tts-say -v af_test --threads "$threads" --raw "$text")
+    done
+}
+
 @test "a slow reader loses nothing" {
     export TTS_VOICE=$BUILD/test/tiny.voice
     cat "$DATA/prose.txt" "$DATA/prose.txt" "$DATA/prose.txt" >text

@@ -46,6 +46,11 @@ setup_file() {
     sweep tts-say -o said.wav -f "$IN/text"
 }
 
+@test "tts-say, with Kokoro" {
+    install_tiny_kokoro
+    sweep env XDG_DATA_HOME="$XDG_DATA_HOME" tts-say -v af_test+bm_test -o said.wav Go
+}
+
 @test "tts-mel and tts-dump" {
     sweep tts-mel "$IN/said.wav"
     sweep tts-dump --png frames.png "$IN/frames"
