@@ -95,6 +95,8 @@ words() {
 @test "lines that were made for one voice suit another" {
     same "$(echo 'Go to the top of the little city.' | tts-g2p | tts-acoustic -v af_test --symbols)" \
         'ɡˌO tə ðə tˈɑp ʌv ðə lˈɪTᵊl sˈɪTi.'
+    same "$(echo 'Part, water, orders, sofa, law, here, cured, permission, there.' | tts-g2p | tts-acoustic -v af_test --symbols)" \
+        'pˈɑɹt, wˈɔTəɹ, ˈɔɹdəɹz, sˈOfə, lˈɔ, hˈɪɹ, kjˈʊɹd, pəɹmˈɪʃən, ðˈɛɹ.'
     same "$(echo 'Go, cat, butter.' | tts-g2p -v af_test | tts-acoustic -v bm_test --symbols)" 'ɡˈQ, kˈat, bˈʌtə.'
     echo '"Yes," he said (twice) in "nutshells"—then left...' >text
     same "$(tts-normalize -v bm_test text | tts-g2p | tts-acoustic -v cori --symbols)" \

@@ -115,7 +115,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     if (line.own_voice[0])
         TTS_TRY(begin_stream(l, line.voice));
     TTS_TRY(follow_voice(l, &line));
-    struct tts_spelling spelling = tts_spelling_of(l->current.voice, line.language);
+    struct tts_spelling spelling = tts_spelling_of_line(l->current.voice, &line);
     return tts_symbols_read(&l->symbols, l->choice.network->layers, &spelling, &line,
                             &stage->error);
 }

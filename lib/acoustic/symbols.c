@@ -30,9 +30,10 @@ struct reading {
     struct tts_symbols *s;
     const struct tts_alphabet *alphabet;
     const struct tts_spelling *spelling;
-    bool parted;                 /* a space is due before the next sound */
-    enum boundary boundary;      /* of that space */
-    uint16_t openers[MARKS_MAX]; /* quotes and brackets that are due after it */
+    const struct tts_source *source; /* of the word in hand, if it has one to itself */
+    bool parted;                     /* a space is due before the next sound */
+    enum boundary boundary;          /* of that space */
+    uint16_t openers[MARKS_MAX];     /* quotes and brackets that are due after it */
     size_t nopeners;
     size_t sound_begin; /* where this source word begins, or SIZE_MAX */
     size_t sound_end;   /* the count of symbols up to the last sound */
@@ -159,7 +160,7 @@ static enum tts_status add_sounds(struct reading *reading, const struct tts_line
         struct tts_buffer *spelt = &reading->s->spelt;
         tts_buffer_cut(spelt, 0);
         tts_buffer_add(spelt, at, (size_t)(end - at));
-        tts_spelling_apply(reading->spelling, spelt, &reading->s->scratch);
+        tts_spelling_apply(reading->spelling, spelt, reading->source, &reading->s->scratch);
         if (spelt->failed)
             return TTS_NO_MEMORY(err);
         at = tts_buffer_text(spelt);
@@ -241,6 +242,7 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
         if (word.source.kind == TTS_SOURCE_MARK)
             has_marks = true;
         reading.sound_begin = SIZE_MAX;
+        reading.source = word.source.nwords == 1 ? &word.source : NULL;
         for (uint64_t i = 0; status == TTS_OK && i < word.source.nwords; i++)
             status = add_word(&reading, line, &at, err);
         word.begin = TTS_MIN(reading.sound_begin, nsymbols(s));
@@ -249,6 +251,7 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
         tts_buffer_add(&s->words, &word, sizeof word);
     }
     /* Text that was edited may have more words than its notes. */
+    reading.source = NULL;
     while (status == TTS_OK)
         status = add_word(&reading, line, &at, err);
     if (status != TTS_FAILED && (s->all.failed || s->words.failed || s->changes.failed))

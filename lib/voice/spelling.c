@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "stream/ipa.h"
+#include "voice/en/rhotic.h"
 
 enum accent {
     AMERICAN = 1,
@@ -70,6 +71,16 @@ struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *l
     enum accent accent = accent_of(foreign ? language : voice->accent);
     /* Kokoro learnt English from a dictionary of single words, and the rest from espeak-ng. */
     return (struct tts_spelling){accent, .parts_words = accent & ENGLISH, .all_punctuation = true};
+}
+
+struct tts_spelling tts_spelling_of_line(const struct tts_voice *voice, const struct tts_line *line)
+{
+    struct tts_spelling spelling = tts_spelling_of(voice, line->language);
+    if (spelling.accent == AMERICAN && line->sources && !line->own_voice[0]) {
+        bool for_another = strcmp(tts_voice_or_default(line->voice), voice->asked) != 0;
+        spelling.restores_r = for_another && !tts_line_is_american(line);
+    }
+    return spelling;
 }
 
 static void swap(struct tts_buffer *a, struct tts_buffer *b)
@@ -170,10 +181,12 @@ static void apply_rule(struct tts_buffer *out, const struct rule *rule, const ch
 }
 
 void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *word,
-                        struct tts_buffer *scratch)
+                        const struct tts_source *source, struct tts_buffer *scratch)
 {
     if (!spelling->accent)
         return;
+    if (spelling->restores_r && source)
+        tts_restore_r(word, source);
     tts_buffer_cut(scratch, 0);
     move_stresses(scratch, tts_buffer_text(word));
     swap(word, scratch);

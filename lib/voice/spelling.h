@@ -9,15 +9,20 @@ struct tts_spelling {
     unsigned accent;      /* selects the rules that respell a word; or 0, for none */
     bool parts_words;     /* it has a space even between words that are spoken as one */
     bool all_punctuation; /* it was trained on quotes, brackets, dashes and ellipses too */
+    bool restores_r;      /* the voice is American, and the line's IPA is British */
 };
 
 /* Fails if the card names a spelling that this program lacks. */
 enum tts_status tts_spelling_check(const struct tts_voice *voice, struct tts_error *err);
 /* For text in `language`, or in the voice's own if that is empty. The voice may be NULL. */
 struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *language);
-/* Replaces the IPA of one word, which has no punctuation, with its spelling. */
+/* For a line of IPA, which may have been made for another voice. */
+struct tts_spelling tts_spelling_of_line(const struct tts_voice *voice,
+                                         const struct tts_line *line);
+/* Replaces the IPA of one word, which has no punctuation, with its spelling. `source` is that of
+ * this word alone, or is NULL. */
 void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *word,
-                        struct tts_buffer *scratch);
+                        const struct tts_source *source, struct tts_buffer *scratch);
 /* Whether some spelling has one symbol for these two letters, where they are one phoneme. */
 bool tts_spelling_may_join(int32_t first, int32_t second);
 

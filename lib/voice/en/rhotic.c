@@ -1,0 +1,91 @@
+#include "voice/en/rhotic.h"
+
+#include "base/utf8.h"
+
+#define SOUND_R "ɹ"
+
+bool tts_line_is_american(const struct tts_line *line)
+{
+    for (const char *at = line->text; at < line->text_end;)
+        if (tts_is_among(tts_utf8_next(&at), "ɚɾᵻo"))
+            return true;
+    return false;
+}
+
+/* A double r counts once. */
+static size_t count_written(const struct tts_source *source)
+{
+    const char *word = source->spelling;
+    size_t count = 0;
+    for (size_t i = 0; i < source->size; i++)
+        if (tts_is_any(word[i], "rR") && !(i && tts_is_any(word[i - 1], "rR")))
+            count++;
+    return count;
+}
+
+/* The vowels of "bird" and "there" count, as they always stand for an r. */
+static size_t count_spoken(const char *ipa)
+{
+    size_t count = 0;
+    while (*ipa) {
+        bool implied = tts_skip(&ipa, "ɜː") || tts_skip(&ipa, "eə");
+        if (tts_skip(&ipa, SOUND_R) || implied)
+            count++;
+        else
+            tts_utf8_next(&ipa);
+    }
+    return count;
+}
+
+/* As "water", "more", "cars" and "cured" do. */
+static bool ends_in_r(const struct tts_source *source)
+{
+    static const char *const later_letters[] = {"sdSD", "'", "eE"};
+    size_t size = source->size;
+    for (size_t i = 0; i < TTS_COUNT(later_letters); i++)
+        if (size && tts_is_any(source->spelling[size - 1], later_letters[i]))
+            size--;
+    return size && tts_is_any(source->spelling[size - 1], "rR");
+}
+
+/* These two return the offset just after the vowel, or 0 if it is not there. */
+
+static size_t find_final(const struct tts_buffer *ipa, const char *vowel)
+{
+    size_t end = ipa->size, size = strlen(vowel);
+    if (tts_is_any(ipa->data[end - 1], "zd"))
+        end--;
+    return end >= size && memcmp(ipa->data + end - size, vowel, size) == 0 ? end : 0;
+}
+
+static size_t find_before_consonant(const struct tts_buffer *ipa, const char *vowel)
+{
+    for (const char *at = ipa->data; (at = strstr(at, vowel));) {
+        at += strlen(vowel);
+        if (tts_is_among(tts_first_char(at), "bdfhjklmnpstvwzðɡʃʒθ"))
+            return (size_t)(at - ipa->data);
+    }
+    return 0;
+}
+
+static void insert_r(struct tts_buffer *ipa, size_t offset)
+{
+    size_t nmoved = ipa->size - offset, size = sizeof SOUND_R - 1;
+    if (!offset || !tts_buffer_grow(ipa, size))
+        return;
+    memmove(ipa->data + offset + size, ipa->data + offset, nmoved);
+    memcpy(ipa->data + offset, SOUND_R, size);
+}
+
+void tts_restore_r(struct tts_buffer *ipa, const struct tts_source *source)
+{
+    /* The likeliest to have lost an r come first. */
+    static const char *const vowels[] = {"ɑː", "ɔː", "iə", "ʊə", "ə"};
+    size_t nwritten = count_written(source);
+    if (nwritten <= count_spoken(tts_buffer_text(ipa)) || !ipa->size)
+        return;
+    for (size_t i = 0; i < TTS_COUNT(vowels) && ends_in_r(source); i++)
+        insert_r(ipa, find_final(ipa, vowels[i]));
+    for (size_t i = 0; i < TTS_COUNT(vowels) && nwritten > count_spoken(ipa->data); i++)
+        insert_r(ipa, find_before_consonant(ipa, vowels[i]));
+}
