@@ -2,10 +2,11 @@
 # Importing, getting, listing, removing and blending Kokoro's voices, with a tiny random model.
 load helper
 
+STORE=data/tts/voices
+
 setup() {
     begin_test
     export XDG_DATA_HOME=$PWD/data XDG_CACHE_HOME=$PWD/cache
-    STORE=data/tts/voices
 }
 
 teardown() {

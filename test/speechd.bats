@@ -115,6 +115,12 @@ has_ended() {
     agree <(TTS_VOICE=lj last_of voice=male1) <(last_of synthesis_voice=lj)
 }
 
+@test "installing one of Kokoro's voices does not change the one for a type" {
+    install_tiny_kokoro
+    tts-voice import tiny-kokoro/af_test.bin am_test
+    agree <(last_of 'voice=male1\nlanguage=en') <(last_of synthesis_voice=john)
+}
+
 @test "LIST VOICES takes a language" {
     listed() { echo "LIST VOICES$1" | sd_tts | cut -f1 | xargs; }
     same "$(listed '')" '200-lj 200-cori 200-john 200 OK VOICE LIST SENT'

@@ -41,7 +41,7 @@ check-threads:
 
 # Here espeak-ng is a shared library, so that its allocations can be told from ours.
 FAULT_STRIDE = 8
-check-faults: all $(TINY) $(BUILD)/faults/starve.so $(PROGRAMS:$(BUILD)/bin/%=$(BUILD)/faults/%)
+check-faults: all $(TINY) $(BUILD)/test/tools/tiny-kokoro $(BUILD)/faults/starve.so $(PROGRAMS:$(BUILD)/bin/%=$(BUILD)/faults/%)
 	BUILD='$(abspath $(BUILD))' STRIDE=$(FAULT_STRIDE) $(BATS) test/faults
 $(BUILD)/faults/starve.so: test/faults/starve.c
 	@mkdir -p $(@D)

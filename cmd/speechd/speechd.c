@@ -268,6 +268,8 @@ enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err)
     if (status == TTS_OK) {
         static const char first[] = "<speak>Ready to read.</speak>"; /* to preload the voice */
         tts_scheduler_hint(m.speech.scheduler, &m.options, first, strlen(first));
+        /* Installing a slower voice must not change what a screen reader speaks with. */
+        m.installed.prefers_speed = true;
         tts_voice_list_read(&m.installed, NULL, &(struct tts_error){0});
         bool quit = false;
         while (!quit && !m.out_of_memory && read_line(&m))

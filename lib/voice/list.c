@@ -49,7 +49,7 @@ enum tts_status tts_voice_list_read(struct tts_voice_list *list, const char *fir
 void tts_voice_list_clear(struct tts_voice_list *list)
 {
     free(list->voices);
-    *list = (struct tts_voice_list){0};
+    *list = (struct tts_voice_list){.prefers_speed = list->prefers_speed};
 }
 
 const struct tts_voice_info *tts_voice_named(const struct tts_voice_list *list, const char *name)
@@ -80,7 +80,7 @@ static unsigned quality_of(const struct tts_voice_info *voice)
 }
 
 /* Each outweighs all those after it, and the quality. */
-enum { RIGHT_GENDER = 256, RIGHT_REGION = 128, FIRST_OF_LIST = 64, SPEAKS = 32 };
+enum { RIGHT_GENDER = 512, RIGHT_REGION = 256, FIRST_OF_LIST = 128, QUICK = 64, SPEAKS = 32 };
 _Static_assert(TTS_COUNT(grades) <= SPEAKS, "the quality must count for least");
 
 /* 0 if it will not do. */
@@ -100,6 +100,8 @@ static unsigned merit_of(const struct tts_voice_list *list, const struct tts_voi
         merit += RIGHT_REGION;
     if (voice == list->voices)
         merit += FIRST_OF_LIST;
+    if (list->prefers_speed && strncmp(voice->description, "Kokoro,", strlen("Kokoro,")) != 0)
+        merit += QUICK;
     return merit;
 }
 

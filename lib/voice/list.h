@@ -9,6 +9,7 @@ struct tts_voice_list {
     struct tts_voice_info *voices;
     size_t count;
     struct tts_error skipped; /* why a voice was left out; or empty */
+    bool prefers_speed;       /* may be set: Kokoro's voices are then ranked below all others */
 };
 
 /* Replaces the list. `first` is the name to put first, or NULL for the default voice's. */

@@ -55,6 +55,10 @@ setup_file() {
 @test "tts-voice" {
     sweep tts-voice import "$DATA/piper/old.onnx"
     sweep tts-voice list
+    install_tiny_kokoro
+    sweep tts-voice import "$PWD/tiny-kokoro/model.onnx"
+    sweep tts-voice import "$PWD/tiny-kokoro/af_test.bin"
+    sweep tts-voice info af_test+bm_test
 }
 
 @test "tts-book" {
