@@ -83,19 +83,20 @@ tell() {
 
 # last_of SETTINGS...: speaks a message under each in turn, and prints the last one's audio.
 last_of() {
-    : >replies
+    local replies=replies.$BASHPID # two may run at once
+    : >"$replies"
     # shellcheck disable=SC2094 # each message waits for the end of the one before
     {
         for ((n = 1; n <= $#; n++)); do
             printf 'SET\n%b\n.\nSPEAK\n<speak>Red door</speak>\n.\n' "${!n}"
             eventually has_ended $n
         done
-    } | sd_tts >replies
-    LC_ALL=C tac replies | LC_ALL=C sed '/^701 BEGIN$/,$d'
+    } | sd_tts >"$replies"
+    LC_ALL=C tac "$replies" | LC_ALL=C sed '/^701 BEGIN$/,$d'
 }
 
 has_ended() {
-    [ "$(grep -ac '^702 END$' replies)" = "$1" ]
+    [ "$(grep -ac '^702 END$' "$replies")" = "$1" ]
 }
 
 @test "a voice's name wins only if its language fits, or it has just been set" {

@@ -4,7 +4,7 @@ load ../helper
 export TTS_VOICE=$BUILD/test/tiny.voice IN=$BATS_FILE_TMPDIR
 
 sweep() {
-    XDG_DATA_HOME=$PWD/work PATH=$BUILD/faults:$PATH "$ROOT/test/faults/sweep" "$@"
+    XDG_DATA_HOME=${STORE:-$PWD/work} PATH=$BUILD/faults:$PATH "$ROOT/test/faults/sweep" "$@"
 }
 
 setup_file() {
@@ -57,8 +57,8 @@ setup_file() {
     sweep tts-voice list
     install_tiny_kokoro
     sweep tts-voice import "$PWD/tiny-kokoro/model.onnx"
-    sweep tts-voice import "$PWD/tiny-kokoro/af_test.bin"
-    sweep tts-voice info af_test+bm_test
+    STORE=$XDG_DATA_HOME sweep tts-voice import "$PWD/tiny-kokoro/af_test.bin"
+    STORE=$XDG_DATA_HOME sweep tts-voice info af_test+bm_test
 }
 
 @test "tts-book" {
