@@ -107,6 +107,12 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
     const size_t stride =
         int8 ? (size_t)(STEPS_AT_ONCE + DOT_IS_GROUPED) * TTS_PANEL : m->step_stride;
     size_t at = 0, tap = 0;
+    /* Large weights come from far memory, which the first tile of each strip would wait for. So the
+     * tiles of a strip take turns to fetch the panels after it, a cache line at each step. */
+    const bool prefetches = int8 && p->ranges && nrows > 1;
+    const size_t panel_bytes = 4 * m->panel_stride;
+    uintptr_t ahead = (uintptr_t)w[nvecs - 1] + panel_bytes +
+                      row / TILE_ROWS * (panel_bytes / (STEPS_AT_ONCE + DOT_IS_GROUPED));
     do {
         const char *x = p->x + (row + tap * p->dilation) * x_bytes, *end = x + 4 * p->nsteps;
         do {
@@ -115,6 +121,10 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
             else
                 add_floats(sums, x, x_bytes, w, at, nrows, nvecs);
             at += stride;
+            if (prefetches) {
+                __builtin_prefetch((const void *)ahead, 0, 2); // NOLINT(performance-no-int-to-ptr)
+                ahead += 64;
+            }
         } while ((x += int8 ? 4 * STEPS_AT_ONCE : 4) < end);
     } while (++tap < p->ntaps);
     FOR_UNROLLED (size_t i = 0; i < nrows * nvecs; i++)
