@@ -26,6 +26,12 @@ nframes() {
     done
 }
 
+@test "at every level, the source-filter for Kokoro matches its PyTorch definition" {
+    for level in scalar avx2 avx512; do
+        TTS_CPU=$level "$BUILD/test/unit/kokoro_filter" "$DATA/kokoro-filter.net"
+    done
+}
+
 @test "int8 frames stay close to float frames, at every level" {
     echo 'ʃiː sˈɛd, dʒˈʌmp!' >ipa
     # The mean of each band, which a frame more or less hardly moves.

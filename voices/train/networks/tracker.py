@@ -7,6 +7,7 @@ from torch import Tensor
 from torch.nn import functional
 
 from ..mel import BANDS, HOP, LOWEST_HZ, OCTAVES, RATE, standardise
+from .filters import pulse_train
 from .layers import Conv, Head, Network, Shape, Stack
 
 PITCH_BINS = 256
@@ -35,8 +36,7 @@ def oscillate(pitch: Tensor) -> tuple[Tensor, Tensor]:
     cycles = LOWEST_HZ / RATE * 2 ** per_sample(pitch)
     half_phase = (((cycles.double().cumsum(1) + 0.5) % 1 - 0.5) * math.pi).float()
     half_phase = torch.where(half_phase.abs() < 1e-6, 1e-6, half_phase)
-    harmonics = (0.5 / cycles).floor()
-    return half_phase, (((2 * harmonics + 1) * half_phase).sin() / half_phase.sin() - 1) * cycles.sqrt()
+    return half_phase, pulse_train(half_phase, cycles)
 
 
 def read_pitch(logits: Tensor) -> Tensor:
