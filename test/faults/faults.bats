@@ -4,7 +4,7 @@ load ../helper
 export TTS_VOICE=$BUILD/test/tiny.voice IN=$BATS_FILE_TMPDIR
 
 sweep() {
-    XDG_DATA_HOME=$PWD/work PATH=$BUILD/faults:$PATH "$ROOT/test/faults/sweep" "$@"
+    XDG_DATA_HOME=${STORE:-$PWD/work} PATH=$BUILD/faults:$PATH "$ROOT/test/faults/sweep" "$@"
 }
 
 setup_file() {
@@ -46,6 +46,11 @@ setup_file() {
     sweep tts-say -o said.wav -f "$IN/text"
 }
 
+@test "tts-say, with Kokoro" {
+    install_tiny_kokoro
+    sweep env XDG_DATA_HOME="$XDG_DATA_HOME" tts-say -v af_test+bm_test -o said.wav Go
+}
+
 @test "tts-mel and tts-dump" {
     sweep tts-mel "$IN/said.wav"
     sweep tts-dump --png frames.png "$IN/frames"
@@ -55,6 +60,10 @@ setup_file() {
 @test "tts-voice" {
     sweep tts-voice import "$DATA/piper/old.onnx"
     sweep tts-voice list
+    install_tiny_kokoro
+    sweep tts-voice import "$PWD/tiny-kokoro/model.onnx"
+    STORE=$XDG_DATA_HOME sweep tts-voice import "$PWD/tiny-kokoro/af_test.bin"
+    STORE=$XDG_DATA_HOME sweep tts-voice info af_test+bm_test
 }
 
 @test "tts-book" {
