@@ -14,7 +14,7 @@ ZSHDIR = $(PREFIX)/share/zsh/site-functions
 
 # Only Linux needs to be asked for POSIX. The others, if asked, hide what their own headers use.
 POSIX = $(if $(filter Linux,$(SYSTEM)),-D_XOPEN_SOURCE=700)
-LANGUAGE = -std=c11 $(POSIX) -Ilib -Icmd -I$(BUILD) $(INCLUDES) $(FEATURES) $(CPPFLAGS)
+LANGUAGE = -std=c23 $(POSIX) --embed-dir=voices -Ilib -Icmd -I$(BUILD) $(INCLUDES) $(FEATURES) $(CPPFLAGS)
 WARNINGS = -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes
 # Contraction is off so that a sum's rounding never depends on how a loop was unrolled.
 FLAGS = -g -fno-omit-frame-pointer -ffp-contract=off -fno-math-errno -fno-trapping-math -fPIC \
@@ -60,7 +60,6 @@ VOICES = $(patsubst voices/%/card,$(BUILD)/share/tts/voices/%.voice,$(wildcard v
 # Beside the voices lie the catalogues, and the networks that Kokoro's voices include.
 VOICE_DATA = $(patsubst voices/%,$(BUILD)/share/tts/voices/%,$(wildcard voices/*.tsv)) \
     $(patsubst voices/kokoro/%,$(BUILD)/share/tts/voices/kokoro-%,$(wildcard voices/kokoro/*.net))
-NETWORKS = $(patsubst voices/english/%.net,$(BUILD)/%-net.o,$(wildcard voices/english/*.net))
 PAGES = $(filter-out $(LEFT_OUT),$(wildcard man/*.[1357]))
 LIBTTS = $(BUILD)/lib/libtts.a
 LIBCOMMON = $(BUILD)/obj/libcommon.a
@@ -107,13 +106,7 @@ $(ONNX).o: $(ONNX).h
 	$(CC) $(LANGUAGE) $(FLAGS) -c -o $@ $(ONNX).c
 $(call objects,$(wildcard lib/voice/import/*.c test/tools/*.c)): | $(ONNX).h
 
-$(BUILD)/%-net.o: voices/english/%.net
-	@mkdir -p $(@D)
-	{ echo '#include <stdint.h>' && echo '_Alignas(64) const uint64_t tts_$*_net[] = {' && \
-	    od -An -v -tx8 $< | sed 's/[0-9a-f]\{16\}/0x&,/g' && echo '};'; } >$(@:.o=.c)
-	$(CC) -std=c11 -fPIC $(CPPFLAGS) $(CFLAGS) -c -o $@ $(@:.o=.c)
-
-$(LIBTTS): $(call objects,$(LIB_SOURCES)) $(ONNX).o $(NETWORKS)
+$(LIBTTS): $(call objects,$(LIB_SOURCES)) $(ONNX).o
 $(LIBCOMMON): $(call folder_objects,common)
 $(LIBTTS) $(LIBCOMMON):
 	@mkdir -p $(@D)

@@ -51,7 +51,7 @@ static enum tts_status write_export(const struct tts_book *book, const char *pat
     if (tts_outfile_is_regular(path) && stat(path, &about) == 0)
         return TTS_FAIL(err, "%s is in the way: move it, or choose another name", path);
     struct tts_outfile file;
-    struct tts_buffer text = {0};
+    struct tts_buffer text = {};
     TTS_TRY(tts_outfile_open(&file, path, false, err));
     tts_book_export(book, &text);
     enum tts_status status =
@@ -72,7 +72,7 @@ static enum tts_status read_book(struct command *command, struct tts_book *book)
         command_misused(command, "--shard takes I/N, with I from 1 to N, and not '%s'", o->shard);
     *book = (struct tts_book){command->setup.options.encoding, o->keep_all,
                               .skip_notes = o->skip_notes};
-    command->setup.options.encoding = NULL;
+    command->setup.options.encoding = nullptr;
     TTS_TRY(tts_book_read(book, command->input, err));
     if (tts_book_choose(book, o->chapters, err) != TTS_OK)
         command_misused(command, "%s", err->message);
@@ -100,11 +100,11 @@ static enum tts_status render(struct command *command, const struct tts_book *bo
         snprintf(folder, sizeof folder, "%.*s/", (int)(dot - file), file);
     else
         snprintf(folder, sizeof folder, "%s-audio/", file);
-    snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, NULL, 10) : 0);
+    snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, nullptr, 10) : 0);
     struct meter meter = meter_new(o->quiet);
     const char *output = command->output ? command->output : folder;
     struct tts_render_options options = {
-        command->input,   output, command->format, o->shard ? shard : NULL,
+        command->input,   output, command->format, o->shard ? shard : nullptr,
         o->loudness_lufs, o->srt, o->vtt,          &meter};
     enum tts_status status = tts_book_render(book, &command->setup, &options, &command->error);
     meter_end(&meter);
@@ -151,7 +151,7 @@ int main(int argc, char **argv)
         command_misused(&command, "name a book, or - for standard input");
     if (command.book.list && command.book.export)
         command_misused(&command, "give --list or --export, not both");
-    struct tts_book book = {0};
+    struct tts_book book = {};
     enum tts_status status = run(&command, &book);
     tts_book_free(&book);
     return command_end(&command, status);

@@ -12,7 +12,7 @@ int main(int argc, char **argv)
     if (status == TTS_OK)
         status = tts_recording_new(&command.stage, &command.setup, command.input, &command.error);
     /* The stage does its own reading. */
-    command.input = NULL;
+    command.input = nullptr;
     command.text = "";
     return command_run(&command, status);
 }

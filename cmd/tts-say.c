@@ -36,7 +36,7 @@ int main(int argc, char **argv)
         command.output = "-";
     command.plays = !command.output;
 
-    struct tts_buffer text = {0};
+    struct tts_buffer text = {};
     int status = command_run(&command, open_stages(&command, &text));
     tts_buffer_free(&text);
     return status;

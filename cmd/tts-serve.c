@@ -70,17 +70,17 @@ int main(int argc, char **argv)
     sigemptyset(&endings);
     sigaddset(&endings, SIGINT);
     sigaddset(&endings, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &endings, NULL);
+    pthread_sigmask(SIG_BLOCK, &endings, nullptr);
     signal(SIGPIPE, SIG_IGN);
     tts_map_large_blocks();
 
-    struct tts_service service = {NULL, command.setup.options, o->max_clients, o->idle_s,
+    struct tts_service service = {nullptr, command.setup.options, o->max_clients, o->idle_s,
                                   .access = {o->origins.data, .address = o->bind}};
-    struct tts_openai *http = NULL;
-    struct tts_wyoming *wyoming = NULL;
+    struct tts_openai *http = nullptr;
+    struct tts_wyoming *wyoming = nullptr;
     enum tts_status status = start(&command, &service, &http, &wyoming);
     if (status == TTS_OK)
-        sigwait(&endings, &(int){0});
+        sigwait(&endings, &(int){});
     tts_wyoming_stop(wyoming);
     tts_openai_stop(http);
     tts_scheduler_free(service.scheduler);

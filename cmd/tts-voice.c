@@ -10,7 +10,7 @@ static bool is_subcommand(const struct command *command, const char *verb, int l
            strcmp(command->arguments[0], verb) == 0;
 }
 
-static enum tts_status get(const char *name, struct tts_error *err)
+static enum tts_status get([[maybe_unused]] const char *name, struct tts_error *err)
 {
 #if TTS_DOWNLOADS
     /* Piper's names for Afrikaans begin as Kokoro's do, but all of Piper's have a hyphen. */
@@ -19,7 +19,6 @@ static enum tts_status get(const char *name, struct tts_error *err)
         return tts_installer_get_kokoro(name, err);
     return tts_installer_get_piper(name, err);
 #else
-    (void)name;
     return TTS_FAIL(
         err,
         "this build cannot download: fetch a voice's files yourself, and use tts-voice import");

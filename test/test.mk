@@ -5,6 +5,9 @@ FUZZERS_LEFT_OUT = $(call enabled,BOOKS,,%/book.c) $(call enabled,SERVERS,,%/ope
 TINY = $(BUILD)/test/tiny.voice
 TESTS = test
 BATS = bats
+CLANG = clang-22
+CLANG_FORMAT = clang-format-22
+CLANG_TIDY = clang-tidy-22
 
 $(BUILD)/test/%: $(BUILD)/obj/test/%.o $(LIBCOMMON) $(LIBTTS)
 	@mkdir -p $(@D)
@@ -25,7 +28,7 @@ check: test-programs
 	BUILD='$(abspath $(BUILD))' $(BATS) $(TESTS)
 
 # These three need clang, with its runtime libraries. Installing does not depend on the build.
-SANITIZE = CC=clang CFLAGS=-O1 TESTS='$(filter-out test/install.bats,$(wildcard test/*.bats))'
+SANITIZE = CC=$(CLANG) CFLAGS=-O1 TESTS='$(filter-out test/install.bats,$(wildcard test/*.bats))'
 MEMORY = $(SANITIZE) BUILD=$(BUILD)/memory \
     EXTRA_FLAGS='-fsanitize=address,undefined -fno-sanitize-recover=all $$(INSTRUMENTS)'
 # With every address checked for overflow too, the unrolled kernels take many minutes to compile.
@@ -54,8 +57,8 @@ $(BUILD)/faults/%: $(BUILD)/obj/cmd/%.o $$(call own_objects,$$*) $(LIBCOMMON) $(
 # The kernels need no library, so a cross compiler and qemu-user are enough to check them.
 QEMU = qemu-aarch64 -L /usr/aarch64-linux-gnu
 check-arm:
-	$(MAKE) BUILD=$(BUILD)/arm CC=aarch64-linux-gnu-gcc FAMILY=arm EXTRA_FLAGS=-ffunction-sections \
-	    $(BUILD)/arm/kernels
+	$(MAKE) BUILD=$(BUILD)/arm CC='$(CLANG) --target=aarch64-linux-gnu' FAMILY=arm \
+	    EXTRA_FLAGS=-ffunction-sections $(BUILD)/arm/kernels
 	$(QEMU) -cpu max $(BUILD)/arm/kernels 1
 	$(QEMU) -cpu cortex-a53 $(BUILD)/arm/kernels 2
 $(BUILD)/kernels: $(call objects,test/kernel/kernels.c $(filter lib/kernel/% lib/base/base.c lib/base/system.c,$(LIB_SOURCES)))
@@ -94,13 +97,13 @@ check-clients: all $(BUILD)/clients-python/ready
 C_FILES = $(shell find cmd lib test -name '*.[ch]')
 TIDIED = $(patsubst %,$(BUILD)/tidy/%.ok,$(filter %.c,$(C_FILES)))
 $(BUILD)/tidy/%.ok: % $(filter %.h,$(C_FILES)) .clang-tidy $(BUILD)/config.h $(ONNX).h
-	clang-tidy --quiet $< -- $(LANGUAGE) $(WARNINGS) $(ISA_FLAGS) 2>/dev/null
+	$(CLANG_TIDY) --quiet $< -- $(LANGUAGE) $(WARNINGS) $(ISA_FLAGS) 2>/dev/null
 	@mkdir -p $(@D) && touch $@
 $(BUILD)/tidy/lib/kernel/x86/%: ISA_FLAGS = --target=x86_64-linux-gnu $(AVX512_FLAGS)
 $(BUILD)/tidy/lib/kernel/arm/%: ISA_FLAGS = --target=aarch64-linux-gnu -march=armv8.2-a+dotprod
 
 lint: $(TIDIED) $(BUILD)/lint-python/ready
-	clang-format --dry-run --Werror $(C_FILES)
+	$(CLANG_FORMAT) --dry-run --Werror $(C_FILES)
 	shellcheck configure cmd/completions/tts.bash .ci/run test/fuzz/run test/faults/sweep test/characters \
 	    test/data/flaky-server test/*.bash test/*.bats test/*/*.bats
 	cd man && mandoc -Tlint $(notdir $(wildcard man/*.[1357]))

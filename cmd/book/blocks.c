@@ -114,7 +114,7 @@ char *tts_book_field(struct tts_book *book, const char **at)
         return book->title;
     if (tts_skip(at, "author:"))
         return book->author;
-    return tts_skip(at, "language:") ? book->language : NULL;
+    return tts_skip(at, "language:") ? book->language : nullptr;
 }
 
 void tts_title_set(char title[TTS_TITLE_MAX], const char *text, size_t size)

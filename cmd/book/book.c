@@ -17,7 +17,7 @@ static bool begins_with(const struct tts_buffer *bytes, size_t offset, const cha
 /* Normalises line endings, and drops ANSI colour codes, whose brackets would look like markup. */
 static void clean_controls(struct tts_buffer *text)
 {
-    char *to = text->size ? strpbrk(text->data, "\r\033") : NULL;
+    char *to = text->size ? strpbrk(text->data, "\r\033") : nullptr;
     for (const char *at = to; at && *at;) {
         size_t size = at[0] == '\033' && at[1] == '[' ? 2 + strspn(at + 2, "0123456789;:") : 0;
         if (size && tts_is_any(at[size], "mK"))
@@ -72,7 +72,7 @@ static enum tts_status read_markup(struct tts_book *book, const struct tts_buffe
     const xmlNode *root = xmlDocGetRootElement(page);
     enum tts_status status =
         tts_xml_is(root, " html svg ")
-            ? tts_read_page(book, page, NULL, err)
+            ? tts_read_page(book, page, nullptr, err)
             : TTS_FAIL(err,
                        "it is XML of the kind <%.40s>, which cannot be read; convert it to EPUB",
                        tts_xml_name(root));
@@ -137,7 +137,7 @@ enum tts_status tts_book_parse(struct tts_book *book, struct tts_buffer *bytes, 
 enum tts_status tts_book_read(struct tts_book *book, const char *path, struct tts_error *err)
 {
     struct tts_mapping file;
-    struct tts_buffer bytes = {0};
+    struct tts_buffer bytes = {};
     /* An archive is mapped, as most of a large one is pictures that will never be read. */
     if (tts_mapping_open(&file, path, err) == TTS_OK && file.size > 4 &&
         memcmp(file.data, "PK\3\4", 4) == 0) {
@@ -147,7 +147,7 @@ enum tts_status tts_book_read(struct tts_book *book, const char *path, struct tt
         return status;
     }
     tts_mapping_close(&file);
-    int fault = tts_file_read(&bytes, strcmp(path, "-") == 0 ? NULL : path, TTS_BOOK_TEXT_MAX);
+    int fault = tts_file_read(&bytes, strcmp(path, "-") == 0 ? nullptr : path, TTS_BOOK_TEXT_MAX);
     enum tts_status status = fault
                                  ? TTS_FAIL(err, "cannot read %s: %s", path,
                                             fault == EFBIG ? "it is over 64 MiB" : strerror(fault))

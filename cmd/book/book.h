@@ -46,7 +46,7 @@ enum tts_omission {
 
 /* Zero it, and set the first three fields, before reading. */
 struct tts_book {
-    const char *encoding; /* or NULL */
+    const char *encoding; /* or null */
     bool keep_all, skip_notes;
 
     char title[TTS_TITLE_MAX], author[TTS_TITLE_MAX], language[TTS_TITLE_MAX];
@@ -72,7 +72,7 @@ void tts_book_free(struct tts_book *book);
 
 /* chapters.c */
 
-/* `ranges` is such as "1,4-6,9-"; or NULL, for all. */
+/* `ranges` is such as "1,4-6,9-"; or null, for all. */
 enum tts_status tts_book_choose(struct tts_book *book, const char *ranges, struct tts_error *err);
 /* Splits the chosen chapters into nshards of about equal length, and keeps shard number `shard`. */
 enum tts_status tts_book_shard(struct tts_book *book, size_t shard, size_t nshards,

@@ -9,7 +9,7 @@ enum { LEVELS = 7 };
 /* The heading level that begins chapters: the highest used twice. 0 if chapters are marked. */
 static unsigned chapter_level(const struct tts_book *book)
 {
-    size_t counts[LEVELS] = {0};
+    size_t counts[LEVELS] = {};
     struct tts_block_of_text *end;
     for (const struct tts_block_of_text *block = tts_book_blocks(book, &end); block < end;
          block++) {
@@ -56,7 +56,7 @@ static bool describe(const struct tts_book *book, struct tts_chapter *chapter)
 
 enum tts_status tts_book_find_chapters(struct tts_book *book, struct tts_error *err)
 {
-    struct tts_buffer chapters = {0};
+    struct tts_buffer chapters = {};
     struct tts_block_of_text *end, *block = tts_book_blocks(book, &end);
     unsigned level = chapter_level(book);
     while (block < end && book->nchapters <= TTS_CHAPTERS_MAX) {
@@ -96,7 +96,7 @@ enum tts_status tts_book_choose(struct tts_book *book, const char *ranges, struc
 {
     for (size_t i = 0; i < book->nchapters; i++)
         book->chapters[i].chosen = !ranges;
-    for (const char *at = ranges; at; at = *at ? at + 1 : NULL) {
+    for (const char *at = ranges; at; at = *at ? at + 1 : nullptr) {
         size_t first = 1, last = book->nchapters;
         at += strspn(at, " ");
         bool given = read_number(&at, &first);

@@ -7,7 +7,7 @@
 static enum tts_status count_words(const struct tts_book *book, const struct tts_setup *setup,
                                    struct tts_buffer *counts, struct tts_error *err)
 {
-    struct tts_plan plan = {0};
+    struct tts_plan plan = {};
     enum tts_status status = TTS_OK;
     for (size_t i = 0; status == TTS_OK && i < book->nchapters; i++) {
         SHA2_CTX unused;
@@ -44,7 +44,7 @@ static bool lengths_fit(const struct tts_records *records, const char *id, const
 static enum tts_status adopt_records(const struct tts_layout *layout, struct tts_identity *identity,
                                      struct tts_error *err)
 {
-    struct tts_buffer counts = {0};
+    struct tts_buffer counts = {};
     enum tts_status status = TTS_OK;
     const char *tried = "";
     struct tts_record record;
@@ -101,7 +101,7 @@ enum tts_status tts_claim_one_file(struct tts_layout *layout, struct tts_error *
             nchosen++;
     if (nchosen == layout->book->nchapters)
         return TTS_OK;
-    struct tts_buffer numbers = {0};
+    struct tts_buffer numbers = {};
     enum tts_status status = tts_records_recall(&layout->records, layout->name,
                                                 &(struct tts_contents){.times = &numbers}, err);
     char path[TTS_PATH_MAX];

@@ -42,12 +42,12 @@ enum tts_status tts_encoder_add(struct tts_encoder *e, const struct tts_spoken_c
                                 const struct tts_buffer *times, struct tts_error *err)
 {
     static const struct tts_route route = {.side_by_side = {&storer}};
-    struct tts_buffer task = {0};
+    struct tts_buffer task = {};
     tts_buffer_add(&task, spoken, sizeof *spoken);
     tts_buffer_add(&task, times->data, times->size);
     enum tts_status status = task.failed || times->failed ? TTS_NO_MEMORY(err) : TTS_OK;
     if (status == TTS_OK && !e->stage)
-        status = tts_pipeline_new(&e->stage, NULL, spoken->layout->setup, &route, err);
+        status = tts_pipeline_new(&e->stage, nullptr, spoken->layout->setup, &route, err);
     if (status == TTS_OK)
         tts_stage_push(e->stage,
                        &(struct tts_packet){TTS_PACKET_TASK, task.data, .size = task.size});

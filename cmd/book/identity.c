@@ -13,8 +13,8 @@
 #define EXTENSION ".book"
 enum { LONG_PHRASE = 5, SHORT_PHRASE = 2 }; /* words */
 
-#define FNV_BASIS 0xCBF29CE484222325
-#define FNV_PRIME 0x100000001B3
+constexpr uint64_t FNV_BASIS = 0xCBF29CE484222325;
+constexpr uint64_t FNV_PRIME = 0x100000001B3;
 
 typedef void phrase_taker(void *self, uint64_t hash);
 
@@ -145,16 +145,16 @@ static const char *path_of(char path[TTS_PATH_MAX], const struct tts_records *re
 /* A missing or damaged file leaves *identity all zero, and is not an error. */
 static enum tts_status load(struct tts_identity *identity, const char *path, struct tts_error *err)
 {
-    struct tts_buffer bytes = {0};
+    struct tts_buffer bytes = {};
     int fault = tts_file_read(&bytes, path, sizeof *identity);
-    *identity = (struct tts_identity){0};
+    *identity = (struct tts_identity){};
     if (!fault && bytes.size == sizeof *identity)
         memcpy(identity, bytes.data, bytes.size);
     tts_buffer_free(&bytes);
     if (strncmp(identity->magic, MAGIC, sizeof MAGIC) != 0 || identity->id[TTS_KEY_SIZE - 1] ||
         identity->id[strspn(identity->id, "0123456789abcdef")] ||
         TTS_MAX(identity->long_phrases.count, identity->short_phrases.count) > TTS_PHRASES_SAMPLED)
-        *identity = (struct tts_identity){0};
+        *identity = (struct tts_identity){};
     return fault && fault != EFBIG && fault != ENOENT
                ? TTS_FAIL(err, "cannot read %s: %s", path, strerror(fault))
                : TTS_OK;
@@ -203,7 +203,7 @@ bool tts_identity_is_stored(const struct tts_records *records, const char *id)
 {
     char path[TTS_PATH_MAX];
     struct tts_identity identity;
-    return load(&identity, path_of(path, records, id), &(struct tts_error){0}) != TTS_OK ||
+    return load(&identity, path_of(path, records, id), &(struct tts_error){}) != TTS_OK ||
            identity.id[0];
 }
 

@@ -26,7 +26,7 @@ static void count_scripts(const struct tts_book *book, const struct tts_icu *icu
                     continue;
                 UScriptCode script = is_latin(letter) ? USCRIPT_LATIN : USCRIPT_UNKNOWN;
                 if (icu && script != USCRIPT_LATIN)
-                    script = icu->uscript_getScript(letter, &(UErrorCode){0});
+                    script = icu->uscript_getScript(letter, &(UErrorCode){});
                 if (script > USCRIPT_INHERITED && (size_t)script < nscripts)
                     counts[script]++;
             }
@@ -38,8 +38,8 @@ enum tts_status tts_book_check_script(const struct tts_book *book, const char *v
                                       const char *language, struct tts_error *err)
 {
     enum { NSCRIPTS = 256, OWN_MAX = 8 };
-    size_t counts[NSCRIPTS] = {0};
-    count_scripts(book, NULL, counts, NSCRIPTS);
+    size_t counts[NSCRIPTS] = {};
+    count_scripts(book, nullptr, counts, NSCRIPTS);
     if (counts[USCRIPT_UNKNOWN] <= counts[USCRIPT_LATIN] / 2) /* the usual case needs no ICU */
         return TTS_OK;
     const struct tts_icu *icu;
@@ -49,7 +49,7 @@ enum tts_status tts_book_check_script(const struct tts_book *book, const char *v
     if (icu) {
         memset(counts, 0, sizeof counts);
         count_scripts(book, icu, counts, NSCRIPTS);
-        nown = icu->uscript_getCode(language, own, OWN_MAX, &(UErrorCode){0});
+        nown = icu->uscript_getCode(language, own, OWN_MAX, &(UErrorCode){});
     }
     /* espeak-ng reads Latin letters in any accent. A Chinese character is worth several of them. */
     counts[USCRIPT_HAN] *= 3;
@@ -89,7 +89,7 @@ enum tts_status tts_book_check_language(const struct tts_book *book, const char 
         UErrorCode code = U_ZERO_ERROR;
         icu->uloc_getLanguage(book->language, tag, sizeof tag - 1, &code);
         int32_t length = icu->uloc_getDisplayLanguage(tag, "en", wide, sizeof name, &code);
-        icu->u_strToUTF8(name, sizeof name - 1, NULL, wide, length, &code);
+        icu->u_strToUTF8(name, sizeof name - 1, nullptr, wide, length, &code);
     }
     /* Other tags of three letters are such as "und", for a language that is not known. */
     if (strlen(tag) != 2 || tts_language_same(tag, language))

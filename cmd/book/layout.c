@@ -10,7 +10,8 @@
 #include "dsp/limiter.h"
 #include "voice/voice.h"
 
-#define CEILING 0.74f /* -2.6 dB, so that a finer meter than ours still finds under -2 dBTP */
+/* -2.6 dB, so that a finer meter than ours still finds under -2 dBTP. */
+constexpr float CEILING = 0.74f;
 enum { STEM_MAX = 80 };
 
 /* Appends a title's letters and digits, which are safe in a shell, a playlist or a file system. */
@@ -137,7 +138,7 @@ enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book
 /* Encodes raw 16-bit samples into an audio file, through an optional limiter. */
 struct writer {
     struct tts_stage *file;
-    struct tts_limiter *limiter; /* or NULL */
+    struct tts_limiter *limiter; /* or null */
     struct tts_buffer floats, samples;
 };
 
@@ -214,7 +215,7 @@ enum tts_status tts_layout_store(struct tts_layout *layout, size_t chapter,
     enum tts_status status =
         writer_open(&writer, layout, tts_records_scratch(&layout->records, path),
                     layout->one_file ? "raw" : layout->format->name, track->contents.nsamples,
-                    tts_layout_tags_chapters(layout) ? &tags : NULL, err);
+                    tts_layout_tags_chapters(layout) ? &tags : nullptr, err);
     if (status == TTS_OK)
         status = tts_file_scan(raw, writer_write, &writer, err);
     TTS_TRY(writer_close(&writer, status, err));
@@ -230,7 +231,7 @@ enum tts_status tts_layout_store(struct tts_layout *layout, size_t chapter,
 static enum tts_status write_playlist(struct tts_layout *layout, const struct tts_track *tracks,
                                       struct tts_error *err)
 {
-    struct tts_buffer list = {0};
+    struct tts_buffer list = {};
     tts_buffer_format(&list, "#EXTM3U\n#PLAYLIST:%s\n", layout->book->title);
     for (size_t i = 0; i < layout->book->nchapters; i++) {
         struct tts_track track = tracks[i];
@@ -270,7 +271,7 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
     const struct tts_book *book = layout->book;
     if (!layout->one_file)
         return write_playlist(layout, tracks, err);
-    struct tts_contents contents = {0};
+    struct tts_contents contents = {};
     SHA2_CTX hash;
     SHA256Init(&hash);
     hash_string(&hash, layout->format->name);
@@ -292,7 +293,7 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
     if (layout->m4b) {
         TTS_TRY(tts_m4b_write(layout, tracks, path, err));
     } else {
-        struct writer writer = {0};
+        struct writer writer = {};
         struct tts_tags tags = {{book->title, book->author, book->title, "", TTS_GENRE}};
         status =
             writer_open(&writer, layout, path, layout->format->name, contents.nsamples, &tags, err);
@@ -300,7 +301,7 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
             status = tts_layout_scan(layout, tracks, writer_write, &writer, err);
         TTS_TRY(writer_close(&writer, status, err));
     }
-    struct tts_buffer numbers = {0};
+    struct tts_buffer numbers = {};
     for (uint32_t number = 1; number <= book->nchapters; number++)
         if (tracks[number - 1].name[0])
             tts_buffer_add(&numbers, &number, sizeof number);

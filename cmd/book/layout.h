@@ -66,7 +66,7 @@ enum { TTS_AAC_FRAME = 1024 }; /* samples. The encoder puts a frame of silence f
 enum tts_status tts_ffmpeg_check(struct tts_error *err);
 /* So that a cover that ffmpeg cannot use is found before the book is rendered. */
 enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error *err);
-/* ffmpeg's name for it, if it is JPEG or PNG; or NULL. */
+/* ffmpeg's name for it, if it is JPEG or PNG; or null. */
 const char *tts_picture_format(const struct tts_buffer *bytes);
 /* Encodes raw samples as AAC in ADTS, a format whose files can be concatenated. */
 enum tts_status tts_aac_encode(struct tts_layout *layout, const char *raw, const char *path,

@@ -15,7 +15,7 @@ extern char **environ;
 enum { LOG_MAX = 1 << 20 };
 #define FFMPEG "ffmpeg", "-nostdin", "-v", "error", "-y"
 /* So that no path is taken for an option or a protocol. */
-#define FILE_ARGUMENT(path) as_argument((char[TTS_PATH_MAX + 8]){0}, path)
+#define FILE_ARGUMENT(path) as_argument((char[TTS_PATH_MAX + 8]){}, path)
 
 static const char *as_argument(char *argument, const char *path)
 {
@@ -34,7 +34,7 @@ static const char *first_error(const char *line)
     return line;
 }
 
-/* Runs ffmpeg with its output in the temporary file `log`, or discarded if that is NULL. */
+/* Runs ffmpeg with its output in the temporary file `log`, or discarded if that is null. */
 static enum tts_status run(const char *const *arguments, const char *log, struct tts_error *err)
 {
     posix_spawn_file_actions_t actions;
@@ -43,8 +43,8 @@ static enum tts_status run(const char *const *arguments, const char *log, struct
                                      O_WRONLY | O_CREAT, 0666);
     posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     pid_t child;
-    int status = 0,
-        fault = posix_spawnp(&child, *arguments, &actions, NULL, (char *const *)arguments, environ);
+    int status = 0, fault = posix_spawnp(&child, *arguments, &actions, nullptr,
+                                         (char *const *)arguments, environ);
     posix_spawn_file_actions_destroy(&actions);
     if (fault)
         return TTS_FAIL(err, "M4B needs the program ffmpeg, which cannot be run: %s",
@@ -52,7 +52,7 @@ static enum tts_status run(const char *const *arguments, const char *log, struct
     while (waitpid(child, &status, 0) < 0 && errno == EINTR)
         ;
     /* ffmpeg can exit with 0 after a failed write, so any message counts as a failure too. */
-    struct tts_buffer output = {0};
+    struct tts_buffer output = {};
     if (log) {
         tts_file_read(&output, log, LOG_MAX);
         unlink(log);
@@ -69,7 +69,7 @@ static enum tts_status run(const char *const *arguments, const char *log, struct
 
 enum tts_status tts_ffmpeg_check(struct tts_error *err)
 {
-    return run((const char *[]){"ffmpeg", "-version", NULL}, NULL, err);
+    return run((const char *[]){"ffmpeg", "-version", nullptr}, nullptr, err);
 }
 
 enum tts_status tts_aac_encode(struct tts_layout *layout, const char *raw, const char *path,
@@ -80,7 +80,7 @@ enum tts_status tts_aac_encode(struct tts_layout *layout, const char *raw, const
     const char *arguments[] = {
         FFMPEG, "-f",  "s16le",      "-ar",  rate,   "-ac", "1",  "-i",   FILE_ARGUMENT(raw),
         "-c:a", "aac", "-aac_coder", "fast", "-b:a", "48k", "-f", "adts", FILE_ARGUMENT(path),
-        NULL};
+        nullptr};
     return run(arguments, tts_records_scratch(&layout->records, log), err);
 }
 
@@ -141,7 +141,7 @@ static enum tts_status mux(struct tts_layout *layout, const struct tts_track *tr
     const char *last[] = {
         "-map", "0",    "-map_metadata",     "1",          "-map_chapters", "1",
         "-c",   "copy", "-movflags",         "+faststart", "-brand",        "M4B ",
-        "-f",   "ipod", FILE_ARGUMENT(path), NULL};
+        "-f",   "ipod", FILE_ARGUMENT(path), nullptr};
     const char *arguments[TTS_COUNT(first) + TTS_COUNT(of_cover) + TTS_COUNT(last)];
     memcpy(arguments, first, sizeof first);
     memcpy(arguments + TTS_COUNT(first), of_cover, sizeof of_cover);
@@ -154,7 +154,7 @@ const char *tts_picture_format(const struct tts_buffer *bytes)
     const char *at = tts_buffer_text(bytes);
     if (tts_skip(&at, "\xFF\xD8\xFF"))
         return "jpeg_pipe";
-    return tts_skip(&at, "\x89PNG") ? "png_pipe" : NULL;
+    return tts_skip(&at, "\x89PNG") ? "png_pipe" : nullptr;
 }
 
 enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error *err)
@@ -167,8 +167,8 @@ enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error 
     TTS_TRY(
         tts_file_save(tts_records_scratch(&layout->records, path), cover->data, cover->size, err));
     const char *arguments[] = {
-        FFMPEG,           "-f",           picture, "-i",   FILE_ARGUMENT(path), "-c", "copy",
-        "-disposition:v", "attached_pic", "-f",    "ipod", "/dev/null",         NULL};
+        FFMPEG,           "-f",           picture, "-i",   FILE_ARGUMENT(path), "-c",   "copy",
+        "-disposition:v", "attached_pic", "-f",    "ipod", "/dev/null",         nullptr};
     enum tts_status status = run(arguments, tts_records_scratch(&layout->records, log), err);
     unlink(path);
     return status == TTS_OK ? TTS_OK
@@ -179,7 +179,7 @@ enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error 
 enum tts_status tts_m4b_write(struct tts_layout *layout, const struct tts_track *tracks,
                               const char *path, struct tts_error *err)
 {
-    struct inputs in = {0};
+    struct inputs in = {};
     char *paths[] = {in.audio, in.metadata, in.cover, in.log};
     for (size_t i = 0; i < TTS_COUNT(paths); i++)
         tts_records_scratch(&layout->records, paths[i]);

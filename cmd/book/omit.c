@@ -24,7 +24,7 @@ static void read_header(struct tts_book *book, const struct tts_block_of_text *b
 {
     for (; block < end; block++) {
         const char *text = tts_block_text(book, block);
-        char *field = tts_skip(&text, "Title: ") ? book->title : NULL;
+        char *field = tts_skip(&text, "Title: ") ? book->title : nullptr;
         if (!field && tts_skip(&text, "Author: "))
             field = book->author;
         if (field && (!*field || strstr(field, "Project Gutenberg")))
@@ -74,7 +74,7 @@ static void omit_gutenberg(struct tts_book *book)
                 next = paragraph_end(next, end);
             read_header(book, outside, block);
             tts_book_omit_blocks(book, outside, next, why);
-            outside = NULL;
+            outside = nullptr;
         } else if ((!outside || why == TTS_OMIT_HEADER) &&
                    (is_gutenberg_marker(text, "END OF") ||
                     begins(text, "End of Project Gutenberg") ||
@@ -107,7 +107,7 @@ static void find_notes(const struct tts_book *book, bool has_note[NOTES_MAX])
          block++) {
         const char *at = tts_block_text(book, block);
         bool bracket = tts_skip(&at, "["), named = tts_skip(&at, "Footnote ");
-        long number = (bracket || named) && tts_is_digit(*at) ? strtol(at, NULL, 10) : 0;
+        long number = (bracket || named) && tts_is_digit(*at) ? strtol(at, nullptr, 10) : 0;
         if (number > 0 && number < NOTES_MAX)
             has_note[number] = true;
     }
@@ -136,7 +136,7 @@ static size_t marker_size(const char *kept, const char *kept_end, const char *at
      * as in "array[2]", so there it has to have its note. */
     if (size > 3 || kept_end - kept < 2 || kept_end[-1] == ' ')
         return 0;
-    long number = strtol(label, NULL, 10);
+    long number = strtol(label, nullptr, 10);
     bool marks = *label == '*' ||
                  (number && tts_ends_sentence_part(tts_first_char(tts_utf8_back(kept_end)))) ||
                  (has_note[number] && kept_end[-2] != ' ');
@@ -169,7 +169,7 @@ static void omit_markers(struct tts_book *book, struct tts_block_of_text *block,
 
 void tts_book_omit_apparatus(struct tts_book *book)
 {
-    bool has_note[NOTES_MAX] = {0};
+    bool has_note[NOTES_MAX] = {};
     omit_gutenberg(book);
     find_notes(book, has_note);
     struct tts_block_of_text *end;

@@ -7,7 +7,7 @@
 #include "text/normalize.h"
 
 /* The silence before a chapter, and after it. */
-#define LEAD_S 0.5f
+constexpr float LEAD_S = 0.5f;
 enum { TAIL_MS = 2000 };
 /* Pause lengths, as multiples of the pause between sentences. */
 enum { AFTER_HEADING = 4, BEFORE_SCENE = 7 };
@@ -107,7 +107,7 @@ enum tts_status tts_plan_make(struct tts_plan *plan, const struct tts_book *book
                         (float)setup->options.sentence_pause_s};
     struct tts_stage *stage;
     enum tts_status status = tts_chain_new(
-        &stage, setup, (const struct tts_stage_ops *[]){&tts_normalizer, &tts_g2p, NULL}, err);
+        &stage, setup, (const struct tts_stage_ops *[]){&tts_normalizer, &tts_g2p, nullptr}, err);
     if (status == TTS_OK)
         status = tts_stage_run(stage, plan->text.data, plan->text.size, take_line, &p, err);
     tts_stage_free(stage);

@@ -22,7 +22,7 @@ void tts_book_omit_blocks(struct tts_book *book, struct tts_block_of_text *block
 void tts_book_omit_since(struct tts_book *book, size_t size, enum tts_omission why);
 /* Whether it has a letter or a digit. */
 bool tts_has_words(const char *text);
-/* Steps past "title:", "author:" or "language:", and returns that field of the book; or NULL. */
+/* Steps past "title:", "author:" or "language:", and returns that field of the book; or null. */
 char *tts_book_field(struct tts_book *book, const char **at);
 /* As a single line, cut between characters if it is too long. */
 void tts_title_set(char title[TTS_TITLE_MAX], const char *text, size_t size);
@@ -51,19 +51,19 @@ static inline const char *tts_next_line(const char *line)
 
 /* What an EPUB knows about one of its pages. */
 struct tts_page_context {
-    /* The title of the chapter that begins at the element with that id; or NULL. */
+    /* The title of the chapter that begins at the element with that id; or null. */
     const char *(*title)(void *self, const char *id);
     /* Lends the sheet that the page links to, which is empty if the book lacks it. */
     enum tts_status (*stylesheet)(void *self, const char *link, const struct tts_stylesheet **sheet,
                                   struct tts_error *err);
     void *self;
 };
-/* `context` is NULL for a page that is the whole book. */
+/* `context` is null for a page that is the whole book. */
 enum tts_status tts_read_page(struct tts_book *book, xmlDoc *page,
                               const struct tts_page_context *context, struct tts_error *err);
 /* The id by which a link finds the element; or "". */
 const char *tts_page_anchor(const xmlNode *element);
-/* As tts_title_set, with the text of an element, which may be NULL. */
+/* As tts_title_set, with the text of an element, which may be null. */
 void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element);
 /* Adds the formula to out, without its annotations. If there is wording for the language, it
  * replaces the signs that would be misread. A book that names no language is taken as English. */

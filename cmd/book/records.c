@@ -35,9 +35,8 @@ struct entry {
 };
 
 static enum tts_status add_to_checksums(void *self, const void *data, size_t size,
-                                        struct tts_error *err)
+                                        struct tts_error *)
 {
-    (void)err;
     struct checksums *checksums = self;
     uint64_t rest = 0;
     memcpy(&rest, (const char *)data + size / 8 * 8, size % 8);
@@ -101,7 +100,7 @@ static struct entry *find(const struct tts_records *records, const char *name)
     struct entry *end, *entry = entries_of(records, &end);
     while (entry < end && strcmp(entry->record.name, name) != 0)
         entry++;
-    return entry < end ? entry : NULL;
+    return entry < end ? entry : nullptr;
 }
 
 bool tts_records_at(const struct tts_records *records, size_t number, struct tts_record *record)
@@ -118,7 +117,7 @@ bool tts_records_at(const struct tts_records *records, size_t number, struct tts
 /* A damaged record is ignored, so its file then counts as someone else's. */
 static enum tts_status load(struct tts_records *records, const char *path, struct tts_error *err)
 {
-    struct entry entry = {0};
+    struct entry entry = {};
     struct record *r = &entry.record;
     struct stat info;
     int fd = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -192,7 +191,7 @@ static enum tts_status check(struct tts_records *records, const char *name, bool
                         "another output",
                         path, records->folder);
     const struct checksums *wanted = &entry->record.checksums;
-    struct checksums checksums = {0};
+    struct checksums checksums = {};
     *whole = entry->verified_stamp == tts_file_stamp(&info);
     if (*whole)
         return TTS_OK;
@@ -216,7 +215,7 @@ static enum tts_status commit(struct tts_records *records, const char *scratch, 
     bool whole;
     TTS_TRY(check(records, name, &whole, err));
     unlink(tts_records_path(records, path, name));
-    struct tts_buffer data = {0};
+    struct tts_buffer data = {};
     tts_buffer_add(&data, &entry->record, sizeof entry->record);
     if (times)
         tts_buffer_add(&data, times->data, times->size);
@@ -343,7 +342,7 @@ enum tts_status tts_records_save(struct tts_records *records, const char *name,
                                  const struct tts_buffer *data, struct tts_error *err)
 {
     char scratch[TTS_PATH_MAX];
-    struct tts_contents contents = {0};
+    struct tts_contents contents = {};
     if (data->failed)
         return TTS_NO_MEMORY(err);
     SHA256Data((const uint8_t *)tts_buffer_text(data), data->size, contents.key);
@@ -379,7 +378,7 @@ void tts_records_sweep(struct tts_records *records, const char *extension)
         bool whole;
         if (entry->used || strcmp(entry->record.book, records->book) != 0 ||
             !has_extension(entry, extension) ||
-            check(records, name, &whole, &(struct tts_error){0}) != TTS_OK)
+            check(records, name, &whole, &(struct tts_error){}) != TTS_OK)
             continue;
         unlink(tts_records_path(records, path, name));
         unlink(record_path(records, path, name));

@@ -53,7 +53,7 @@ enum tts_status tts_records_check(struct tts_records *records, const char *name,
 struct tts_contents {
     char key[TTS_KEY_SIZE];
     uint64_t nsamples;
-    struct tts_buffer *times; /* a chapter's word times, the one file's chapter numbers, or NULL */
+    struct tts_buffer *times; /* a chapter's word times, the one file's chapter numbers, or null */
 };
 
 /* If an intact file has contents->key, copies it to `name` if need be and fills in the rest of

@@ -59,7 +59,7 @@ static enum tts_status hash_voice_and_options(struct render *r)
 {
     const struct tts_voice *voice = r->setup->voice;
     struct tts_options options = r->setup->options;
-    struct tts_buffer key = {0};
+    struct tts_buffer key = {};
     options.volume = r->volume;
     for (size_t i = 0; i < voice->nnets; i++)
         tts_buffer_add(&key, &voice->nets[i]->checksum, sizeof voice->nets[i]->checksum);
@@ -92,7 +92,7 @@ static enum tts_status check_names(struct render *r, size_t chapter, bool *done)
         if (stamp && stamp == tts_path_stamp(r->options->input))
             return TTS_FAIL(r->err, "will not write %s, as that is the same file as the book",
                             path);
-        TTS_TRY(tts_records_check(&r->layout.records, name, &(bool){0}, r->err));
+        TTS_TRY(tts_records_check(&r->layout.records, name, &(bool){}, r->err));
     }
     if (chapter >= r->book->nchapters)
         return tts_records_check(&r->layout.records, r->layout.name, done, r->err);
@@ -206,7 +206,7 @@ static enum tts_status run_route(struct render *r, const struct tts_route *route
                                  const struct tts_buffer *input, tts_packet_taker *take)
 {
     struct tts_stage *stage;
-    enum tts_status status = tts_pipeline_new(&stage, NULL, r->setup, route, r->err);
+    enum tts_status status = tts_pipeline_new(&stage, nullptr, r->setup, route, r->err);
     if (status == TTS_OK)
         status = tts_stage_run(stage, input->data, input->size, take, r, r->err);
     tts_stage_free(stage);
@@ -221,7 +221,7 @@ static enum tts_status speak(struct render *r)
         {&tts_joiner}};
     TTS_TRY(run_route(r, &from_phonemes, &r->plan.lines, take_sound));
     TTS_TRY(write_samples(r));
-    time_words(r, NULL);
+    time_words(r, nullptr);
     return TTS_OK;
 }
 
@@ -304,7 +304,7 @@ static enum tts_status do_chapter(struct render *r, size_t number)
 static enum tts_status begin(struct render *r)
 {
     /* Speaking no text finds any fault in the options, before there is a file. */
-    TTS_TRY(run_route(r, &tts_speech_route, &(struct tts_buffer){0}, NULL));
+    TTS_TRY(run_route(r, &tts_speech_route, &(struct tts_buffer){}, nullptr));
     TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->options, r->err));
     TTS_TRY(hash_voice_and_options(r));
     if (!(r->tracks = calloc(r->book->nchapters, sizeof *r->tracks)))

@@ -8,8 +8,8 @@
 
 struct tts_render_options {
     const char *input;           /* the path of the book */
-    const char *output, *format; /* the second may be NULL */
-    const char *shard;           /* a name for it, if only a shard is chosen; or NULL */
+    const char *output, *format; /* the second may be null */
+    const char *shard;           /* a name for it, if only a shard is chosen; or null */
     double loudness_lufs;
     bool srt, vtt;
     struct meter *meter; /* shows the progress */

@@ -39,15 +39,15 @@ struct command {
     /* Set by the program, for command_run. Each sink is pushed all that the stage gives. */
     struct tts_stage *stage, *sinks[2];
     bool plays;       /* sinks[0] is a player */
-    const char *text; /* read in place of the input, unless it is NULL */
+    const char *text; /* read in place of the input, unless it is null */
     struct tts_error error;
 };
 
 /* Exits on a fault of usage, and after --help or --version. Unless the program takes operands of
  * its own, one is allowed, and is its input. */
 void command_parse(struct command *command, int argc, char **argv);
-_Noreturn void command_misused(const struct command *command, const char *format, ...)
-    TTS_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]] [[noreturn]] void command_misused(const struct command *command,
+                                                                const char *format, ...);
 
 /* Exits if two outputs are one file; and later, if an input that is opened is one of them. */
 void command_guard_inputs(const struct command *command);

@@ -2,11 +2,11 @@
  * Standing in for it spares each start the loading of thirty libraries. */
 #include <stdlib.h>
 
-#define STUB(name)   \
-    void name(void); \
-    void name(void)  \
-    {                \
-        abort();     \
+#define STUB(name)  \
+    void name();    \
+    void name(void) \
+    {               \
+        abort();    \
     }
 
 STUB(audio_object_close)
@@ -18,8 +18,8 @@ STUB(audio_object_strerror)
 STUB(audio_object_write)
 
 /* It asks for a device even when it is only to hand its samples over. */
-void *create_audio_device_object(void);
-void *create_audio_device_object(void)
+void *create_audio_device_object();
+void *create_audio_device_object()
 {
-    return NULL;
+    return nullptr;
 }

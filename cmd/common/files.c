@@ -13,7 +13,7 @@ static const struct tts_file_format *choose_format(const struct command *command
     const struct tts_file_format *format = tts_file_format_find(name, command->user);
     if (!format)
         command_misused(command, "there is no format '%s': give --format %s", name,
-                        tts_file_format_names((char[TTS_FORMAT_NAMES_SIZE]){0}, command->user));
+                        tts_file_format_names((char[TTS_FORMAT_NAMES_SIZE]){}, command->user));
     return format;
 }
 
@@ -26,7 +26,8 @@ enum tts_status command_open_files(struct command *command, const char *path)
         const struct tts_file_format *format = choose_format(command, path);
         if (tts_file_format_fit(format, &setup->options.rate_hz, &command->error) != TTS_OK)
             command_misused(command, "%s", command->error.message);
-        TTS_TRY(tts_audio_file_new(&command->sinks[0], setup, path, format, NULL, &command->error));
+        TTS_TRY(
+            tts_audio_file_new(&command->sinks[0], setup, path, format, nullptr, &command->error));
     }
     return command->timings
                ? tts_timings_new(&command->sinks[1], setup, command->timings, &command->error)

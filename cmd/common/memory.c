@@ -26,7 +26,7 @@ void *command_realloc(void *old, size_t size)
 
 void *command_malloc(size_t size)
 {
-    return command_realloc(NULL, size);
+    return command_realloc(nullptr, size);
 }
 
 void command_guard_memory(const char *name)

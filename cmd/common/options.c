@@ -21,29 +21,29 @@
 static const struct tts_option own_options[] = {
     // clang-format off
     {"file", 'f', TTS_STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
-    {"plain", 0, TTS_FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, NULL, "write no notes after the text"},
-    {"symbols", 0, TTS_FLAG, AT(symbols), FOR_ACOUSTIC, NULL, "print each sentence's symbols, and make no frames"},
+    {"plain", 0, TTS_FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, nullptr, "write no notes after the text"},
+    {"symbols", 0, TTS_FLAG, AT(symbols), FOR_ACOUSTIC, nullptr, "print each sentence's symbols, and make no frames"},
     {"output", 'o', TTS_STRING, AT(output), STREAM, "FILE", "write FILE; - is standard output"},
     {"output", 'o', TTS_STRING, AT(output), FOR_BOOK, "PATH", "a folder for the chapters, or one file"},
     {"format", 0, TTS_FORMAT, AT(format), STREAM | FOR_BOOK, "NAME", "(by extension)"},
-    {"raw", 0, TTS_FLAG, AT(raw), STREAM, NULL, "write bare mono s16le samples"},
+    {"raw", 0, TTS_FLAG, AT(raw), STREAM, nullptr, "write bare mono s16le samples"},
     {"timings", 0, TTS_STRING, AT(timings), STREAM, "FILE", "write each word's times, as JSON lines"},
     {"jobs", 'j', TTS_WHOLE, AT(setup.options.threads), FOR_BOOK, "N", "the same as --threads",
      "number of threads", 1, TTS_MAX_THREADS},
-    {"list", 0, TTS_FLAG, AT(book.list), FOR_BOOK, NULL, "show the chapters, and what is left out"},
+    {"list", 0, TTS_FLAG, AT(book.list), FOR_BOOK, nullptr, "show the chapters, and what is left out"},
     {"chapters", 0, TTS_STRING, AT(book.chapters), FOR_BOOK, "LIST", "only these, such as 1,4-6,9-"},
     {"shard", 0, TTS_STRING, AT(book.shard), FOR_BOOK, "I/N", "only one of N equal shares"},
     {"export", 0, TTS_STRING, AT(book.export), FOR_BOOK, "FILE", "write the text, to edit and render"},
-    {"keep-all", 0, TTS_FLAG, AT(book.keep_all), FOR_BOOK, NULL, "leave nothing out"},
-    {"skip-notes", 0, TTS_FLAG, AT(book.skip_notes), FOR_BOOK, NULL, "leave footnotes out too"},
-    {"srt", 0, TTS_FLAG, AT(book.srt), FOR_BOOK, NULL, "write subtitles in SRT"},
-    {"vtt", 0, TTS_FLAG, AT(book.vtt), FOR_BOOK, NULL, "write subtitles in WebVTT"},
+    {"keep-all", 0, TTS_FLAG, AT(book.keep_all), FOR_BOOK, nullptr, "leave nothing out"},
+    {"skip-notes", 0, TTS_FLAG, AT(book.skip_notes), FOR_BOOK, nullptr, "leave footnotes out too"},
+    {"srt", 0, TTS_FLAG, AT(book.srt), FOR_BOOK, nullptr, "write subtitles in SRT"},
+    {"vtt", 0, TTS_FLAG, AT(book.vtt), FOR_BOOK, nullptr, "write subtitles in WebVTT"},
     {"loudness", 0, TTS_REAL, AT(book.loudness_lufs), FOR_BOOK, "LUFS", "-40 to -10 (-19)",
      "loudness", -40, -10},
     {"title", 0, TTS_STRING, AT(book.title), FOR_BOOK, "TEXT", "in place of the book's"},
     {"author", 0, TTS_STRING, AT(book.author), FOR_BOOK, "TEXT", "in place of the book's"},
     {"cover", 0, TTS_STRING, AT(book.cover), FOR_BOOK, "FILE", "a JPEG or PNG, in place of the book's"},
-    {"quiet", 'q', TTS_FLAG, AT(book.quiet), FOR_BOOK, NULL, "show no progress"},
+    {"quiet", 'q', TTS_FLAG, AT(book.quiet), FOR_BOOK, nullptr, "show no progress"},
     {"port", 0, TTS_WHOLE, AT(serve.port), FOR_SERVE, "N", "for HTTP (8880); 0 takes any, and prints it",
      "port", 0, 65535},
     {"wyoming-port", 0, TTS_WHOLE, AT(serve.wyoming_port), FOR_SERVE, "N", "likewise (10200)",
@@ -56,16 +56,16 @@ static const struct tts_option own_options[] = {
     {"idle-timeout", 0, TTS_WHOLE, AT(serve.idle_s), FOR_SERVE, "SECONDS", "before a client is dropped (60)",
      "idle time", 1, 86400},
     {"device", 0, TTS_STRING, AT(device), DEVICE, "NAME", "where to play; null discards"},
-    {"list-devices", 0, TTS_FLAG, AT(list_devices), DEVICE, NULL, "list the devices, and exit"},
+    {"list-devices", 0, TTS_FLAG, AT(list_devices), DEVICE, nullptr, "list the devices, and exit"},
     {"png", 0, TTS_STRING, AT(png), FOR_DUMP, "FILE", "draw a spectrogram"},
     {"npy", 0, TTS_STRING, AT(npy), FOR_DUMP, "FILE", "write a NumPy array"},
-    {"from-npy", 0, TTS_FLAG, AT(from_npy), FOR_DUMP, NULL, "read a NumPy array, and write frames"},
-    {"installed", 0, TTS_FLAG, AT(installed), FOR_VOICE, NULL, "list only the voices that are here"},
-    {"stats", 0, TTS_FLAG, AT(stats), ~(unsigned)(FOR_VOICE | FOR_SERVE | FOR_MODULE), NULL,
+    {"from-npy", 0, TTS_FLAG, AT(from_npy), FOR_DUMP, nullptr, "read a NumPy array, and write frames"},
+    {"installed", 0, TTS_FLAG, AT(installed), FOR_VOICE, nullptr, "list only the voices that are here"},
+    {"stats", 0, TTS_FLAG, AT(stats), ~(unsigned)(FOR_VOICE | FOR_SERVE | FOR_MODULE), nullptr,
      "print times and memory as JSON, on standard error"},
-    {"help", 'h', TTS_FLAG, AT(help), ~0u, NULL, "print this, and exit"},
-    {"version", 0, TTS_FLAG, AT(version), ~0u, NULL, "print the version, and exit"},
-    {0}
+    {"help", 'h', TTS_FLAG, AT(help), ~0u, nullptr, "print this, and exit"},
+    {"version", 0, TTS_FLAG, AT(version), ~0u, nullptr, "print the version, and exit"},
+    {}
     // clang-format on
 };
 
@@ -190,18 +190,18 @@ static void read_options(struct command *command, int argc, char **argv)
     struct options options = {.count = 0};
     take_rows(&options, tts_option_table, offsetof(struct command, setup.options), command->user);
     take_rows(&options, own_options, 0, command->user);
-    struct option longs[OPTIONS_MAX + 1] = {0};
+    struct option longs[OPTIONS_MAX + 1] = {};
     char shorts[2 * OPTIONS_MAX + 2] = ":", *next_short = shorts + 1;
     for (size_t i = 0; i < options.count; i++) {
         const struct tts_option *o = &options.rows[i];
-        longs[i] = (struct option){o->name, o->value ? required_argument : no_argument, NULL,
+        longs[i] = (struct option){o->name, o->value ? required_argument : no_argument, nullptr,
                                    key_of(&options, i)};
         if (o->letter)
             *next_short++ = o->letter;
         if (o->letter && o->value)
             *next_short++ = ':';
     }
-    for (int key; (key = getopt_long(argc, argv, shorts, longs, NULL)) != -1;) {
+    for (int key; (key = getopt_long(argc, argv, shorts, longs, nullptr)) != -1;) {
         if (key == ':')
             command_misused(command, "%s needs a value", argv[optind - 1]);
         if (key == '?' && optopt && optopt < FIRST_LONG)
@@ -244,7 +244,7 @@ void command_parse(struct command *command, int argc, char **argv)
         command_misused(command, "give --speed or --rate, not both");
     command_guard_inputs(command);
     if (command->stats) {
-        pthread_mutex_init(&command->profile.lock, NULL);
+        pthread_mutex_init(&command->profile.lock, nullptr);
         command->setup.profile = &command->profile;
     }
 }

@@ -44,7 +44,7 @@ static void measure(struct run *run, const struct tts_packet *packet)
     }
 }
 
-/* Pushes the packet to each sink, or with NULL finishes them. */
+/* Pushes the packet to each sink, or with null finishes them. */
 static enum tts_status deliver(struct run *run, const struct tts_packet *packet)
 {
     struct command *command = run->command;
@@ -123,7 +123,8 @@ static enum tts_status pump(struct run *run)
     struct command *command = run->command;
     bool binary = command->user & (FOR_VOCODE | FOR_PLAY | FOR_DUMP);
     run->read_size = binary ? BINARY_READ : TTS_TEXT_PIECE;
-    const char *path = command->input && strcmp(command->input, "-") != 0 ? command->input : NULL;
+    const char *path =
+        command->input && strcmp(command->input, "-") != 0 ? command->input : nullptr;
     run->name = path ? path : "standard input";
     if (!command->text && (run->fd = tts_input_open(path, 0)) < 0)
         return TTS_FAIL(&command->error, "cannot read %s: %s", run->name, strerror(errno));
@@ -140,14 +141,14 @@ static enum tts_status pump(struct run *run)
         else if (status == TTS_OK)
             tts_stage_finish(command->stage);
     }
-    return status == TTS_END ? deliver(run, NULL) : status;
+    return status == TTS_END ? deliver(run, nullptr) : status;
 }
 
 void command_print_stats(const struct command *command, double first_output_s, double blocked_s,
                          double audio_s)
 {
     const struct tts_kernels *kernels = &tts_kernels_scalar;
-    tts_kernels_choose(&kernels, &(struct tts_error){0});
+    tts_kernels_choose(&kernels, &(struct tts_error){});
     fprintf(stderr,
             "{\"program\":\"%s\",\"load_seconds\":%.6f,\"first_output_seconds\":%.6f,"
             "\"wall_seconds\":%.6f,\"busy_seconds\":%.6f,\"blocked_seconds\":%.6f,"
@@ -198,7 +199,7 @@ enum tts_status command_open(struct command *command, const struct tts_route *ro
     struct tts_setup *setup = &command->setup;
     TTS_TRY(tts_setup_open(setup, command->needs, &command->error));
     if (setup->executor)
-        return tts_pipeline_new(&command->stage, NULL, setup, route, &command->error);
+        return tts_pipeline_new(&command->stage, nullptr, setup, route, &command->error);
     /* An executor sizes the cache for its own needs. Without one, a text that goes back and forth
      * between voices would open each of them again and again. */
     tts_cache_resize(&tts_shared_cache, CACHED_ENTRIES, CACHED_BYTES);

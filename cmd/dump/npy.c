@@ -62,14 +62,14 @@ enum tts_status tts_npy_writer_new(struct tts_stage **out, const struct tts_setu
     TTS_TRY(tts_writer_new(out, &ops, setup, path, true, err));
     struct writer *writer = (struct writer *)*out;
     writer->width = TTS_MEL_BANDS;
-    tts_buffer_add(&writer->base.pending, (const char[HEADER_SIZE]){0}, HEADER_SIZE);
+    tts_buffer_add(&writer->base.pending, (const char[HEADER_SIZE]){}, HEADER_SIZE);
     return TTS_OK;
 }
 
 /* The array may be stored band by band, so the whole file is read before any frame is emitted. */
 struct reader {
     struct tts_parser base;
-    const char *values; /* NULL until the header has been read, and after the last frame */
+    const char *values; /* null until the header has been read, and after the last frame */
     size_t value_size, nframes, nsent;
     bool by_band;
 };
@@ -155,9 +155,8 @@ static double value_at(const struct reader *reader, size_t frame, size_t band)
     return reader->value_size == sizeof(float) ? value.narrow : value.wide;
 }
 
-static enum tts_status give_frames(struct tts_stage *stage, enum tts_wait wait)
+static enum tts_status give_frames(struct tts_stage *stage, enum tts_wait)
 {
-    (void)wait;
     struct reader *reader = (struct reader *)stage;
     if (!reader->values)
         return TTS_AGAIN;
@@ -174,7 +173,7 @@ static enum tts_status give_frames(struct tts_stage *stage, enum tts_wait wait)
         }
     }
     if (reader->nsent == reader->nframes)
-        reader->values = NULL;
+        reader->values = nullptr;
     return tts_stage_emit(stage, reader->values ? TTS_PACKET_FRAMES : TTS_PACKET_SENTENCE, frames,
                           count * sizeof *frames);
 }

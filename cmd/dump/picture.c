@@ -14,8 +14,8 @@
 /* When the columns are full, each two become one, so memory is bounded for any length. */
 enum { COLUMNS_MAX = 4096, WORDS_MAX = 2048, MIN_WIDTH = 800, MIN_HEIGHT = 320 };
 enum { LEFT = 52, RIGHT = 76, TOP = 40, BOTTOM = 40, TICK = 4, LINE = TTS_LETTER_HEIGHT + 4 };
-#define DARKEST (-11.5)
-#define BRIGHTEST 2.0
+constexpr double DARKEST = -11.5;
+constexpr double BRIGHTEST = 2.0;
 
 static const struct tts_colour ink = {32, 32, 32};
 
@@ -110,7 +110,7 @@ static void draw_frames(struct picture *p)
 /* In two rows. A word with no room in either is left out, and all are once columns are merged. */
 static void draw_words(struct picture *p)
 {
-    size_t ends[2] = {0};
+    size_t ends[2] = {};
     for (size_t i = 0; p->per_column == 1 && i < p->nwords && p->words[i].frame < p->nframes; i++) {
         size_t x = x_of(p, (double)p->words[i].frame);
         size_t row = x < ends[0] ? 1 : 0, y = TOP - (row + 1) * LINE;
@@ -182,7 +182,7 @@ static enum tts_status finish(struct tts_stage *stage)
     }
     draw_scales(p);
     if (!png_image_write_to_memory(&image, p->base.pending.data, &size, 0, p->canvas.pixels, 0,
-                                   NULL))
+                                   nullptr))
         return TTS_FAIL(&stage->error, "cannot encode the picture: %s", image.message);
     tts_buffer_cut(&p->base.pending, size);
     return tts_writer_finish(stage);

@@ -58,7 +58,7 @@ static void keep(struct respeller *r, const struct tts_line *line, const char *w
             1);
 }
 
-/* Returns the last of the items that it stands for; or NULL, if no entry is for whole items. */
+/* Returns the last of the items that it stands for; or null, if no entry is for whole items. */
 static const struct item *replace(struct respeller *r, const char *language,
                                   const struct item *first, const struct item *end)
 {
@@ -66,10 +66,10 @@ static const struct item *replace(struct respeller *r, const char *language,
     at += strspn(at, "\"'(");
     const struct tts_entry *entry = first->source.kind == TTS_SOURCE_WORD
                                         ? tts_lexicon_match(r->stage.setup->lexicon, language, &at)
-                                        : NULL;
+                                        : nullptr;
     bool possessive = tts_skip(&at, "'s") || tts_skip(&at, "’s");
     if (!entry || *tts_past_marks(at, at + strcspn(at, " "), TTS_TRAILING_MARKS "\"'") != ' ')
-        return NULL;
+        return nullptr;
     struct tts_source source = first->source;
     source.nwords = 1;
     for (const char *said = entry->said; (said = strchr(said, ' ')); said++)

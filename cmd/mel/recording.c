@@ -73,14 +73,13 @@ static void reflect_ends(struct recording *r)
     }
     float *after = r->begun && r->ended
                        ? tts_buffer_grow(&r->samples, TTS_MEL_OVERHANG * sizeof(float))
-                       : NULL;
+                       : nullptr;
     for (size_t away = 1; after && away <= TTS_MEL_OVERHANG; away++)
         after[away - 1] = *(after - 1 - mirrored(away, count));
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait)
 {
-    (void)wait;
     struct recording *r = (struct recording *)stage;
     if (r->ended)
         return TTS_AGAIN;
@@ -112,9 +111,9 @@ static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
     return TTS_OK;
 }
 
-static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
+static enum tts_status push(struct tts_stage *stage,
+                            [[maybe_unused]] const struct tts_packet *packet)
 {
-    (void)packet;
     return TTS_FAIL(&stage->error, "a recording takes no other input");
 }
 
@@ -139,13 +138,13 @@ enum tts_status tts_recording_new(struct tts_stage **out, const struct tts_setup
     TTS_TRY(TTS_LIBRARY_BIND(&r->lib, TTS_SNDFILE_LIBRARY, FUNCTIONS, err));
     bool standard = !path || strcmp(path, "-") == 0;
     r->name = standard ? "standard input" : path;
-    int fd = tts_input_open(standard ? NULL : path, 0);
+    int fd = tts_input_open(standard ? nullptr : path, 0);
     if (fd < 0 || isatty(fd))
         return TTS_FAIL(err, "cannot read %s: %s", r->name,
                         fd < 0 ? strerror(errno) : "it is a terminal");
     errno = 0;
     if (!(r->file = r->lib.sf_open_fd(fd, SFM_READ, &r->info, SF_TRUE)))
-        return TTS_FAIL(err, "cannot read %s as audio: %s", r->name, r->lib.sf_strerror(NULL));
+        return TTS_FAIL(err, "cannot read %s as audio: %s", r->name, r->lib.sf_strerror(nullptr));
     if (errno == EIO) /* libsndfile takes zeros for a part of the header that it cannot read */
         return TTS_FAIL(err, "cannot read %s: %s", r->name, strerror(errno));
     if (r->info.samplerate < LEAST_RATE_HZ || r->info.samplerate > MOST_RATE_HZ)

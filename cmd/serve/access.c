@@ -15,11 +15,11 @@ static size_t next_origin(const char **list)
     return slash ? size - 1 : size;
 }
 
-/* What follows the scheme, in an origin of that length; or NULL. */
+/* What follows the scheme, in an origin of that length; or null. */
 static const char *host_of(const char *origin, size_t size)
 {
     const char *mark = strstr(origin, "://");
-    return mark && mark > origin && mark + 3 < origin + size ? mark + 3 : NULL;
+    return mark && mark > origin && mark + 3 < origin + size ? mark + 3 : nullptr;
 }
 
 static bool equals(const char *text, size_t size, const char *other)

@@ -11,7 +11,7 @@ struct tts_access {
     bool loopback;       /* only this machine can reach it */
 };
 
-/* Each is NULL if the request lacks that header. */
+/* Each is null if the request lacks that header. */
 struct tts_request_headers {
     const char *host, *origin, *fetch_site;
 };

@@ -27,7 +27,7 @@ static const char *header_of(struct MHD_Connection *connection, const char *name
     return MHD_lookup_connection_value(connection, MHD_HEADER_KIND, name);
 }
 
-/* Takes over the response, which is NULL if memory ran out. `type` is NULL if it has no body. */
+/* Takes over the response, which is null if memory ran out. `type` is null if it has no body. */
 static enum MHD_Result respond(struct MHD_Connection *connection, unsigned code,
                                struct MHD_Response *response, const char *type)
 {
@@ -51,7 +51,7 @@ static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned cod
     char *text = json_dumps(json, 0);
     json_decref(json);
     struct MHD_Response *response =
-        text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_COPY) : NULL;
+        text ? MHD_create_response_from_buffer(strlen(text), text, MHD_RESPMEM_MUST_COPY) : nullptr;
     free(text);
     return respond(connection, code, response, "application/json");
 }
@@ -60,7 +60,7 @@ static enum MHD_Result send_json(struct MHD_Connection *connection, unsigned cod
 static enum MHD_Result answer_preflight(struct MHD_Connection *connection)
 {
     struct MHD_Response *response =
-        MHD_create_response_from_buffer(0, NULL, MHD_RESPMEM_PERSISTENT);
+        MHD_create_response_from_buffer(0, nullptr, MHD_RESPMEM_PERSISTENT);
     const char *headers = header_of(connection, "Access-Control-Request-Headers");
     if (response) {
         MHD_add_response_header(response, "Access-Control-Allow-Methods", "GET, POST");
@@ -68,7 +68,7 @@ static enum MHD_Result answer_preflight(struct MHD_Connection *connection)
                                 headers ? headers : "authorization, content-type");
         MHD_add_response_header(response, "Access-Control-Allow-Private-Network", "true");
     }
-    return respond(connection, MHD_HTTP_NO_CONTENT, response, NULL);
+    return respond(connection, MHD_HTTP_NO_CONTENT, response, nullptr);
 }
 
 static enum MHD_Result refuse(struct MHD_Connection *connection, unsigned code, const char *message)
@@ -106,11 +106,10 @@ static enum tts_status encode_some(struct request *r, struct tts_error *err)
     return TTS_OK;
 }
 
-static ssize_t read_audio(void *self, uint64_t position, char *out, size_t room)
+static ssize_t read_audio(void *self, [[maybe_unused]] uint64_t position, char *out, size_t room)
 {
-    (void)position;
     struct request *r = self;
-    if (!r->encoded.size && encode_some(r, &(struct tts_error){0}) != TTS_OK)
+    if (!r->encoded.size && encode_some(r, &(struct tts_error){}) != TTS_OK)
         return MHD_CONTENT_READER_END_WITH_ERROR;
     size_t size = TTS_MIN(room, r->encoded.size);
     memcpy(out, tts_buffer_text(&r->encoded), size);
@@ -118,7 +117,7 @@ static ssize_t read_audio(void *self, uint64_t position, char *out, size_t room)
     return size ? (ssize_t)size : MHD_CONTENT_READER_END_OF_STREAM;
 }
 
-/* NULL for a field that is missing or null; and for one of another type, which sets *bad. */
+/* Null for a field that is missing or null; and for one of another type, which sets *bad. */
 static const char *string_of(const json_t *json, const char *key, const char **bad)
 {
     const json_t *value = json_object_get(json, key);
@@ -133,7 +132,7 @@ static enum tts_status begin(const struct tts_service *service, struct request *
 {
     const json_t *speed = json_object_get(json, "speed"),
                  *voice_field = json_object_get(json, "voice");
-    const char *bad = speed && !json_is_number(speed) && !json_is_null(speed) ? "speed" : NULL;
+    const char *bad = speed && !json_is_number(speed) && !json_is_null(speed) ? "speed" : nullptr;
     const char *input = string_of(json, "input", &bad),
                *name = string_of(json, "response_format", &bad),
                *stream = string_of(json, "stream_format", &bad);
@@ -147,17 +146,17 @@ static enum tts_status begin(const struct tts_service *service, struct request *
     *format = tts_file_format_find(name ? name : "mp3", FOR_SERVE);
     if (!*format)
         return TTS_FAIL(err, "the response_format must be %s",
-                        tts_file_format_names((char[TTS_FORMAT_NAMES_SIZE]){0}, FOR_SERVE));
+                        tts_file_format_names((char[TTS_FORMAT_NAMES_SIZE]){}, FOR_SERVE));
 
     struct tts_options options = service->options;
-    struct tts_voice_list installed = {0};
+    struct tts_voice_list installed = {};
     if (json_is_number(speed))
         options.speed *= json_number_value(speed);
     options.rate_hz = strcmp((*format)->openai_name, "pcm") == 0 ? PCM_RATE_HZ : 0;
     TTS_TRY(tts_file_format_fit(*format, &options.rate_hz, err));
     r->setup.memory = &r->encoded;
-    TTS_TRY(tts_audio_file_new(&r->encoder, &r->setup, NULL, *format, NULL, err));
-    enum tts_status status = tts_service_choose(&installed, &options, voice, NULL, err);
+    TTS_TRY(tts_audio_file_new(&r->encoder, &r->setup, nullptr, *format, nullptr, err));
+    enum tts_status status = tts_service_choose(&installed, &options, voice, nullptr, err);
     if (status == TTS_OK ||
         (tts_word_in(voice, OPENAI_VOICES) && !voice[strspn(voice, "abcdefghijklmnopqrstuvwxyz")]))
         status = tts_scheduler_say(service->scheduler, &r->utterance, &options, 0, input,
@@ -171,7 +170,7 @@ static enum MHD_Result speak(const struct tts_service *service, struct MHD_Conne
 {
     struct tts_error err;
     json_error_t fault;
-    const struct tts_file_format *format = NULL;
+    const struct tts_file_format *format = nullptr;
     json_t *json = json_loadb(tts_buffer_text(&r->body), r->body.size, 0, &fault);
     enum tts_status status = json ? begin(service, r, json, &format, &err)
                                   : TTS_FAIL(&err, "the body is not JSON: %s", fault.text);
@@ -182,15 +181,15 @@ static enum MHD_Result speak(const struct tts_service *service, struct MHD_Conne
     if (encode_some(r, &err) != TTS_OK)
         return refuse(connection, MHD_HTTP_INTERNAL_SERVER_ERROR, err.message);
     struct MHD_Response *response =
-        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, read_audio, r, NULL);
+        MHD_create_response_from_callback(MHD_SIZE_UNKNOWN, BLOCK_BYTES, read_audio, r, nullptr);
     return respond(connection, MHD_HTTP_OK, response, format->media_type);
 }
 
 static json_t *list_voices(const struct tts_service *service)
 {
-    struct tts_voice_list installed = {0};
+    struct tts_voice_list installed = {};
     json_t *list = json_array();
-    tts_voice_list_read(&installed, service->options.voice, &(struct tts_error){0});
+    tts_voice_list_read(&installed, service->options.voice, &(struct tts_error){});
     for (size_t i = 0; i < installed.count; i++) {
         const struct tts_voice_info *v = &installed.voices[i];
         json_array_append_new(list, json_pack("{s:s,s:s,s:s}", "id", v->name, "name", v->name,
@@ -200,14 +199,14 @@ static json_t *list_voices(const struct tts_service *service)
     return json_pack("{s:o}", "voices", list);
 }
 
-static json_t *list_models(void)
+static json_t *list_models()
 {
     json_t *list = json_pack("[{s:s,s:s,s:i,s:s}]", "id", "tts-1", "object", "model", "created", 0,
                              "owned_by", "tts");
     return json_pack("{s:s,s:O,s:o}", "object", "list", "data", list, "models", list);
 }
 
-/* NULL if memory ran out when the client came, and it is being dropped. */
+/* Null if memory ran out when the client came, and it is being dropped. */
 static struct tts_deadline *deadline_of(struct MHD_Connection *connection)
 {
     return MHD_get_connection_info(connection, MHD_CONNECTION_INFO_SOCKET_CONTEXT)->socket_context;
@@ -223,17 +222,16 @@ static enum MHD_Result take_headers(const struct tts_service *service,
     if (tts_access_check(&service->access, &headers, &err) != TTS_OK)
         return refuse(connection, MHD_HTTP_FORBIDDEN, err.message);
     const char *length = header_of(connection, MHD_HTTP_HEADER_CONTENT_LENGTH);
-    if (length && strtoull(length, NULL, 10) > TTS_REQUEST_MAX)
+    if (length && strtoull(length, nullptr, 10) > TTS_REQUEST_MAX)
         return refuse(connection, 413, "the request is over 1 MiB");
     *state = calloc(1, sizeof(struct request));
     return *state ? MHD_YES : MHD_NO;
 }
 
 static enum MHD_Result answer(void *self, struct MHD_Connection *connection, const char *url,
-                              const char *method, const char *version, const char *data,
-                              size_t *size, void **state)
+                              const char *method, [[maybe_unused]] const char *version,
+                              const char *data, size_t *size, void **state)
 {
-    (void)version;
     struct tts_openai *server = self;
     const struct tts_service *service = server->service;
     struct request *r = *state;
@@ -273,7 +271,7 @@ static void end_request(void *self, struct MHD_Connection *connection, void **st
     tts_buffer_free(&r->body);
     tts_buffer_free(&r->encoded);
     free(r);
-    *state = NULL;
+    *state = nullptr;
 }
 
 static void watch_client(void *self, struct MHD_Connection *connection, void **context,
@@ -310,8 +308,8 @@ enum tts_status tts_openai_start(struct tts_openai **out, const struct tts_servi
     *out = server;
     server->service = service;
     server->daemon = MHD_start_daemon(
-        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, NULL, NULL,
-        answer, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
+        MHD_USE_THREAD_PER_CONNECTION | MHD_USE_POLL_INTERNAL_THREAD | MHD_USE_ITC, 0, nullptr,
+        nullptr, answer, server, MHD_OPTION_LISTEN_SOCKET, fd, MHD_OPTION_CONNECTION_LIMIT,
         service->max_clients, MHD_OPTION_CONNECTION_TIMEOUT, service->idle_s,
         MHD_OPTION_NOTIFY_COMPLETED, end_request, server, MHD_OPTION_NOTIFY_CONNECTION,
         watch_client, server, MHD_OPTION_END);

@@ -70,7 +70,7 @@ enum tts_status tts_service_choose(struct tts_voice_list *installed, struct tts_
         return TTS_OK;
     TTS_TRY(tts_voice_list_read(installed, options->voice, err));
     const struct tts_voice_info *info =
-        name ? tts_voice_named(installed, name) : tts_voice_best(installed, language, NULL, 0);
+        name ? tts_voice_named(installed, name) : tts_voice_best(installed, language, nullptr, 0);
     if (!info && name && tts_is_blend(name)) {
         TTS_TRY(check_blend(installed, name, err));
         options->voice = name;

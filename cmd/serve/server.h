@@ -20,12 +20,12 @@ struct tts_service {
 enum tts_status tts_listen(int *fd, const char *address, unsigned *port, struct tts_error *err);
 bool tts_listens_on_loopback(int fd);
 /* Sets options->voice to the installed one of that name, or else of that language, which lasts as
- * long as the list; or to `name` itself, if that is a blend of installed ones. Either may be NULL.
+ * long as the list; or to `name` itself, if that is a blend of installed ones. Either may be null.
  */
 enum tts_status tts_service_choose(struct tts_voice_list *installed, struct tts_options *options,
                                    const char *name, const char *language, struct tts_error *err);
 
-/* Each start takes over the socket. Each stop accepts NULL. */
+/* Each start takes over the socket. Each stop accepts null. */
 
 struct tts_openai {
     const struct tts_service *service;

@@ -33,14 +33,14 @@ static void *run(void *self)
         }
     }
     pthread_mutex_unlock(&w->lock);
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_watchdog_start(struct tts_watchdog *w, double limit_s, struct tts_error *err)
 {
     *w = (struct tts_watchdog){
         .lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER, .limit_s = limit_s};
-    int fault = pthread_create(&w->thread, NULL, run, w);
+    int fault = pthread_create(&w->thread, nullptr, run, w);
     return fault ? TTS_FAIL(err, "cannot start a thread: %s", strerror(fault)) : TTS_OK;
 }
 
@@ -50,7 +50,7 @@ void tts_watchdog_stop(struct tts_watchdog *w)
     w->stopping = true;
     pthread_cond_signal(&w->changed);
     pthread_mutex_unlock(&w->lock);
-    pthread_join(w->thread, NULL);
+    pthread_join(w->thread, nullptr);
 }
 
 /* Called with the lock. Returns the link at the end of the list. */
@@ -73,7 +73,7 @@ void tts_deadline_set(struct tts_watchdog *w, struct tts_deadline *deadline)
 {
     pthread_mutex_lock(&w->lock);
     *remove_deadline(w, deadline) = deadline;
-    deadline->next = NULL;
+    deadline->next = nullptr;
     deadline->due_s = tts_now_s() + w->limit_s;
     if (w->asleep)
         pthread_cond_signal(&w->changed);

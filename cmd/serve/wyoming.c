@@ -23,7 +23,7 @@ struct client {
     pthread_mutex_t writing;
     struct tts_buffer in;
 
-    struct tts_utterance *stream; /* or NULL */
+    struct tts_utterance *stream; /* or null */
     pthread_t sender;
     size_t nstreamed;
     bool flush_due, ends_sentence; /* text has come since the last flush; and it ends a sentence */
@@ -60,7 +60,8 @@ static bool send_event(struct client *c, const char *type, json_t *data, const v
 
 static void send_error(struct client *c, const char *message)
 {
-    send_event(c, "error", json_pack("{s:s%}", "text", message, tts_utf8_span(message)), NULL, 0);
+    send_event(c, "error", json_pack("{s:s%}", "text", message, tts_utf8_span(message)), nullptr,
+               0);
 }
 
 static json_t *audio_format(unsigned rate_hz)
@@ -77,10 +78,10 @@ static bool send_audio(struct client *c, struct tts_utterance *utterance)
         if (status == TTS_FAILED)
             send_error(c, err.message);
         if ((status != TTS_OK && status != TTS_END) ||
-            (!begun && !send_event(c, "audio-start", audio_format(event.rate_hz), NULL, 0)))
+            (!begun && !send_event(c, "audio-start", audio_format(event.rate_hz), nullptr, 0)))
             return false;
         if (status == TTS_END)
-            return send_event(c, "audio-stop", NULL, NULL, 0);
+            return send_event(c, "audio-stop", nullptr, nullptr, 0);
         if (event.nsamples && !send_event(c, "audio-chunk", audio_format(event.rate_hz),
                                           event.samples, 2 * event.nsamples))
             return false;
@@ -91,8 +92,8 @@ static void *send_stream(void *self)
 {
     struct client *c = self;
     if (send_audio(c, c->stream))
-        send_event(c, "synthesize-stopped", NULL, NULL, 0);
-    return NULL;
+        send_event(c, "synthesize-stopped", nullptr, nullptr, 0);
+    return nullptr;
 }
 
 static void end_stream(struct client *c, bool finish)
@@ -103,17 +104,17 @@ static void end_stream(struct client *c, bool finish)
         tts_utterance_finish(c->stream);
     else
         tts_utterance_cancel(c->stream);
-    pthread_join(c->sender, NULL);
+    pthread_join(c->sender, nullptr);
     tts_utterance_free(c->stream);
-    c->stream = NULL;
+    c->stream = nullptr;
     c->flush_due = false;
 }
 
 static json_t *describe(const struct tts_service *service)
 {
-    struct tts_voice_list installed = {0};
+    struct tts_voice_list installed = {};
     json_t *voices = json_array(), *credit = json_pack("{s:s,s:s}", "name", "tts", "url", "");
-    tts_voice_list_read(&installed, service->options.voice, &(struct tts_error){0});
+    tts_voice_list_read(&installed, service->options.voice, &(struct tts_error){});
     for (const struct tts_voice_info *m = installed.voices;
          m && m < installed.voices + installed.count; m++)
         json_array_append_new(voices,
@@ -126,19 +127,19 @@ static json_t *describe(const struct tts_service *service)
                      tts_version(), "supports_synthesize_streaming", 1, "voices", voices);
 }
 
-/* NULL for a string that is missing or empty. */
+/* Null for a string that is missing or empty. */
 static const char *string_of(const json_t *object, const char *key)
 {
     const char *value = json_string_value(json_object_get(object, key));
-    return value && *value ? value : NULL;
+    return value && *value ? value : nullptr;
 }
 
-/* Starts an utterance. On failure, sends the client an error and returns NULL. */
+/* Starts an utterance. On failure, sends the client an error and returns null. */
 static struct tts_utterance *begin(struct client *c, const json_t *data, const char *text)
 {
     struct tts_options options = c->service->options;
-    struct tts_voice_list installed = {0};
-    struct tts_utterance *utterance = NULL;
+    struct tts_voice_list installed = {};
+    struct tts_utterance *utterance = nullptr;
     struct tts_error err;
     const json_t *voice = json_object_get(data, "voice");
     const char *format = string_of(data, "text_format");
@@ -159,9 +160,9 @@ static bool handle_event(struct client *c, const char *type, const json_t *data)
     const char *text = string_of(data, "text");
     size_t size = text ? strlen(text) : 0;
     if (strcmp(type, "describe") == 0)
-        return send_event(c, "info", describe(c->service), NULL, 0);
+        return send_event(c, "info", describe(c->service), nullptr, 0);
     if (strcmp(type, "ping") == 0)
-        return send_event(c, "pong", json_pack("{s:s?}", "text", text), NULL, 0);
+        return send_event(c, "pong", json_pack("{s:s?}", "text", text), nullptr, 0);
     /* Within a stream, "synthesize" only repeats the text of the chunks. */
     if (strcmp(type, "synthesize") == 0 && !c->stream) {
         struct tts_utterance *utterance = begin(c, data, text ? text : "");
@@ -171,10 +172,10 @@ static bool handle_event(struct client *c, const char *type, const json_t *data)
     } else if (strcmp(type, "synthesize-start") == 0) {
         end_stream(c, true);
         c->nstreamed = 0;
-        c->stream = begin(c, data, NULL);
-        if (c->stream && pthread_create(&c->sender, NULL, send_stream, c) != 0) {
+        c->stream = begin(c, data, nullptr);
+        if (c->stream && pthread_create(&c->sender, nullptr, send_stream, c) != 0) {
             tts_utterance_free(c->stream);
-            c->stream = NULL;
+            c->stream = nullptr;
         }
         return c->stream;
     } else if (strcmp(type, "synthesize-chunk") == 0 && c->stream && text) {
@@ -208,7 +209,7 @@ static bool receive(struct client *c, double deadline_s)
     size_t size = c->in.size;
     void *room = left_s > 0 && poll(&watched, 1, (int)TTS_MIN(1000 * left_s + 1, INT_MAX)) > 0
                      ? tts_buffer_grow(&c->in, PIECE)
-                     : NULL;
+                     : nullptr;
     ssize_t count = room ? recv(c->fd, room, PIECE, 0) : 0;
     tts_buffer_cut(&c->in, size + (size_t)TTS_MAX(count, 0));
     return count > 0;
@@ -251,14 +252,15 @@ static bool serve_event(struct client *c)
         end = memchr(c->in.data + seen, '\n', c->in.size - seen);
     }
     size_t line = end ? (size_t)(end + 1 - c->in.data) : c->in.size;
-    json_t *header = end ? json_loadb(c->in.data, line, 0, NULL) : NULL, *data = json_object();
+    json_t *header = end ? json_loadb(c->in.data, line, 0, nullptr) : nullptr,
+           *data = json_object();
     size_t ndata = length_of(header, "data_length"),
            size = line + ndata + length_of(header, "payload_length");
     const char *type = string_of(header, "type");
     bool ok = type && size <= TTS_REQUEST_MAX;
     while (ok && c->in.size < size)
         ok = receive(c, deadline_s);
-    json_t *more = ok && ndata ? json_loadb(c->in.data + line, ndata, 0, NULL) : NULL;
+    json_t *more = ok && ndata ? json_loadb(c->in.data + line, ndata, 0, nullptr) : nullptr;
     json_object_update(data, json_object_get(header, "data"));
     if (!ok || (ndata && json_object_update(data, more) != 0)) {
         send_error(c, size > TTS_REQUEST_MAX ? "the event is over 1 MiB"

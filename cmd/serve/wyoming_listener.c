@@ -33,7 +33,7 @@ static void *serve(void *self)
     close(slot->fd);
     slot->fd = -1;
     pthread_mutex_unlock(&slot->server->lock);
-    return NULL;
+    return nullptr;
 }
 
 static void start_client(struct tts_wyoming *w, int fd)
@@ -47,10 +47,10 @@ static void start_client(struct tts_wyoming *w, int fd)
     pthread_mutex_unlock(&w->lock);
     if (slot < end) {
         if (slot->used)
-            pthread_join(slot->thread, NULL);
+            pthread_join(slot->thread, nullptr);
         *slot = (struct slot){w, .fd = fd};
         fcntl(fd, F_SETFL, 0);
-        slot->used = pthread_create(&slot->thread, NULL, serve, slot) == 0;
+        slot->used = pthread_create(&slot->thread, nullptr, serve, slot) == 0;
         if (slot->used)
             return;
     }
@@ -63,13 +63,13 @@ static void *listen_on(void *self)
     struct tts_wyoming *w = self;
     struct pollfd watched[] = {{w->stop[0], .events = POLLIN}, {w->fd, .events = POLLIN}};
     while (poll(watched, 2, -1) < 0 || !watched[0].revents) {
-        int fd = accept(w->fd, NULL, NULL);
+        int fd = accept(w->fd, nullptr, nullptr);
         if (fd >= 0)
             start_client(w, fd);
         else if (errno == EMFILE || errno == ENFILE) /* until a client leaves */
             poll(watched, 1, 100);
     }
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_wyoming_start(struct tts_wyoming **out, const struct tts_service *service,
@@ -83,8 +83,8 @@ enum tts_status tts_wyoming_start(struct tts_wyoming **out, const struct tts_ser
     if (w && !fault) {
         w->service = service;
         w->fd = fd;
-        pthread_mutex_init(&w->lock, NULL);
-        fault = pthread_create(&w->thread, NULL, listen_on, w);
+        pthread_mutex_init(&w->lock, nullptr);
+        fault = pthread_create(&w->thread, nullptr, listen_on, w);
         if (!fault) {
             *out = w;
             return TTS_OK;
@@ -118,13 +118,13 @@ void tts_wyoming_stop(struct tts_wyoming *w)
     if (!w)
         return;
     close(w->stop[1]);
-    pthread_join(w->thread, NULL);
+    pthread_join(w->thread, nullptr);
     for (int ms = 0; shut_down_clients(w, SHUT_RD) && ms < GRACE_MS; ms += STEP_MS)
-        poll(NULL, 0, STEP_MS);
+        poll(nullptr, 0, STEP_MS);
     shut_down_clients(w, SHUT_RDWR);
     for (struct slot *slot = w->slots; slot < w->slots + w->service->max_clients; slot++)
         if (slot->used)
-            pthread_join(slot->thread, NULL);
+            pthread_join(slot->thread, nullptr);
     close(w->stop[0]);
     close(w->fd);
     pthread_mutex_destroy(&w->lock);

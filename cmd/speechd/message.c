@@ -40,12 +40,12 @@ static int32_t read_entity(const char **at)
     return (int32_t)c;
 }
 
-/* Returns the end of the tag that begins with the "<" at `at`, or NULL if it is not a tag. */
+/* Returns the end of the tag that begins with the "<" at `at`, or null if it is not a tag. */
 static const char *tag_end(const char *at)
 {
     const char *end = at + 1 + strcspn(at + 1, "<>");
     bool has_name = tts_is_any(at[1], "/?!") || tts_is_lower(at[1] | 0x20);
-    return *end == '>' && has_name ? end + 1 : NULL;
+    return *end == '>' && has_name ? end + 1 : nullptr;
 }
 
 /* Writes SSML with only the text and marks. Returns the text if it is one character, or 0. */
@@ -56,7 +56,7 @@ static int32_t strip_markup(struct tts_buffer *out, const char *at)
     size_t count = 0;
     tts_buffer_string(out, "<speak>");
     while (*at) {
-        const char *end = *at == '<' ? tag_end(at) : NULL, *name = at;
+        const char *end = *at == '<' ? tag_end(at) : nullptr, *name = at;
         if (!end) {
             c = read_entity(&at);
             add_escaped(out, c);
@@ -84,11 +84,11 @@ static bool is_readable(const char *ssml)
     struct tts_setup setup = {.options = tts_options_default()};
     setup.options.language = "en";
     setup.options.ssml = setup.options.no_user_lexicon = setup.options.skip_missing_voices = true;
-    struct tts_stage *stage = NULL;
+    struct tts_stage *stage = nullptr;
     struct tts_error ignored;
     bool readable = tts_setup_open(&setup, TTS_NEEDS_LEXICON, &ignored) == TTS_OK &&
                     tts_stage_new(&stage, &tts_normalizer, &setup, &ignored) == TTS_OK &&
-                    tts_stage_run(stage, ssml, strlen(ssml), NULL, NULL, &ignored) == TTS_OK;
+                    tts_stage_run(stage, ssml, strlen(ssml), nullptr, nullptr, &ignored) == TTS_OK;
     tts_stage_free(stage);
     tts_setup_close(&setup, TTS_NEEDS_LEXICON);
     return readable;

@@ -76,7 +76,7 @@ static enum tts_status try_to_say(struct tts_speech_thread *t, enum attempt atte
     struct tts_error ignored; /* it may quote the text, which is never logged */
     bool formant = attempt == BY_ESPEAK || !t->current.voice[0];
     options.voice = formant ? TTS_FORMANT_VOICE : t->current.voice;
-    options.language = formant ? t->current.language : NULL;
+    options.language = formant ? t->current.language : nullptr;
     options.no_user_lexicon = attempt != AS_ASKED;
     struct tts_utterance *utterance;
     TTS_TRY(tts_scheduler_say(t->scheduler, &utterance, &options, 0,
@@ -86,7 +86,7 @@ static enum tts_status try_to_say(struct tts_speech_thread *t, enum attempt atte
     pthread_mutex_unlock(&t->lock);
     enum tts_status status = t->stopping ? TTS_CANCELLED : forward_events(t, sent_bytes, &ignored);
     pthread_mutex_lock(&t->lock);
-    t->utterance = NULL;
+    t->utterance = nullptr;
     pthread_mutex_unlock(&t->lock);
     tts_utterance_free(utterance);
     return status;
@@ -96,17 +96,17 @@ static void speak_request(struct tts_speech_thread *t)
 {
     enum tts_status status = t->current.ssml.size ? TTS_FAILED : TTS_END;
     uint64_t sent_bytes = 0;
-    send_event(t, 701, NULL, "BEGIN");
+    send_event(t, 701, nullptr, "BEGIN");
     if (status == TTS_END && t->current.icon[0])
         send_event(t, 706, t->current.icon, "ICON");
     for (enum attempt attempt = AS_ASKED; status == TTS_FAILED && attempt < ATTEMPTS; attempt++)
         status = try_to_say(t, attempt, &sent_bytes);
     if (t->stopping)
-        send_event(t, 703, NULL, "STOP");
+        send_event(t, 703, nullptr, "STOP");
     else if (status == TTS_AGAIN)
-        send_event(t, 704, NULL, "PAUSE");
+        send_event(t, 704, nullptr, "PAUSE");
     else
-        send_event(t, 702, NULL, "END");
+        send_event(t, 702, nullptr, "END");
     tts_buffer_free(&t->current.ssml);
 }
 
@@ -126,14 +126,14 @@ static void *run(void *self)
         pthread_cond_broadcast(&t->changed);
     }
     pthread_mutex_unlock(&t->lock);
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_speech_thread_start(struct tts_speech_thread *t, struct tts_error *err)
 {
-    pthread_mutex_init(&t->lock, NULL);
-    pthread_cond_init(&t->changed, NULL);
-    int fault = pthread_create(&t->thread, NULL, run, t);
+    pthread_mutex_init(&t->lock, nullptr);
+    pthread_cond_init(&t->changed, nullptr);
+    int fault = pthread_create(&t->thread, nullptr, run, t);
     return fault ? TTS_FAIL(err, "cannot start a thread: %s", strerror(fault)) : TTS_OK;
 }
 
@@ -172,7 +172,7 @@ void tts_speech_thread_join(struct tts_speech_thread *t)
     t->quitting = true;
     pthread_cond_broadcast(&t->changed);
     pthread_mutex_unlock(&t->lock);
-    pthread_join(t->thread, NULL);
+    pthread_join(t->thread, nullptr);
     pthread_cond_destroy(&t->changed);
     pthread_mutex_destroy(&t->lock);
 }

@@ -64,7 +64,7 @@ static bool read_body(struct module *m)
 
 static double parse_percent(const char *value)
 {
-    return fmin(fmax((double)strtol(value, NULL, 10), -100), 100) / 100;
+    return fmin(fmax((double)strtol(value, nullptr, 10), -100), 100) / 100;
 }
 
 /* Applies one "name=value". Unknown ones are ignored, since an error would lose the message. */
@@ -96,30 +96,30 @@ static void apply_setting(struct module *m, const char *value)
         snprintf(m->language, sizeof m->language, "%.*s", (int)strcspn(value, ".@"), value);
         tts_replace(m->language, '_', '-');
         if (tts_word_in(value, " null posix ") ||
-            tts_language_check(m->language, &(struct tts_error){0}) != TTS_OK)
+            tts_language_check(m->language, &(struct tts_error){}) != TTS_OK)
             m->language[0] = '\0';
     }
 }
 
-/* Returns the installed voice that matches m->type, or NULL. */
+/* Returns the installed voice that matches m->type, or null. */
 static const struct tts_voice_info *voice_of_type(const struct module *m, const char *language)
 {
     const char *at = m->type;
     tts_skip(&at, "child_");
     const char *gender = *at == 'f' ? "female" : "male";
     if (!tts_skip(&at, gender))
-        return NULL;
+        return nullptr;
     size_t nth = tts_is_any(*at, "23") ? (size_t)(*at - '1') : 0;
     const struct tts_voice_info *info = tts_voice_best(&m->installed, language, gender, nth);
     if (info && !info->gender[0])
-        return NULL;
+        return nullptr;
     if (!info || strcmp(m->type, "male1") != 0)
         return info;
     /* The server also sends male1 when nobody has chosen, so that yields to any real choice. */
-    const struct tts_voice_info *local = tts_voice_best(&m->installed, language, NULL, 0);
+    const struct tts_voice_info *local = tts_voice_best(&m->installed, language, nullptr, 0);
     bool other_region =
         strcasecmp(local->language, language) == 0 && strcasecmp(info->language, language) != 0;
-    return other_region || getenv("TTS_VOICE") ? NULL : info;
+    return other_region || getenv("TTS_VOICE") ? nullptr : info;
 }
 
 /* A screen reader that meets another language sets only the language, and leaves the voice's name
@@ -129,12 +129,12 @@ static void choose_voice(const struct module *m, struct tts_speech_request *requ
     const struct tts_voice_info *info = tts_voice_named(&m->installed, m->voice);
     if (info && m->language[0] && !m->voice_is_newer &&
         !tts_language_same(info->language, m->language))
-        info = NULL;
+        info = nullptr;
     if (!info && m->installed.count)
         info = voice_of_type(m, m->language[0] ? m->language : m->installed.voices[0].language);
     if (!info && m->language[0])
-        info = tts_voice_best(&m->installed, m->language, NULL, 0);
-    const char *voice = m->language[0] ? "" : tts_voice_or_default(NULL);
+        info = tts_voice_best(&m->installed, m->language, nullptr, 0);
+    const char *voice = m->language[0] ? "" : tts_voice_or_default(nullptr);
     const char *language = m->language[0] ? m->language : "en";
     snprintf(request->voice, sizeof request->voice, "%s", info ? info->name : voice);
     snprintf(request->language, sizeof request->language, "%s", info ? info->language : language);
@@ -186,7 +186,7 @@ static void list_voices(struct module *m, const char *filter)
     static const struct tts_voice_info espeak = {"espeak-ng", .language = "en"};
     char language[TTS_LANGUAGE_MAX] = "", variant[16] = "none";
     sscanf(filter, "%39s %15s", language, variant);
-    tts_voice_list_read(&m->installed, NULL, &(struct tts_error){0});
+    tts_voice_list_read(&m->installed, nullptr, &(struct tts_error){});
     const struct tts_voice_info *voices = m->installed.count ? m->installed.voices : &espeak;
     size_t nlisted = 0;
     flockfile(m->out);
@@ -211,8 +211,8 @@ static void take_settings(struct module *m, const char *opening)
     char voice[sizeof m->voice], language[sizeof m->language];
     memcpy(voice, m->voice, sizeof voice);
     memcpy(language, m->language, sizeof language);
-    char *rest = NULL, *line = m->body.size ? strtok_r(m->body.data, "\n", &rest) : NULL;
-    for (; line; line = strtok_r(NULL, "\n", &rest))
+    char *rest = nullptr, *line = m->body.size ? strtok_r(m->body.data, "\n", &rest) : nullptr;
+    for (; line; line = strtok_r(nullptr, "\n", &rest))
         apply_setting(m, line);
     /* Every setting comes with every message, so only a change shows what has just been set. */
     if (strcmp(voice, m->voice) != 0)
@@ -270,7 +270,7 @@ enum tts_status tts_speechd_run(FILE *in, FILE *out, struct tts_error *err)
         tts_scheduler_hint(m.speech.scheduler, &m.options, first, strlen(first));
         /* Installing a slower voice must not change what a screen reader speaks with. */
         m.installed.prefers_speed = true;
-        tts_voice_list_read(&m.installed, NULL, &(struct tts_error){0});
+        tts_voice_list_read(&m.installed, nullptr, &(struct tts_error){});
         bool quit = false;
         while (!quit && !m.out_of_memory && read_line(&m))
             quit = !handle_command(&m, tts_buffer_text(&m.line));

@@ -27,7 +27,7 @@ static void print_net(const struct tts_net *net)
 
 enum tts_status tts_voice_print(const char *name, struct tts_error *err)
 {
-    struct tts_voice voice = {0};
+    struct tts_voice voice = {};
     enum tts_status status = tts_voice_open(&voice, name, err);
     for (size_t i = 0; status == TTS_OK && i < voice.nnets; i++)
         status = tts_voice_verify(&voice, voice.nets[i], err);

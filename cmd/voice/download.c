@@ -38,9 +38,8 @@ static void show_progress(struct transfer *t)
     t->due_s = tts_now_s() + (t->terminal ? 0.1 : 5);
 }
 
-static size_t receive(char *data, size_t one, size_t size, void *self)
+static size_t receive(char *data, size_t, size_t size, void *self)
 {
-    (void)one;
     struct transfer *t = self;
     t->overlong = t->out->size + size > (t->what->size ? t->what->size : UNKNOWN_SIZE_MAX);
     if (t->overlong)
@@ -161,7 +160,7 @@ static enum tts_status perform(CURL *curl, const char *url, struct transfer *t,
     curl_easy_setopt(curl, CURLOPT_WRITEFUNCTION, receive);
     curl_easy_setopt(curl, CURLOPT_WRITEDATA, t);
     CURLcode code = perform_with_retries(curl, t);
-    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, NULL);
+    curl_easy_setopt(curl, CURLOPT_ERRORBUFFER, (char *)nullptr);
     if (t->shown && t->terminal)
         fputc('\n', stderr);
     if (t->out->failed)
@@ -191,7 +190,7 @@ enum tts_status tts_download(struct tts_buffer *out, const struct tts_download *
         return TTS_FAIL(err, "libcurl cannot start");
     struct transfer t = {what, out, .terminal = isatty(STDERR_FILENO)};
     t.due_s = tts_now_s() + (t.terminal ? 0 : 5);
-    struct tts_buffer url = {0};
+    struct tts_buffer url = {};
     make_url(&url, curl, what);
     enum tts_status status = url.failed ? TTS_NO_MEMORY(err) : perform(curl, url.data, &t, err);
     curl_easy_cleanup(curl);

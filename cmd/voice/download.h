@@ -7,7 +7,7 @@
 struct tts_download {
     const char *repository, *path;
     size_t size;              /* that it must have, or 0 if that is not known */
-    const char *md5, *sha256; /* in hexadecimal, or NULL */
+    const char *md5, *sha256; /* in hexadecimal, or null */
 };
 
 /* Shows progress on standard error. After a fault that may pass, it resumes where it stopped. */

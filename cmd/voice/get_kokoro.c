@@ -28,7 +28,7 @@ static enum tts_status download_path(struct tts_buffer *out, const char *path,
 
 static enum tts_status get_model(struct tts_error *err)
 {
-    struct tts_buffer onnx = {0}, tokenizer = {0};
+    struct tts_buffer onnx = {}, tokenizer = {};
     enum tts_status status = download_path(&tokenizer, "tokenizer.json", err);
     if (status == TTS_OK)
         status = download_path(&onnx, "onnx/model.onnx", err);
@@ -67,8 +67,8 @@ enum tts_status tts_installer_get_kokoro(const char *name, struct tts_error *err
 {
     if (strcmp(name, TTS_KOKORO_MODEL) == 0)
         return get_model(err);
-    struct tts_buffer styles = {0};
-    struct tts_mapping voice = {0};
+    struct tts_buffer styles = {};
+    struct tts_mapping voice = {};
     enum tts_status status = get_voice(name, &styles, &voice, err);
     tts_mapping_close(&voice);
     tts_buffer_free(&styles);

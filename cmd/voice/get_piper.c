@@ -17,7 +17,7 @@ static const char *text_of(const json_t *object, const char *key)
     return text && *text && !strpbrk(text, "\t\r\n\x1b") ? text : "unknown";
 }
 
-/* The file whose path ends so. Its path is NULL if there is none. */
+/* The file whose path ends so. Its path is null if there is none. */
 static struct tts_download file_of(const json_t *voice, const char *end)
 {
     json_t *files = json_object_get(voice, "files");
@@ -29,13 +29,13 @@ static struct tts_download file_of(const json_t *voice, const char *end)
                 REPOSITORY, path, (size_t)json_integer_value(json_object_get(about, "size_bytes")),
                 .md5 = text_of(about, "md5_digest")};
     }
-    return (struct tts_download){0};
+    return (struct tts_download){};
 }
 
 static enum tts_status save_catalogue(json_t *catalogue, struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
-    struct tts_buffer lines = {0};
+    struct tts_buffer lines = {};
     for (void *at = json_object_iter(catalogue); at; at = json_object_iter_next(catalogue, at)) {
         const json_t *voice = json_object_iter_value(at),
                      *language = json_object_get(voice, "language");
@@ -104,10 +104,10 @@ enum tts_status tts_installer_get_piper(const char *name, struct tts_error *err)
     char path[TTS_PATH_MAX];
     if (name)
         TTS_TRY(tts_store_path(path, name, err));
-    struct tts_buffer listing = {0}, files[NFILES] = {0};
+    struct tts_buffer listing = {}, files[NFILES] = {};
     enum tts_status status =
         tts_download(&listing, &(struct tts_download){REPOSITORY, .path = "voices.json"}, err);
-    json_t *catalogue = json_loadb(tts_buffer_text(&listing), listing.size, 0, NULL);
+    json_t *catalogue = json_loadb(tts_buffer_text(&listing), listing.size, 0, nullptr);
     if (status == TTS_OK && !json_is_object(catalogue))
         status = TTS_FAIL(err, "what came as Piper's voices.json is not a catalogue");
     if (status == TTS_OK)

@@ -27,7 +27,7 @@ enum tts_status tts_installer_check_name(const char *name, struct tts_error *err
 {
     char path[TTS_PATH_MAX];
     TTS_TRY(tts_store_path(path, name, err));
-    struct tts_voice old = {0};
+    struct tts_voice old = {};
     bool trained = tts_voice_open(&old, path, err) == TTS_OK && !old.styles &&
                    strcmp(old.models, tts_vits.architecture.name) != 0;
     tts_voice_close(&old);
@@ -51,7 +51,7 @@ enum tts_status tts_installer_add_piper(const struct tts_piper *piper, const cha
                                         struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
-    struct tts_voice voice = {0};
+    struct tts_voice voice = {};
     TTS_TRY(tts_store_path(path, name, err));
     TTS_TRY(tts_installer_check_name(name, err));
     uint64_t old = tts_path_stamp(path);
@@ -101,7 +101,7 @@ enum tts_status tts_installer_import(const char *path, const char *name, struct 
 enum tts_status tts_installer_remove(const char *name, struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
-    struct tts_voice voice = {0};
+    struct tts_voice voice = {};
     TTS_TRY(tts_store_path(path, name, err));
     if (strcmp(name, TTS_KOKORO_MODEL) == 0 && access(path, F_OK) != 0)
         return tts_installer_remove_kokoro_model(err);

@@ -19,10 +19,10 @@ static void forget_packs(const struct tts_voice *model)
         tts_weights_forget(model->nets[i]);
 }
 
-bool tts_installer_has_kokoro_model(void)
+bool tts_installer_has_kokoro_model()
 {
     char path[TTS_PATH_MAX];
-    struct tts_voice model = {0};
+    struct tts_voice model = {};
     bool whole =
         tts_store_find(path, TTS_KOKORO_MODEL_FILE) && open_model(&model, path) && model.nnets == 2;
     for (size_t i = 0; whole && i < model.nnets; i++)
@@ -45,9 +45,9 @@ enum tts_status tts_installer_add_kokoro_model(const char *name, const struct tt
 {
     char path[TTS_PATH_MAX];
     TTS_TRY(tts_store_own_file(path, TTS_KOKORO_MODEL_FILE, err));
-    struct tts_voice old = {0}, model = {TTS_KOKORO_MODEL, .space = TTS_KOKORO_SPACE,
-                                         .rate_hz = TTS_KOKORO_RATE_HZ, .hop = TTS_KOKORO_HOP,
-                                         .width = TTS_KOKORO_WIDTH};
+    struct tts_voice old = {}, model = {TTS_KOKORO_MODEL, .space = TTS_KOKORO_SPACE,
+                                        .rate_hz = TTS_KOKORO_RATE_HZ, .hop = TTS_KOKORO_HOP,
+                                        .width = TTS_KOKORO_WIDTH};
     open_model(&old, path);
     enum tts_status status = convert_model(&model, onnx, tokenizer, err);
     if (status == TTS_OK)
@@ -66,7 +66,7 @@ enum tts_status tts_installer_add_kokoro_model(const char *name, const struct tt
 enum tts_status tts_installer_add_kokoro_voice(const char *name, const struct tts_mapping *file,
                                                struct tts_error *err)
 {
-    struct tts_voice voice = {0};
+    struct tts_voice voice = {};
     snprintf(voice.asked, sizeof voice.asked, "%s", name);
     enum tts_status status = tts_voice_parse(&voice, file->data, file->size, err);
     if (status == TTS_OK)
@@ -89,7 +89,7 @@ bool tts_installer_find_tokenizer(char out[TTS_PATH_MAX], const char *onnx)
 enum tts_status tts_installer_import_kokoro_model(const char *path, const char *tokenizer_path,
                                                   struct tts_error *err)
 {
-    struct tts_mapping onnx = {0}, tokenizer = {0};
+    struct tts_mapping onnx = {}, tokenizer = {};
     enum tts_status status;
     if (tts_mapping_open(&onnx, path, err) == TTS_OK &&
         tts_mapping_open(&tokenizer, tokenizer_path, err) == TTS_OK)
@@ -115,7 +115,7 @@ enum tts_status tts_installer_import_kokoro_voice(const char *path, const char *
     TTS_TRY(
         tts_kokoro_describe(&speaker, tts_kokoro_is_name(name) ? name : stem, listed.grade, err));
 
-    struct tts_mapping styles, file = {0};
+    struct tts_mapping styles, file = {};
     if (tts_mapping_open(&styles, path, err) != TTS_OK)
         return TTS_FAIL(err, "cannot open the voice %s", err->message);
     enum tts_status status = tts_kokoro_convert_voice(&file, &styles, &speaker, origin, err);
@@ -130,12 +130,12 @@ enum tts_status tts_installer_import_kokoro_voice(const char *path, const char *
 
 static enum tts_status check_unused(const struct tts_mapping *model, struct tts_error *err)
 {
-    struct tts_buffer names = {0};
+    struct tts_buffer names = {};
     size_t count = tts_store_names(&names);
     enum tts_status status = names.failed ? TTS_NO_MEMORY(err) : TTS_OK;
     for (const char *name = names.data; status == TTS_OK && count--; name += TTS_NAME_MAX) {
-        struct tts_voice voice = {0};
-        if (tts_voice_open(&voice, name, &(struct tts_error){0}) == TTS_OK && voice.nincluded &&
+        struct tts_voice voice = {};
+        if (tts_voice_open(&voice, name, &(struct tts_error){}) == TTS_OK && voice.nincluded &&
             voice.included[0].stamp == model->stamp)
             status =
                 TTS_FAIL(err, "the voice %s needs the model: remove Kokoro's voices first", name);
@@ -149,7 +149,7 @@ enum tts_status tts_installer_remove_kokoro_model(struct tts_error *err)
 {
     char path[TTS_PATH_MAX];
     TTS_TRY(tts_store_own_file(path, TTS_KOKORO_MODEL_FILE, err));
-    struct tts_voice model = {0};
+    struct tts_voice model = {};
     enum tts_status status = open_model(&model, path) ? check_unused(&model.file, err) : TTS_OK;
     if (status == TTS_OK && unlink(path) != 0)
         status = errno == ENOENT ? TTS_FAIL(err, "Kokoro's model is not installed")

@@ -17,10 +17,10 @@ enum tts_status tts_installer_get_kokoro(const char *name, struct tts_error *err
 /* With no name, the voice takes the file's. */
 enum tts_status tts_installer_import(const char *path, const char *name, struct tts_error *err);
 enum tts_status tts_installer_remove(const char *name, struct tts_error *err);
-/* language may be NULL, for all. */
+/* language may be null, for all. */
 enum tts_status tts_installer_list(const char *language, bool only_installed,
                                    struct tts_error *err);
-/* Reads the whole voice, and fails if any of it is damaged. name may be NULL. */
+/* Reads the whole voice, and fails if any of it is damaged. name may be null. */
 enum tts_status tts_voice_print(const char *name, struct tts_error *err);
 
 /* Their steps. */
@@ -36,7 +36,7 @@ enum tts_status tts_installer_add_piper(const struct tts_piper *piper, const cha
                                         struct tts_error *err);
 
 /* Whether it is installed and whole, which takes reading all of it. */
-bool tts_installer_has_kokoro_model(void);
+bool tts_installer_has_kokoro_model();
 /* name is the ONNX file's, for messages. */
 enum tts_status tts_installer_add_kokoro_model(const char *name, const struct tts_mapping *onnx,
                                                const struct tts_mapping *tokenizer,

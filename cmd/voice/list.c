@@ -23,9 +23,9 @@ static int compare(const void *first, const void *second)
 /* A voice that cannot be opened is the fault, once the others have been listed. */
 enum tts_status tts_installer_list(const char *language, bool only_installed, struct tts_error *err)
 {
-    struct tts_voice_list installed = {0};
-    struct tts_buffer all = {0};
-    TTS_TRY(tts_voice_list_read(&installed, NULL, err));
+    struct tts_voice_list installed = {};
+    struct tts_buffer all = {};
+    TTS_TRY(tts_voice_list_read(&installed, nullptr, err));
     tts_buffer_add(&all, installed.voices, installed.count * sizeof *installed.voices);
     enum tts_status status = only_installed ? TTS_OK : tts_catalogue_read(&all, true, err);
     if (!only_installed && status == TTS_OK)

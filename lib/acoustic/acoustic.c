@@ -28,7 +28,7 @@ const struct tts_model *tts_model_find(const char *name)
     for (size_t i = 0; i < TTS_COUNT(models); i++)
         if (strcmp(models[i]->architecture.name, name) == 0)
             return models[i];
-    return NULL;
+    return nullptr;
 }
 
 static enum tts_status choose_speed(float *out, const struct tts_voice *voice,
@@ -59,9 +59,10 @@ static enum tts_status load(struct loader *l, const struct tts_voice *voice, str
     TTS_TRY(choose_speed(&choice->speed, voice, options, err));
     enum tts_status status = tts_voice_net(voice, voice->models, options->model, &net, err);
     if (status != TTS_OK && !first_voice)
-        status = tts_voice_net(voice, voice->models, NULL, &net, err);
+        status = tts_voice_net(voice, voice->models, nullptr, &net, err);
     TTS_TRY(status);
-    TTS_TRY(tts_voice_speaker(voice, first_voice ? options->speaker : NULL, &choice->speaker, err));
+    TTS_TRY(
+        tts_voice_speaker(voice, first_voice ? options->speaker : nullptr, &choice->speaker, err));
     if (!(choice->model = tts_model_find(net->name)))
         return TTS_FAIL(err, "this program cannot run the model %s", net->name);
     TTS_TRY(tts_voice_load(&choice->network, &l->networks, voice, net, &choice->model->architecture,
@@ -99,7 +100,7 @@ static enum tts_status follow_voice(struct loader *l, const struct tts_line *lin
 /* The first header is the stream's voice's, even if no sentence is, as it sets the sample rate. */
 static enum tts_status begin_stream(struct loader *l, const char *voice)
 {
-    struct tts_line line = {0};
+    struct tts_line line = {};
     snprintf(line.voice, sizeof line.voice, "%s", voice);
     return l->header.width ? TTS_OK : follow_voice(l, &line);
 }
@@ -120,9 +121,8 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
                             &stage->error);
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait)
 {
-    (void)wait;
     struct loader *l = (struct loader *)stage;
     if (!tts_symbols_have_sentence(&l->symbols))
         return TTS_AGAIN;

@@ -4,11 +4,11 @@
 
 struct tts_carrier tts_carrier_read(const struct tts_alphabet *alphabet, const char *ipa)
 {
-    struct tts_carrier carrier = {0};
+    struct tts_carrier carrier = {};
     while (*ipa)
         if (carrier.count == TTS_CARRIER_MAX - 1 ||
             !tts_alphabet_find(alphabet, tts_utf8_next(&ipa), &carrier.ids[carrier.count++]))
-            return (struct tts_carrier){0};
+            return (struct tts_carrier){};
     if (carrier.count)
         carrier.ids[carrier.count++] = alphabet->space;
     return carrier;

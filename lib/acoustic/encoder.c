@@ -19,7 +19,7 @@ void tts_encoder_bind(struct tts_encoder *encoder, struct tts_weights *w, const 
 struct tts_encoding tts_encoding_new(struct tts_nn *nn, const struct tts_encoder *encoder)
 {
     /* The predictor borrows attention's scratch, which is four times what a sentence needs. */
-    _Static_assert(TTS_DEPTH_MAX * TTS_TAPS_MAX <= TTS_SENTENCE_MAX, "and has room for its reach");
+    static_assert(TTS_DEPTH_MAX * TTS_TAPS_MAX <= TTS_SENTENCE_MAX, "and has room for its reach");
     return (struct tts_encoding){
         .predictions = tts_nn_rows(nn, TTS_SENTENCE_MAX, TTS_PANEL, 0),
         .encoder = encoder,

@@ -48,7 +48,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     size_t nrows = TTS_STEPS_MAX + net->pitch.reach;
     *s = (struct state){
         .net = net,
@@ -133,7 +133,7 @@ static struct tts_rows next(void *state, size_t nsteps)
 {
     struct state *s = state;
     size_t left = s->sentence->ends[s->sentence->nids - 1] - s->nexpanded;
-    struct tts_rows x = {NULL, TTS_MIN(nsteps, left), s->nexpanded == 0, left <= nsteps};
+    struct tts_rows x = {nullptr, TTS_MIN(nsteps, left), s->nexpanded == 0, left <= nsteps};
     x.at = expand(s, x.count);
     const float *pitch = predict_pitch(s, &x);
     memcpy(s->decoding.states, s->expanded.rows, x.count * s->expanded.width * sizeof(float));

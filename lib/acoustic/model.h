@@ -16,11 +16,11 @@ struct tts_sentence {
     const uint16_t *ids; /* rows of the network's "symbols", from the start mark to the end mark */
     size_t nids;
     float speed, pitch_octaves;
-    const struct tts_prosody *prosody; /* each symbol's, on top of those; or NULL */
-    const struct tts_carried *carried; /* what to encode in place of the ids; or NULL */
+    const struct tts_prosody *prosody; /* each symbol's, on top of those; or null */
+    const struct tts_carried *carried; /* what to encode in place of the ids; or null */
     size_t speaker;
-    const struct tts_kokoro_style *styles; /* the voice's; or NULL */
-    const float *contour; /* a pitch for each frame, in place of the predicted one; or NULL */
+    const struct tts_kokoro_style *styles; /* the voice's; or null */
+    const float *contour; /* a pitch for each frame, in place of the predicted one; or null */
     uint32_t ends[TTS_SENTENCE_MAX]; /* out: the frame at which each symbol ends, */
     size_t nended;                   /* as far as is known; by the last frames, all are */
     /* Out: frames to send before and after the rest, which take no time. Most models have none. */
@@ -50,7 +50,7 @@ enum { TTS_STEPS_MAX = 64 };
 
 extern const struct tts_model tts_fastspeech, tts_transformer, tts_vits, tts_kokoro;
 
-/* NULL if there is none of that name. */
+/* Null if there is none of that name. */
 const struct tts_model *tts_model_find(const char *name);
 
 /* All that a sentence's symbols need to become frames. */

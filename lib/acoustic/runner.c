@@ -25,7 +25,7 @@ struct runner {
 
     float compressions[TTS_SENTENCE_MAX]; /* how many times shorter each symbol is to be made */
     uint32_t compressed_ends[TTS_SENTENCE_MAX];
-    struct tts_pace *pace; /* which does that; or NULL, if no symbol needs it */
+    struct tts_pace *pace; /* which does that; or null, if no symbol needs it */
 };
 
 /* Keeps the sum of a change and the listener's choice within the limits of the latter. */
@@ -52,7 +52,7 @@ static void set_prosody(struct runner *r)
         speed /= (float)exp2(semitones / 12);
     sentence->pitch_octaves = (float)(semitones / 12);
     sentence->speed = model->paces_itself ? speed : fminf(speed, 1);
-    sentence->prosody = by_symbol ? r->prosody : NULL;
+    sentence->prosody = by_symbol ? r->prosody : nullptr;
 
     struct tts_prosody local = TTS_USUAL_PROSODY;
     for (size_t i = 0, next = 0; i < sentence->nids; i++) {
@@ -164,7 +164,7 @@ static enum tts_status begin(struct runner *r, const uint16_t *ids, size_t nids)
 {
     if (!nids) {
         tts_fifo_move(&r->stage.made, &r->words);
-        return tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, NULL, 0);
+        return tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, nullptr, 0);
     }
     TTS_TRY(tts_instance_get(&r->instance, r->choice.network, r->stage.setup, &r->stage.error));
     struct tts_sentence *sentence = &r->sentence;
@@ -176,9 +176,9 @@ static enum tts_status begin(struct runner *r, const uint16_t *ids, size_t nids)
     if (tts_carrier_join(&carried, &r->choice.carrier, r->choice.network->layers, ids, nids))
         sentence->carried = &carried;
     set_prosody(r);
-    tts_nn_lap(&r->instance->nn, NULL);
+    tts_nn_lap(&r->instance->nn, nullptr);
     r->choice.model->begin(r->instance->state, sentence);
-    sentence->carried = NULL;
+    sentence->carried = nullptr;
     if (r->instance->nn.failed)
         return TTS_NO_MEMORY(&r->stage.error);
     if (tts_nn_cancelled(&r->instance->nn))
@@ -222,13 +222,12 @@ static void send_words(struct runner *r)
     }
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait)
 {
-    (void)wait;
     struct runner *r = (struct runner *)stage;
     if (!r->nsteps)
         return TTS_AGAIN;
-    tts_nn_lap(&r->instance->nn, NULL);
+    tts_nn_lap(&r->instance->nn, nullptr);
     struct tts_rows frames = r->choice.model->next(r->instance->state, r->nsteps);
     r->nsteps = frames.last ? 0 : TTS_STEPS_MAX;
     if (r->pace)
@@ -249,5 +248,5 @@ static void release(struct tts_stage *stage)
     tts_cache_put(r->instance);
 }
 
-const struct tts_stage_ops tts_acoustic_runner = {sizeof(struct runner), push, work, NULL,
+const struct tts_stage_ops tts_acoustic_runner = {sizeof(struct runner), push, work, nullptr,
                                                   .release = release};

@@ -105,7 +105,7 @@ static bool add_symbol(struct reading *reading, int32_t c, int32_t next)
             put_sound(reading, id);
         return true;
     }
-    const char *stand_in = in_parts ? NULL : tts_nearest_symbols(c, next);
+    const char *stand_in = in_parts ? nullptr : tts_nearest_symbols(c, next);
     if (stand_in) {
         while (*stand_in)
             if (!add_symbol(reading, tts_utf8_next(&stand_in), 0))
@@ -242,7 +242,7 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
         if (word.source.kind == TTS_SOURCE_MARK)
             has_marks = true;
         reading.sound_begin = SIZE_MAX;
-        reading.source = word.source.nwords == 1 ? &word.source : NULL;
+        reading.source = word.source.nwords == 1 ? &word.source : nullptr;
         for (uint64_t i = 0; status == TTS_OK && i < word.source.nwords; i++)
             status = add_word(&reading, line, &at, err);
         word.begin = TTS_MIN(reading.sound_begin, nsymbols(s));
@@ -251,7 +251,7 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
         tts_buffer_add(&s->words, &word, sizeof word);
     }
     /* Text that was edited may have more words than its notes. */
-    reading.source = NULL;
+    reading.source = nullptr;
     while (status == TTS_OK)
         status = add_word(&reading, line, &at, err);
     if (status != TTS_FAILED && (s->all.failed || s->words.failed || s->changes.failed))
@@ -309,7 +309,7 @@ static const struct tts_prosody_change *change_before(const struct tts_symbols *
     size_t next = s->nchanges_sent;
     return next < s->changes.size / sizeof *changes && changes[next].symbol < symbol
                ? &changes[next]
-               : NULL;
+               : nullptr;
 }
 
 static enum tts_status send_changes(struct tts_symbols *s, size_t first, size_t count,
@@ -350,7 +350,7 @@ enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabe
         s->silence_due = false;
         TTS_TRY(send_pause(s, TTS_NO_PAUSE, stage));
         TTS_TRY(send_words(s, 0, 0, stage));
-        return tts_stage_emit(stage, TTS_PACKET_SYMBOLS, NULL, 0);
+        return tts_stage_emit(stage, TTS_PACKET_SYMBOLS, nullptr, 0);
     }
     size_t first = s->nsymbols_sent, left = nsymbols(s) - first;
     const struct symbol *symbols = (const struct symbol *)s->all.data + first;

@@ -97,7 +97,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     size_t width = net->encoder.width;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     *s = (struct state){
         .net = net,
         .nn = nn,
@@ -211,7 +211,7 @@ static struct tts_rows next(void *state, size_t nsteps)
     float pitch[STEP_FRAMES], symbol_pitch = s->encoding.predictions[symbol * TTS_PANEL + 1];
     for (size_t i = 0; i < STEP_FRAMES; i++)
         pitch[i] = symbol_pitch + TTS_PITCH_UNIT * s->head[PITCH_OFFSETS + i];
-    struct tts_rows x = {NULL, STEP_FRAMES, s->nsteps == 1, sentence->nended == sentence->nids};
+    struct tts_rows x = {nullptr, STEP_FRAMES, s->nsteps == 1, sentence->nended == sentence->nids};
     tts_decoding_run(s->nn, &s->postnet, sentence, pitch, &x);
     tts_pace_run(&s->pace, &x, sentence->speed);
     return x;

@@ -57,7 +57,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     s->net = net;
     s->nn = nn;
     s->text = tts_vits_text_new(nn, &net->text);
@@ -147,7 +147,7 @@ static struct tts_rows next(void *state, size_t nsteps)
     struct state *s = state;
     const struct net *net = s->net;
     size_t left = s->ends[s->count - 1] - s->nsampled, latent = net->flow.latent;
-    struct tts_rows x = {NULL, TTS_MIN(nsteps, left), s->nsampled == 0, left <= nsteps};
+    struct tts_rows x = {nullptr, TTS_MIN(nsteps, left), s->nsampled == 0, left <= nsteps};
     for (size_t i = 0; i < x.count; i++, s->nsampled++) {
         while (s->ends[s->id] <= s->nsampled)
             s->id++;

@@ -5,8 +5,8 @@
 #include "acoustic/vits.h"
 
 enum { BINS_MAX = 16, DILATION_MAX = 1024 };
-#define BOUND 5.0     /* beyond which a spline is the identity */
-#define BIN_MIN 0.001 /* the least share of the range for a bin, and the least slope */
+constexpr double BOUND = 5.0;     /* beyond which a spline is the identity */
+constexpr double BIN_MIN = 0.001; /* the least share of the range for a bin, and the least slope */
 
 static void bind_separable(struct tts_separable *s, struct tts_weights *w, const char *name,
                            size_t nin, size_t width, size_t nout)
@@ -95,7 +95,7 @@ static float invert_spline(float y, const float *parameters, size_t nbins, doubl
 {
     if (!(fabsf(y) <= BOUND))
         return y;
-    double xs[BINS_MAX + 1] = {0}, ys[BINS_MAX + 1] = {0}, slopes[2];
+    double xs[BINS_MAX + 1] = {}, ys[BINS_MAX + 1] = {}, slopes[2];
     find_edges(xs, parameters, nbins, gain);
     find_edges(ys, parameters + nbins, nbins, gain);
     size_t bin = 0;

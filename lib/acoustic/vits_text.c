@@ -41,8 +41,9 @@ static void bind_layer(struct tts_vits_text *text, struct tts_weights *w, size_t
     if (text->is_sparse) {
         tts_sparse_ffn_bind(&layer->sparse, w, name, width, hidden);
     } else {
-        TTS_BIND_LINEAR(&layer->up, w, name, "conv_1", NULL, width, hidden, .convolution = true);
-        TTS_BIND_LINEAR(&layer->down, w, name, "conv_2", NULL, hidden, width, .convolution = true);
+        TTS_BIND_LINEAR(&layer->up, w, name, "conv_1", nullptr, width, hidden, .convolution = true);
+        TTS_BIND_LINEAR(&layer->down, w, name, "conv_2", nullptr, hidden, width,
+                        .convolution = true);
     }
     for (size_t j = 0; j < 2; j++)
         tts_norm_bind(&layer->norms[j], w, TTS_NAME("enc_p.encoder.norm_layers_%zu.%zu", j + 1, i),

@@ -14,7 +14,7 @@ struct tts_tags {
     const char *values[TTS_TAGS];
 };
 
-/* Borrows path and tags. "-" is standard output. `tags` may be NULL. With them it is a book's file,
+/* Borrows path and tags. "-" is standard output. `tags` may be null. With them it is a book's file,
  * and is encoded for speech, at a fraction of the size that music needs. */
 enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setup *setup,
                                    const char *path, const struct tts_file_format *format,
@@ -29,7 +29,7 @@ enum tts_status tts_opus_file_new(struct tts_stage **out, const struct tts_setup
 enum tts_status tts_timings_new(struct tts_stage **out, const struct tts_setup *setup,
                                 const char *path, struct tts_error *err);
 
-/* Returns at once, and opens the device meanwhile. Borrows `device`: NULL is the default, and
+/* Returns at once, and opens the device meanwhile. Borrows `device`: null is the default, and
  * "null" discards. A fault in opening is reported when there is something to play. */
 enum tts_status tts_player_new(struct tts_stage **out, const struct tts_setup *setup,
                                const char *device, struct tts_error *err);

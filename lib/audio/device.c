@@ -21,25 +21,25 @@ struct tts_device {
     } lib;
     cubeb *context;
     cubeb_device_collection all;
-    cubeb_devid chosen; /* or NULL */
+    cubeb_devid chosen; /* or null */
     cubeb_stream *stream;
 };
 
 static void enumerate(struct tts_device *d)
 {
     if (d->lib.cubeb_enumerate_devices(d->context, CUBEB_DEVICE_TYPE_OUTPUT, &d->all) != CUBEB_OK)
-        d->all = (cubeb_device_collection){0};
+        d->all = (cubeb_device_collection){};
 }
 
-/* Leaves the context NULL if there is no sound system. */
+/* Leaves the context null if there is no sound system. */
 static enum tts_status load_cubeb(struct tts_device **out, struct tts_error *err)
 {
     struct tts_device *d = *out = calloc(1, sizeof *d);
     if (!d)
         return TTS_NO_MEMORY(err);
     TTS_TRY(TTS_LIBRARY_BIND(&d->lib, TTS_CUBEB_LIBRARY, FUNCTIONS, err));
-    if (d->lib.cubeb_init(&d->context, "tts", NULL) != CUBEB_OK)
-        d->context = NULL;
+    if (d->lib.cubeb_init(&d->context, "tts", nullptr) != CUBEB_OK)
+        d->context = nullptr;
     return TTS_OK;
 }
 
@@ -69,9 +69,8 @@ static long on_data(cubeb_stream *stream, void *user, const void *input, void *o
     return (long)client->fill(client->self, output, (size_t)count);
 }
 
-static void on_state(cubeb_stream *stream, void *user, cubeb_state state)
+static void on_state([[maybe_unused]] cubeb_stream *stream, void *user, cubeb_state state)
 {
-    (void)stream;
     const struct tts_device_client *client = user;
     if (state == CUBEB_STATE_DRAINED || state == CUBEB_STATE_ERROR)
         client->ended(client->self, state == CUBEB_STATE_ERROR);
@@ -82,10 +81,10 @@ enum tts_status tts_device_start(struct tts_device *d, struct tts_audio_format f
 {
     cubeb_stream_params params = {CUBEB_SAMPLE_S16NE, format.rate_hz, format.nchannels,
                                   CUBEB_LAYOUT_UNDEFINED, CUBEB_STREAM_PREF_NONE};
-    if (d->lib.cubeb_stream_init(d->context, &d->stream, "speech", NULL, NULL, d->chosen, &params,
-                                 format.rate_hz * TTS_LATENCY_MS / 1000, on_data, on_state,
+    if (d->lib.cubeb_stream_init(d->context, &d->stream, "speech", nullptr, nullptr, d->chosen,
+                                 &params, format.rate_hz * TTS_LATENCY_MS / 1000, on_data, on_state,
                                  (void *)client) != CUBEB_OK)
-        d->stream = NULL;
+        d->stream = nullptr;
     if (d->stream && d->lib.cubeb_stream_start(d->stream) == CUBEB_OK)
         return TTS_OK;
     return TTS_FAIL(err, "cannot open the audio device: %s has none free that plays at %u Hz",
@@ -98,7 +97,7 @@ void tts_device_stop(struct tts_device *d)
         return;
     d->lib.cubeb_stream_stop(d->stream);
     d->lib.cubeb_stream_destroy(d->stream);
-    d->stream = NULL;
+    d->stream = nullptr;
 }
 
 void tts_device_close(struct tts_device *d)

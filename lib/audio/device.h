@@ -14,14 +14,14 @@ struct tts_device_client {
     void (*ended)(void *self, bool failed);
 };
 
-/* name is NULL for the default. *out is the caller's to close even on failure. */
+/* name is null for the default. *out is the caller's to close even on failure. */
 enum tts_status tts_device_open(struct tts_device **out, const char *name, struct tts_error *err);
 /* Borrows client until tts_device_stop. */
 enum tts_status tts_device_start(struct tts_device *device, struct tts_audio_format format,
                                  const struct tts_device_client *client, struct tts_error *err);
 /* At once, whatever is still to be heard. */
 void tts_device_stop(struct tts_device *device);
-/* Accepts NULL. */
+/* Accepts null. */
 void tts_device_close(struct tts_device *device);
 
 /* How far ahead of the listener the device is asked to run. */

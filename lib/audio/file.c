@@ -139,7 +139,7 @@ static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_fo
     pthread_mutex_unlock(&lock);
     if (!e->file)
         return TTS_FAIL(&e->base.stage.error, "cannot encode %s: %s", e->format->name,
-                        e->lib.sf_strerror(NULL));
+                        e->lib.sf_strerror(nullptr));
     if (e->tags)
         suit_speech(e, format->rate_hz);
     for (size_t i = 0; e->tags && i < TTS_TAGS && !mp3; i++)
@@ -171,11 +171,11 @@ static enum tts_status finish(struct tts_stage *stage)
     struct encoder *e = (struct encoder *)stage;
     /* Left alone, a FLAC or MP3 file with no samples has no header either. */
     if (e->file && !e->base.file.size && (e->format->code & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG)
-        e->lib.sf_command(e->file, SFC_UPDATE_HEADER_NOW, NULL, 0);
+        e->lib.sf_command(e->file, SFC_UPDATE_HEADER_NOW, nullptr, 0);
     /* sf_close drops its codec's faults. Our callback has seen those in writing. */
     errno = 0;
     int fault = e->file ? e->lib.sf_close(e->file) : 0;
-    e->file = NULL;
+    e->file = nullptr;
     if (errno == ENOMEM && !e->failed)
         return TTS_NO_MEMORY(&stage->error);
     if (fault && !e->failed)

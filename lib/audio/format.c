@@ -9,24 +9,24 @@
 
 const struct tts_file_format tts_file_formats[] = {
     // clang-format off
-    {"wav",  STREAMS | FOR_BOOK, SF_FORMAT_WAV | SF_FORMAT_PCM_16, {0}, "wav", "audio/wav", 2, 0},
-    {"rf64", FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_RF64 | SF_FORMAT_PCM_16, {0}, NULL, NULL, 2, 0},
-    {"raw",  STREAMS, SF_FORMAT_RAW, {0}, "pcm", "audio/pcm", 2, 0},
-    {"flac", STREAMS | FOR_BOOK, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {0}, "flac", "audio/flac", 1.3, 0},
-    {"ogg",  FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_VORBIS, {0}, NULL, NULL, 0, 7000},
+    {"wav",  STREAMS | FOR_BOOK, SF_FORMAT_WAV | SF_FORMAT_PCM_16, {}, "wav", "audio/wav", 2, 0},
+    {"rf64", FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_RF64 | SF_FORMAT_PCM_16, {}, nullptr, nullptr, 2, 0},
+    {"raw",  STREAMS, SF_FORMAT_RAW, {}, "pcm", "audio/pcm", 2, 0},
+    {"flac", STREAMS | FOR_BOOK, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {}, "flac", "audio/flac", 1.3, 0},
+    {"ogg",  FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_VORBIS, {}, nullptr, nullptr, 0, 7000},
     {"opus", STREAMS | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_OPUS, {24000, 8000, 12000, 16000, 48000},
      "opus", "audio/ogg", 0, 4200},
     {"mp3",  STREAMS | FOR_BOOK, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, {MPEG_RATES_HZ},
      "mp3", "audio/mpeg", 0, 6100},
-    {"m4b",  FOR_BOOK, 0 /* ffmpeg writes it */, {MPEG_RATES_HZ}, NULL, NULL, 0, 6400},
-    {0}
+    {"m4b",  FOR_BOOK, 0 /* ffmpeg writes it */, {MPEG_RATES_HZ}, nullptr, nullptr, 0, 6400},
+    {}
     // clang-format on
 };
 
 static const char *name_for(const struct tts_file_format *format, enum tts_program program)
 {
     if (!(format->programs & program))
-        return NULL;
+        return nullptr;
     return program == FOR_SERVE ? format->openai_name : format->name;
 }
 
@@ -37,7 +37,7 @@ const struct tts_file_format *tts_file_format_find(const char *name, enum tts_pr
         if (own && strcasecmp(name, own) == 0)
             return format;
     }
-    return NULL;
+    return nullptr;
 }
 
 const char *tts_file_format_names(char names[TTS_FORMAT_NAMES_SIZE], enum tts_program program)

@@ -16,7 +16,7 @@ struct tts_file_format {
 /* It ends with a row that has no name. */
 extern const struct tts_file_format tts_file_formats[];
 
-/* NULL unless that program writes a format of that name. */
+/* Null unless that program writes a format of that name. */
 const struct tts_file_format *tts_file_format_find(const char *name, enum tts_program program);
 /* All that it writes, as in "wav, flac or mp3". Returns `names`. */
 enum { TTS_FORMAT_NAMES_SIZE = 128 };

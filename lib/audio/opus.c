@@ -34,9 +34,8 @@ static int take_page(void *self, const unsigned char *page, opus_int32 size)
     return 0;
 }
 
-static int close_nothing(void *self)
+static int close_nothing([[maybe_unused]] void *self)
 {
-    (void)self;
     return 0;
 }
 
@@ -90,7 +89,7 @@ static enum tts_status finish(struct tts_stage *stage)
     struct encoder *e = (struct encoder *)stage;
     /* libopusenc aborts if it drains a stream that has no samples, so it gets one of silence. */
     if (e->opus && !e->has_samples)
-        TTS_TRY(flush_or_fail(e, e->lib.ope_encoder_write(e->opus, &(int16_t){0}, 1)));
+        TTS_TRY(flush_or_fail(e, e->lib.ope_encoder_write(e->opus, &(int16_t){}, 1)));
     TTS_TRY(flush_or_fail(e, e->opus ? e->lib.ope_encoder_drain(e->opus) : OPE_OK));
     return tts_writer_finish(stage);
 }

@@ -117,7 +117,7 @@ static void *run_controller(void *self)
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
     tts_device_close(device);
-    return NULL;
+    return nullptr;
 }
 
 /* Releases the lock, and reports the controller's failure if there has been anything to play. */
@@ -181,7 +181,7 @@ static void release(struct tts_stage *stage)
     pthread_cond_broadcast(&p->changed);
     pthread_mutex_unlock(&p->lock);
     if (p->has_controller)
-        pthread_join(p->controller, NULL);
+        pthread_join(p->controller, nullptr);
     pthread_cond_destroy(&p->changed);
     pthread_mutex_destroy(&p->lock);
 }
@@ -194,11 +194,11 @@ enum tts_status tts_player_new(struct tts_stage **out, const struct tts_setup *s
     TTS_TRY(tts_stage_new(out, &ops, setup, err));
     struct player *p = (struct player *)*out;
     p->name = device;
-    pthread_mutex_init(&p->lock, NULL);
-    pthread_cond_init(&p->changed, NULL);
+    pthread_mutex_init(&p->lock, nullptr);
+    pthread_cond_init(&p->changed, nullptr);
     if (device && strcmp(device, "null") == 0)
         return TTS_OK;
-    int fault = pthread_create(&p->controller, NULL, run_controller, p);
+    int fault = pthread_create(&p->controller, nullptr, run_controller, p);
     p->has_controller = !fault;
     return fault ? TTS_FAIL(err, "cannot start a thread: %s", strerror(fault)) : TTS_OK;
 }

@@ -5,7 +5,7 @@
 
 #include "config.h"
 
-const char *tts_version(void)
+const char *tts_version()
 {
     return TTS_VERSION;
 }

@@ -4,21 +4,14 @@
 
 #include "tts.h"
 
-_Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
-               "voices, frames and WAV are little-endian, and are used in place");
+static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+              "voices, frames and WAV are little-endian, and are used in place");
 
 #define TTS_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 #define TTS_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TTS_MAX(a, b) ((a) > (b) ? (a) : (b))
-#define TTS_ROUND_UP(n, step) (((size_t)(n) + (step)-1) / (step) * (step))
-#define TTS_PRINTF(string, first) __attribute__((format(printf, string, first)))
-/* Marks an array of characters that has no NUL at its end. */
-#if __has_attribute(nonstring)
-#define TTS_NO_NUL __attribute__((nonstring))
-#else
-#define TTS_NO_NUL
-#endif
-#define TTS_PI 3.14159265358979323846
+#define TTS_ROUND_UP(n, step) (((size_t)(n) + (step) - 1) / (step) * (step))
+constexpr double TTS_PI = 3.14159265358979323846;
 
 /* Returns from the caller unless the call gives TTS_OK. */
 #define TTS_TRY(call)                    \
@@ -29,7 +22,8 @@ _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
     } while (0)
 
 /* Control characters in the result become '?', so a file's name cannot break the line. */
-void tts_error_set(struct tts_error *err, const char *format, ...) TTS_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void tts_error_set(struct tts_error *err, const char *format, ...);
 
 /* Fills err, and has the value TTS_FAILED. */
 #define TTS_FAIL(err, ...) (tts_error_set(err, __VA_ARGS__), TTS_FAILED)

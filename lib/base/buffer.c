@@ -10,10 +10,10 @@ void *tts_buffer_grow(struct tts_buffer *buffer, size_t size)
 {
     if (size >= buffer->capacity - buffer->size) {
         size_t capacity = buffer->size + size + buffer->capacity + 64;
-        char *data = size < SIZE_MAX / 4 ? realloc(buffer->data, capacity) : NULL;
+        char *data = size < SIZE_MAX / 4 ? realloc(buffer->data, capacity) : nullptr;
         if (!data) {
             buffer->failed = true;
-            return NULL;
+            return nullptr;
         }
         buffer->data = data;
         buffer->capacity = capacity;
@@ -46,7 +46,7 @@ void tts_buffer_format(struct tts_buffer *buffer, const char *format, ...)
     va_list args, again;
     va_start(args, format);
     va_copy(again, args);
-    size_t size = (size_t)vsnprintf(NULL, 0, format, args);
+    size_t size = (size_t)vsnprintf(nullptr, 0, format, args);
     char *room = tts_buffer_grow(buffer, size);
     if (room)
         vsnprintf(room, size + 1, format, again);
@@ -90,5 +90,5 @@ void tts_buffer_drop(struct tts_buffer *buffer, size_t size)
 void tts_buffer_free(struct tts_buffer *buffer)
 {
     free(buffer->data);
-    *buffer = (struct tts_buffer){0};
+    *buffer = (struct tts_buffer){};
 }

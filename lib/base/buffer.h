@@ -10,12 +10,13 @@ struct tts_buffer {
     bool failed; /* memory ran out, and an addition was lost: check once, after a run of them */
 };
 
-/* Adds size bytes, not initialised, and returns them; or NULL. */
+/* Adds size bytes, not initialised, and returns them; or null. */
 void *tts_buffer_grow(struct tts_buffer *buffer, size_t size);
 void tts_buffer_add(struct tts_buffer *buffer, const void *data, size_t size);
 void tts_buffer_string(struct tts_buffer *buffer, const char *string);
 void tts_buffer_char(struct tts_buffer *buffer, int32_t code_point);
-void tts_buffer_format(struct tts_buffer *buffer, const char *format, ...) TTS_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+void tts_buffer_format(struct tts_buffer *buffer, const char *format, ...);
 void tts_buffer_number(struct tts_buffer *buffer, uint64_t number);
 
 bool tts_buffer_ends_with(const struct tts_buffer *buffer, const char *end);

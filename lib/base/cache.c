@@ -32,7 +32,7 @@ static char *key_of(struct tts_cache_entry *entry)
     return (char *)entry->value + entry->kind->size;
 }
 
-/* Unlinks the entry that fits, or else makes one. May give NULL. */
+/* Unlinks the entry that fits, or else makes one. May give null. */
 static struct tts_cache_entry *find(struct tts_cache *cache, const struct tts_cache_kind *kind,
                                     const void *key, size_t key_size)
 {
@@ -46,7 +46,7 @@ static struct tts_cache_entry *find(struct tts_cache *cache, const struct tts_ca
     }
     if ((entry = calloc(1, sizeof *entry + kind->size + key_size))) {
         *entry = (struct tts_cache_entry){cache, kind, .key_size = key_size};
-        pthread_mutex_init(&entry->loading, NULL);
+        pthread_mutex_init(&entry->loading, nullptr);
         memcpy(key_of(entry), key, key_size);
     }
     return entry;
@@ -77,7 +77,7 @@ void *tts_cache_get(struct tts_cache *cache, const struct tts_cache_kind *kind, 
     pthread_mutex_unlock(&cache->lock);
     if (!entry) {
         (void)TTS_NO_MEMORY(err);
-        return NULL;
+        return nullptr;
     }
     pthread_mutex_lock(&entry->loading);
     bool loaded = entry->loaded = entry->loaded || load(entry, request, err);
@@ -85,7 +85,7 @@ void *tts_cache_get(struct tts_cache *cache, const struct tts_cache_kind *kind, 
     if (loaded)
         return entry->value;
     tts_cache_put(entry->value);
-    return NULL;
+    return nullptr;
 }
 
 void tts_cache_retain(const void *value)
@@ -100,7 +100,7 @@ void tts_cache_retain(const void *value)
  * called with the lock, and drops it first, since one value may be a user of another. */
 static void evict_and_unlock(struct tts_cache *cache)
 {
-    struct tts_cache_entry *evicted = NULL, *entry;
+    struct tts_cache_entry *evicted = nullptr, *entry;
     size_t count = 0, nbytes = 0;
     for (struct tts_cache_entry **link = &cache->first; (entry = *link);) {
         bool stays = entry->nusers > 0;

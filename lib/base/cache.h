@@ -11,7 +11,7 @@ struct tts_cache_kind {
     size_t size; /* of a value, which starts as zeros */
     enum tts_status (*load)(void *value, const void *request, struct tts_error *err);
     void (*release)(void *value);       /* also follows a load that failed */
-    size_t (*weigh)(const void *value); /* gives the bytes that it holds; or is NULL */
+    size_t (*weigh)(const void *value); /* gives the bytes that it holds; or is null */
     bool exclusive;                     /* a second user gets a second value */
 };
 
@@ -26,12 +26,12 @@ struct tts_cache {
 extern struct tts_cache tts_shared_cache;
 
 /* Returns the value of that kind and key, which the caller now uses. If there is none, it is loaded
- * from `request`, and others who ask meanwhile wait for that. NULL means TTS_FAILED. */
+ * from `request`, and others who ask meanwhile wait for that. Null means TTS_FAILED. */
 void *tts_cache_get(struct tts_cache *cache, const struct tts_cache_kind *kind, const void *key,
                     size_t key_size, const void *request, struct tts_error *err);
 /* Counts one more use of a value that is in use. */
 void tts_cache_retain(const void *value);
-/* Ends one use. Accepts NULL. */
+/* Ends one use. Accepts null. */
 void tts_cache_put(const void *value);
 /* Adds to its limits, or takes from them. With none left it holds only what is in use. */
 void tts_cache_resize(struct tts_cache *cache, ptrdiff_t count, ptrdiff_t nbytes);

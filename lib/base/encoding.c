@@ -25,7 +25,7 @@ const char *tts_marked_encoding(const char *bytes, size_t size)
     for (const struct mark *mark = marks; mark < marks + TTS_COUNT(marks); mark++)
         if (size >= mark->size && memcmp(bytes, mark->bytes, mark->size) == 0)
             return mark->encoding;
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_decoder_open(iconv_t *decoder, const char *to, const char *from,
@@ -44,12 +44,12 @@ static enum tts_status convert(struct tts_buffer *text, const char *encoding, si
 {
     iconv_t decoder;
     TTS_TRY(tts_decoder_open(&decoder, "UTF-8", encoding, err));
-    struct tts_buffer converted = {0};
+    struct tts_buffer converted = {};
     size_t room = 4 * text->size + 8;
     char *in = text->data, *out = tts_buffer_grow(&converted, room);
     *nleft = text->size;
     if (out && iconv(decoder, &in, nleft, &out, &room) != (size_t)-1)
-        iconv(decoder, NULL, NULL, &out, &room);
+        iconv(decoder, nullptr, nullptr, &out, &room);
     iconv_close(decoder);
     if (!out)
         return TTS_NO_MEMORY(err);

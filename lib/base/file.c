@@ -52,9 +52,9 @@ int tts_input_open(const char *path, int flags)
 enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
                                  struct tts_error *err)
 {
-    *mapping = (struct tts_mapping){0};
+    *mapping = (struct tts_mapping){};
     struct stat info;
-    const char *fault = NULL;
+    const char *fault = nullptr;
     void *data = MAP_FAILED;
     int fd = tts_input_open(path, O_NONBLOCK);
     if (fd < 0 || fstat(fd, &info) != 0)
@@ -64,7 +64,7 @@ enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
     else if (info.st_size == 0)
         fault = "the file is empty";
     else
-        data = mmap(NULL, (size_t)info.st_size, PROT_READ, MAP_SHARED, fd, 0);
+        data = mmap(nullptr, (size_t)info.st_size, PROT_READ, MAP_SHARED, fd, 0);
     if (data == MAP_FAILED) {
         tts_error_set(err, "%s: %s", path, fault ? fault : strerror(errno));
     } else {
@@ -79,7 +79,7 @@ void tts_mapping_close(struct tts_mapping *mapping)
 {
     if (mapping->data)
         munmap((void *)mapping->data, mapping->size);
-    *mapping = (struct tts_mapping){0};
+    *mapping = (struct tts_mapping){};
 }
 
 int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
@@ -102,10 +102,13 @@ enum tts_status tts_file_scan(const char *path, tts_taker *take, void *self, str
 {
     enum { PIECE = 1 << 16 };
     void *piece = malloc(PIECE);
-    FILE *file = piece ? fopen(path, "rbe") : NULL;
+    FILE *file = piece ? fopen(path, "rbe") : nullptr;
     enum tts_status status = TTS_OK;
-    for (size_t size; file && status == TTS_OK && (size = fread(piece, 1, PIECE, file));)
-        status = take(self, piece, size, err);
+    while (file && status == TTS_OK && !feof(file) && !ferror(file)) {
+        size_t size = fread(piece, 1, PIECE, file);
+        if (size)
+            status = take(self, piece, size, err);
+    }
     if (!file || ferror(file))
         status = TTS_FAIL(err, "cannot read %s: %s", path, strerror(errno));
     if (file)
@@ -138,7 +141,7 @@ static int open_aside(struct tts_outfile *file, const struct stat *old)
     if (old && access(file->name, W_OK) != 0)
         return -1;
     /* Writing to a symbolic link replaces its target, and keeps the link. */
-    char *target = old ? realpath(file->name, NULL) : NULL;
+    char *target = old ? realpath(file->name, nullptr) : nullptr;
     int length = snprintf(file->path, TTS_PATH_MAX, "%s", target ? target : file->name);
     free(target);
     if (length > TTS_PATH_MAX - 64) {
@@ -190,10 +193,10 @@ enum tts_status tts_outfile_open(struct tts_outfile *file, const char *path, boo
     else if (stat(path, &info) == 0)
         file->fd = open_aside(file, &info);
     else
-        file->fd = errno == ENOENT ? open_aside(file, NULL) : -1;
+        file->fd = errno == ENOENT ? open_aside(file, nullptr) : -1;
     if (file->fd < 0) {
         fail(file, err);
-        file->name = NULL;
+        file->name = nullptr;
         return TTS_FAILED;
     }
     if (binary && isatty(file->fd)) {
@@ -247,7 +250,7 @@ enum tts_status tts_outfile_commit(struct tts_outfile *file, struct tts_error *e
     file->fd = -1;
     if (closed != 0 || (file->aside[0] && rename(file->aside, file->path) != 0))
         return fail(file, err);
-    file->name = NULL;
+    file->name = nullptr;
     return TTS_OK;
 }
 
@@ -259,7 +262,7 @@ void tts_outfile_close(struct tts_outfile *file)
         close(file->fd);
     if (file->aside[0] && !file->unnamed)
         unlink(file->aside);
-    file->name = NULL;
+    file->name = nullptr;
 }
 
 enum tts_status tts_outfile_end(struct tts_outfile *file, enum tts_status status,

@@ -18,7 +18,7 @@ bool tts_file_same(const struct stat *a, const struct stat *b);
 uint64_t tts_file_stamp(const struct stat *info);
 uint64_t tts_path_stamp(const char *path);
 
-/* Opens a file to read, as open does. A path of NULL is standard input. */
+/* Opens a file to read, as open does. A path of null is standard input. */
 int tts_input_open(const char *path, int flags);
 /* Before it has threads, a program may ask to be shown each input as it is opened. */
 void tts_input_watch(void (*check)(int fd, const char *name));
@@ -28,7 +28,7 @@ enum tts_status tts_mapping_open(struct tts_mapping *mapping, const char *path,
 /* Accepts a mapping that is all zero. */
 void tts_mapping_close(struct tts_mapping *mapping);
 
-/* Adds all of a file or a pipe, or with NULL standard input, to out. Returns errno's value, which
+/* Adds all of a file or a pipe, or with null standard input, to out. Returns errno's value, which
  * is EFBIG past `most` bytes. */
 int tts_file_read(struct tts_buffer *out, const char *path, size_t most);
 
@@ -42,7 +42,7 @@ uint64_t tts_checksum(const void *data, size_t size);
 /* A regular file is written aside, and takes its name when it is committed. Standard output, a
  * pipe or a device is written as it is. All zero is a closed one. */
 struct tts_outfile {
-    const char *name; /* for messages; NULL when closed */
+    const char *name; /* for messages; null when closed */
     int fd;
     struct tts_buffer *memory; /* in place of a file, if it is set */
     bool seekable, unnamed;

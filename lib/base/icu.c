@@ -14,36 +14,34 @@ void tts_icu_allocate_with(void *(*resize)(void *old, size_t size))
     resizer = resize;
 }
 
-static void *reallocate(const void *context, void *old, size_t size)
+static void *reallocate([[maybe_unused]] const void *context, void *old, size_t size)
 {
-    (void)context;
     return resizer(old, size);
 }
 
 static void *allocate(const void *context, size_t size)
 {
-    return reallocate(context, NULL, size);
+    return reallocate(context, nullptr, size);
 }
 
-static void release(const void *context, void *data)
+static void release([[maybe_unused]] const void *context, void *data)
 {
-    (void)context;
     free(data);
 }
 
-static void load(void)
+static void load()
 {
     errno = 0;
     loaded = TTS_LIBRARY_BIND(&functions, TTS_ICU_LIBRARY, TTS_ICU_FUNCTIONS, &fault) == TTS_OK;
     failed = !loaded && (errno == ENOMEM || errno == EIO);
     if (loaded && resizer)
-        functions.u_setMemoryFunctions(NULL, allocate, reallocate, release, &(UErrorCode){0});
+        functions.u_setMemoryFunctions(nullptr, allocate, reallocate, release, &(UErrorCode){});
 }
 
 enum tts_status tts_icu(const struct tts_icu **icu, struct tts_error *err)
 {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, load);
-    *icu = loaded ? &functions : NULL;
+    *icu = loaded ? &functions : nullptr;
     return failed ? TTS_FAIL(err, "%s", fault.message) : TTS_OK;
 }

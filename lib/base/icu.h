@@ -32,7 +32,7 @@ struct tts_icu {
 
 /* Before its first use, a program may give it a function like realloc. */
 void tts_icu_allocate_with(void *(*resize)(void *old, size_t size));
-/* Sets *icu to NULL if the system lacks the version that we were built for, as it does after an
+/* Sets *icu to null if the system lacks the version that we were built for, as it does after an
  * upgrade. Speech then goes on without it. Fails only for want of memory, or on a failed read. */
 enum tts_status tts_icu(const struct tts_icu **icu, struct tts_error *err);
 

@@ -7,7 +7,6 @@
 
 #ifdef __ELF__
 #include <link.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 #include <sys/mman.h>
@@ -33,9 +32,8 @@ static void *pointer_to(const struct library *library, uintptr_t address)
     return (void *)address; /* NOLINT(performance-no-int-to-ptr) */
 }
 
-static int find_library(struct dl_phdr_info *info, size_t size, void *self)
+static int find_library(struct dl_phdr_info *info, [[maybe_unused]] size_t size, void *self)
 {
-    (void)size;
     struct library *library = self;
     if (!info->dlpi_name || !strstr(info->dlpi_name, library->name))
         return 0;
@@ -55,7 +53,7 @@ static int find_library(struct dl_phdr_info *info, size_t size, void *self)
 /* Returns the address of the slot, or 0. */
 static uintptr_t find_slot(const struct library *library, const char *name)
 {
-    uintptr_t tags[DT_JMPREL + 1] = {0};
+    uintptr_t tags[DT_JMPREL + 1] = {};
     for (const ElfW(Dyn) *entry = library->dynamic; entry->d_tag != DT_NULL; entry++)
         if (entry->d_tag > 0 && entry->d_tag <= DT_JMPREL)
             tags[entry->d_tag] = entry->d_un.d_val;
@@ -87,14 +85,14 @@ tts_function *tts_import_replace(const char *path_part, const char *name, tts_fu
     dl_iterate_phdr(find_library, &library);
     uintptr_t address = replacement && library.dynamic ? find_slot(&library, name) : 0;
     if (!address)
-        return NULL;
+        return nullptr;
 
     /* The loader has made each page that ends inside the RELRO segment read-only. */
     size_t page_size = (size_t)sysconf(_SC_PAGESIZE);
     uintptr_t page = address - address % page_size, page_end = page + page_size;
     bool read_only = page_end > library.relro_begin && page_end <= library.relro_end;
     if (read_only && mprotect(pointer_to(&library, page), page_size, PROT_READ | PROT_WRITE) != 0)
-        return NULL;
+        return nullptr;
     tts_function **slot = pointer_to(&library, address), *before = *slot;
     *slot = replacement;
     if (read_only)
@@ -105,6 +103,6 @@ tts_function *tts_import_replace(const char *path_part, const char *name, tts_fu
 tts_function *tts_import_replace(const char *path_part, const char *name, tts_function *replacement)
 {
     (void)path_part, (void)name, (void)replacement;
-    return NULL;
+    return nullptr;
 }
 #endif

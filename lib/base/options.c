@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-_Static_assert(sizeof(void *) != 8 || sizeof(struct tts_options) == 256,
-               "built programs hold this many bytes, so a new field comes out of `reserved`");
+static_assert(sizeof(void *) != 8 || sizeof(struct tts_options) == 256,
+              "built programs hold this many bytes, so a new field comes out of `reserved`");
 
 #define TEXT (FOR_NORMALIZE | FOR_SAY)
 #define PROSE (TEXT | FOR_BOOK)
@@ -20,17 +20,17 @@ const struct tts_option tts_option_table[] = {
      "TAG", "such as en-GB; it chooses the voice, unless one is named"},
     {"encoding", 0, TTS_STRING, AT(encoding), TTS_ON_SPEECH, PROSE,
      "NAME", "of the text, if it is not UTF-8"},
-    {"lines", 0, TTS_FLAG, AT(lines), TTS_ON_SPEECH, TEXT, NULL, "take each line as one utterance"},
-    {"ssml", 0, TTS_FLAG, AT(ssml), TTS_ON_SPEECH, TEXT, NULL, "the text is SSML"},
+    {"lines", 0, TTS_FLAG, AT(lines), TTS_ON_SPEECH, TEXT, nullptr, "take each line as one utterance"},
+    {"ssml", 0, TTS_FLAG, AT(ssml), TTS_ON_SPEECH, TEXT, nullptr, "the text is SSML"},
     {"punctuation", 0, TTS_CHOICE, AT(punctuation), TTS_ON_SPEECH, PROSE,
      "LEVEL", "none, some, most or all", "punctuation level", 0, TTS_PUNCTUATION_ALL},
-    {"spell", 0, TTS_FLAG, AT(spell), TTS_ON_SPEECH, TEXT, NULL, "say the name of each character"},
+    {"spell", 0, TTS_FLAG, AT(spell), TTS_ON_SPEECH, TEXT, nullptr, "say the name of each character"},
     {"capitals", 0, TTS_FLAG, AT(capitals), TTS_ON_SPEECH, TEXT,
-     NULL, "say which words begin with a capital"},
+     nullptr, "say which words begin with a capital"},
     {"lexicon", 0, TTS_STRING, AT(lexicon), TTS_ON_SPEECH, PROSE | FOR_G2P | FOR_SERVE,
      "FILE", "pronunciations, in place of your own file"},
     {"inline-ipa", 0, TTS_FLAG, AT(inline_ipa), TTS_ON_SPEECH, PROSE | FOR_G2P,
-     NULL, "take [[ IPA ]] as sounds"},
+     nullptr, "take [[ IPA ]] as sounds"},
     {"engine", 0, TTS_CHOICE, AT(engine), TTS_ON_SPEECH, FOR_G2P | FOR_SAY | FOR_BOOK,
      "NAME", "espeak or cnn", "G2P engine", 0, TTS_G2P_CNN},
     {"model", 0, TTS_STRING, AT(model), TTS_ON_SOUND, FRAMES,
@@ -67,11 +67,11 @@ const struct tts_option tts_option_table[] = {
     {"no-user-lexicon", 0, TTS_FLAG, AT(no_user_lexicon), .effect = TTS_ON_SPEECH},
     {"no-disk-cache", 0, TTS_FLAG, AT(no_disk_cache)},
     {"no-power-policy", 0, TTS_FLAG, AT(no_power_policy)},
-    {0}
+    {}
     // clang-format on
 };
 
-struct tts_options tts_options_default(void)
+struct tts_options tts_options_default()
 {
     return (struct tts_options){
         .speed = 1, .volume = 1, .sentence_pause_s = 0.3, .noise = -1, .duration_noise = -1};
@@ -117,7 +117,7 @@ enum tts_status tts_options_own(struct tts_options *options, struct tts_buffer *
                                 struct tts_error *err)
 {
     for (const struct tts_option *option = tts_option_table; option->name; option++) {
-        const char *value = option->type == TTS_STRING ? *string_in(options, option) : NULL;
+        const char *value = option->type == TTS_STRING ? *string_in(options, option) : nullptr;
         if (value)
             tts_buffer_add(strings, value, strlen(value) + 1);
     }
@@ -126,7 +126,7 @@ enum tts_status tts_options_own(struct tts_options *options, struct tts_buffer *
     const char *copy = strings->data;
     for (const struct tts_option *option = tts_option_table; option->name; option++) {
         if (option->type == TTS_STRING && *string_in(options, option)) {
-            *string_in(options, option) = *copy ? copy : NULL;
+            *string_in(options, option) = *copy ? copy : nullptr;
             copy += strlen(copy) + 1;
         }
     }

@@ -6,8 +6,8 @@
 #include "base/buffer.h"
 
 enum { TTS_MAX_THREADS = 256, TTS_MAX_PAUSE_S = 60, TTS_MAX_VOLUME = 10 };
-#define TTS_MIN_SPEED 0.25
-#define TTS_MAX_SPEED 6.0
+constexpr double TTS_MIN_SPEED = 0.25;
+constexpr double TTS_MAX_SPEED = 6.0;
 
 enum tts_program {
     FOR_NORMALIZE = 1 << 0,
@@ -48,8 +48,8 @@ struct tts_option {
     size_t offset;
     enum tts_effect effect;
     unsigned programs;        /* that take it */
-    const char *value, *help; /* `value` is what the help calls it; or NULL, for a flag */
-    const char *noun;         /* for a message that it is out of range; or NULL, if it has none */
+    const char *value, *help; /* `value` is what the help calls it; or null, for a flag */
+    const char *noun;         /* for a message that it is out of range; or null, if it has none */
     double least, most;
 };
 

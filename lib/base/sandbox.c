@@ -90,9 +90,8 @@ static bool receive_message(int fd, struct header *header, struct tts_buffer *da
     return receive_all(fd, data->data + nread, header->size - nread);
 }
 
-static void exit_crashed(int signal_number)
+static void exit_crashed([[maybe_unused]] int signal_number)
 {
-    (void)signal_number;
     _exit(EXIT_CRASHED);
 }
 
@@ -104,10 +103,10 @@ static void isolate(int fd)
     sigset_t blocked;
     sigfillset(&blocked);
     for (size_t i = 0; i < TTS_COUNT(endings); i++) {
-        sigaction(endings[i], &(struct sigaction){.sa_handler = exit_crashed}, NULL);
+        sigaction(endings[i], &(struct sigaction){.sa_handler = exit_crashed}, nullptr);
         sigdelset(&blocked, endings[i]);
     }
-    sigprocmask(SIG_SETMASK, &blocked, NULL);
+    sigprocmask(SIG_SETMASK, &blocked, nullptr);
     setrlimit(RLIMIT_CORE, &(struct rlimit){0, 0});
     dup2(fd, CHILD_FD);
     tts_close_from(CHILD_FD + 1);
@@ -117,13 +116,13 @@ static void isolate(int fd)
     }
 }
 
-static _Noreturn void serve(int fd, unsigned limit_s)
+[[noreturn]] static void serve(int fd, unsigned limit_s)
 {
     isolate(fd);
-    struct tts_buffer request = {0}, reply = {0};
+    struct tts_buffer request = {}, reply = {};
     /* Even malloc could wait for ever here, on a lock that another thread held at the fork. */
     alarm(limit_s);
-    for (struct header header = {0}; receive_message(CHILD_FD, &header, &request, header.in_run);) {
+    for (struct header header = {}; receive_message(CHILD_FD, &header, &request, header.in_run);) {
         alarm(limit_s);
         tts_buffer_cut(&reply, 0);
         header.function(request.data, request.size, &reply);

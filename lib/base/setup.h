@@ -26,21 +26,21 @@ struct tts_setup {
     struct tts_options options;
     bool plain;                /* the text stages write no notes */
     bool no_words;             /* nobody reads the word marks, so they need not be made */
-    struct tts_buffer *memory; /* takes what is written to a file whose path is NULL */
+    struct tts_buffer *memory; /* takes what is written to a file whose path is null */
     atomic_bool cancel;
-    struct tts_profile *profile; /* or NULL */
+    struct tts_profile *profile; /* or null */
 
-    const struct tts_voice *voice; /* or NULL, if the input decides or none is installed */
+    const struct tts_voice *voice; /* or null, if the input decides or none is installed */
     const struct tts_lexicon *lexicon;
     struct tts_executor *executor;
-    /* Does each of count pieces, with the help of any idle threads. NULL if there is no executor.
+    /* Does each of count pieces, with the help of any idle threads. Null if there is no executor.
      */
     void (*share_work)(const struct tts_setup *setup, size_t count, tts_piece_function *function,
                        void *job);
     char language[TTS_LANGUAGE_MAX]; /* room for options.language, if a voice's name gave it */
 };
 
-/* Both accept a NULL profile. `name` is a literal. */
+/* Both accept a null profile. `name` is a literal. */
 void tts_profile_layer(struct tts_profile *profile, const char *name, double time_s, double macs);
 void tts_profile_load(struct tts_profile *profile, double began_s);
 

@@ -30,22 +30,22 @@ static double clock_s(clockid_t clock)
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
-double tts_now_s(void)
+double tts_now_s()
 {
     return clock_s(CLOCK_MONOTONIC);
 }
 
-double tts_process_cpu_s(void)
+double tts_process_cpu_s()
 {
     return clock_s(CLOCK_PROCESS_CPUTIME_ID);
 }
 
-double tts_thread_cpu_s(void)
+double tts_thread_cpu_s()
 {
     return clock_s(CLOCK_THREAD_CPUTIME_ID);
 }
 
-size_t tts_peak_memory_bytes(void)
+size_t tts_peak_memory_bytes()
 {
     /* On Linux getrusage also counts the process that forked us, which may be far larger. */
     size_t kib = 0;
@@ -53,7 +53,7 @@ size_t tts_peak_memory_bytes(void)
     if (status) {
         for (char line[256]; !kib && fgets(line, sizeof line, status);)
             if (strncmp(line, "VmHWM:", 6) == 0)
-                kib = strtoul(line + 6, NULL, 10);
+                kib = strtoul(line + 6, nullptr, 10);
         fclose(status);
         return kib * 1024;
     }
@@ -66,7 +66,7 @@ size_t tts_peak_memory_bytes(void)
 #endif
 }
 
-unsigned tts_usable_cpus(void)
+unsigned tts_usable_cpus()
 {
 #ifdef __linux__
     cpu_set_t set;
@@ -103,12 +103,11 @@ bool tts_user_path(char path[TTS_PATH_MAX], const char *variable, const char *fa
            snprintf(path, TTS_PATH_MAX, "%s/%s/%s", home, fallback, rest) < TTS_PATH_MAX;
 }
 
-void tts_pipe_widen(int fd)
+void tts_pipe_widen([[maybe_unused]] int fd)
 {
 #ifdef F_SETPIPE_SZ
     fcntl(fd, F_SETPIPE_SZ, 1 << 20);
 #else
-    (void)fd;
 #endif
 }
 
@@ -120,8 +119,8 @@ void tts_pages_release(const void *data, size_t size)
 
 void *tts_pages_new(size_t size)
 {
-    void *data = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    return data == MAP_FAILED ? NULL : data;
+    void *data = mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    return data == MAP_FAILED ? nullptr : data;
 }
 
 int tts_file_lock(const char *path)
@@ -132,7 +131,7 @@ int tts_file_lock(const char *path)
     return fd;
 }
 
-void tts_map_large_blocks(void)
+void tts_map_large_blocks()
 {
 #ifdef __GLIBC__
     mallopt(M_MMAP_THRESHOLD, 128 << 10);
@@ -169,13 +168,12 @@ int tts_memory_file(char path[32], const char *text)
     return fd;
 }
 
-int tts_unnamed_open(const char *folder)
+int tts_unnamed_open([[maybe_unused]] const char *folder)
 {
 #ifdef O_TMPFILE
     if (access("/proc/self/fd", X_OK) == 0)
         return open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
 #endif
-    (void)folder;
     return -1;
 }
 
@@ -203,7 +201,7 @@ enum tts_status tts_library_load(const char *soname, const char *const *names, v
 }
 #endif
 
-bool tts_cpu_has_dot_product(void)
+bool tts_cpu_has_dot_product()
 {
 #if defined __ARM_FEATURE_DOTPROD
     return true;

@@ -8,14 +8,14 @@
 
 enum { TTS_PATH_MAX = 4096 };
 
-double tts_now_s(void);
+double tts_now_s();
 /* The processor time that the calling thread, and the whole process, have used. */
-double tts_thread_cpu_s(void);
-double tts_process_cpu_s(void);
-size_t tts_peak_memory_bytes(void);
-unsigned tts_usable_cpus(void);
+double tts_thread_cpu_s();
+double tts_process_cpu_s();
+size_t tts_peak_memory_bytes();
+unsigned tts_usable_cpus();
 /* ARM's extension of that name. */
-bool tts_cpu_has_dot_product(void);
+bool tts_cpu_has_dot_product();
 
 struct stat;
 /* When a file last changed, in nanoseconds. */
@@ -32,7 +32,7 @@ void tts_pipe_widen(int fd);
 /* Gives back the pages of a file's mapping. They are read again if they are touched. */
 void tts_pages_release(const void *data, size_t size);
 
-/* Zeroed memory that behaves as a file's mapping does, and ends with munmap; or NULL. */
+/* Zeroed memory that behaves as a file's mapping does, and ends with munmap; or null. */
 void *tts_pages_new(size_t size);
 /* Waits for a lock on a file, among processes and threads, which lasts until the descriptor that it
  * returns is closed. -1 if there can be none. */
@@ -40,7 +40,7 @@ int tts_file_lock(const char *path);
 
 /* For a program that runs for long. Left alone, glibc takes large blocks from its heaps once it has
  * seen one freed, and the heaps grow with the holes that those leave. */
-void tts_map_large_blocks(void);
+void tts_map_large_blocks();
 
 /* Closes that descriptor, and all above it. */
 void tts_close_from(int fd);
@@ -60,11 +60,11 @@ bool tts_unnamed_link(int fd, const char *path);
 #define TTS_LIBRARY_POINTER(name) __typeof__(name) *(name);
 #if TTS_LAZY_LOAD
 #define TTS_LIBRARY_BIND(table, soname, LIST, err) \
-    tts_library_load(soname, (const char *const[]){LIST(TTS_LIBRARY_NAME) NULL}, table, err)
+    tts_library_load(soname, (const char *const[]){LIST(TTS_LIBRARY_NAME) nullptr}, table, err)
 /* There are two steps because a name may be a macro, as ICU's are. */
 #define TTS_LIBRARY_NAME(name) TTS_LIBRARY_QUOTE(name),
 #define TTS_LIBRARY_QUOTE(name) #name
-/* Loads a library for good, and stores the address of each of `names`, which ends with NULL. */
+/* Loads a library for good, and stores the address of each of `names`, which ends with null. */
 enum tts_status tts_library_load(const char *soname, const char *const *names, void *table,
                                  struct tts_error *err);
 #else

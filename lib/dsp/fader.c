@@ -1,6 +1,7 @@
 #include "dsp/fader.h"
 
-#define SLOPE (1.0f / 256) /* for each sample: from full to silence in 12 ms at 22,050 Hz */
+/* For each sample: from full to silence in 12 ms at 22,050 Hz. */
+constexpr float SLOPE = 1.0f / 256;
 
 struct step {
     uint64_t sample;
@@ -40,5 +41,5 @@ void tts_fader_reset(struct tts_fader *fader)
 {
     tts_buffer_free(&fader->steps);
     tts_buffer_free(&fader->output);
-    *fader = (struct tts_fader){0};
+    *fader = (struct tts_fader){};
 }

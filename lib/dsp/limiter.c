@@ -5,9 +5,9 @@
 #include <math.h>
 #include <string.h>
 
-enum { BLOCK = 64 };  /* 3 ms at 22,050 Hz */
-#define CEILING 0.89f /* -1 dBFS, which leaves room for a lossy encoder's overshoot */
-#define RELEASE 0.02f /* the most that the gain factor can rise in a block */
+enum { BLOCK = 64 };             /* 3 ms at 22,050 Hz */
+constexpr float CEILING = 0.89f; /* -1 dBFS, which leaves room for a lossy encoder's overshoot */
+constexpr float RELEASE = 0.02f; /* the most that the gain factor can rise in a block */
 
 /* True peaks are found by 4x oversampling, with REACH samples on each side. They are seldom over
  * twice the sample peak, so only loud blocks are oversampled. */
@@ -35,7 +35,7 @@ static float true_peak(const struct tts_kernels *kernels, const float *block)
          0.08014f, -0.03370f, 0.01036f, -0.00099f},
         {-0.00017f, 0.00490f, -0.01853f, 0.04627f, -0.10346f, 0.28868f, 0.89647f, -0.16146f,
          0.06916f, -0.03011f, 0.01036f, -0.00163f}};
-    float values[PHASES - 1][BLOCK] = {0};
+    float values[PHASES - 1][BLOCK] = {};
     for (size_t phase = 0; phase < PHASES - 1; phase++)
         for (size_t tap = 0; tap < 2 * REACH; tap++)
             for (size_t i = 0; i < BLOCK; i++)

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#define TOP_HZ 8000.0
+constexpr double TOP_HZ = 8000.0;
 #define LOG_STEP (log(6.4) / 27) /* Slaney's scale: 15 steps up to 1 kHz, then 27 to 6.4 kHz */
 
 enum { INVERSION_ROUNDS = 8 };
@@ -45,8 +45,8 @@ void tts_mel_init(struct tts_mel *mel, const struct tts_kernels *kernels)
  * X[512 - k] = conj(E[k] - w^k O[k]). */
 void tts_mel_analyse(const struct tts_mel *mel, struct tts_mel_spectrum *y, const float *x)
 {
-    _Alignas(64) float samples[2][TTS_FFT];
-    _Alignas(64) struct tts_spectrum even, odd;
+    alignas(64) float samples[2][TTS_FFT];
+    alignas(64) struct tts_spectrum even, odd;
     for (size_t i = 0; i < TTS_FFT; i++) {
         samples[0][i] = x[2 * i];
         samples[1][i] = x[2 * i + 1];
@@ -69,8 +69,8 @@ void tts_mel_analyse(const struct tts_mel *mel, struct tts_mel_spectrum *y, cons
 
 void tts_mel_synthesise(const struct tts_mel *mel, float *y, const struct tts_mel_spectrum *x)
 {
-    _Alignas(64) float samples[2][TTS_FFT] = {{0}};
-    _Alignas(64) struct tts_spectrum even, odd;
+    alignas(64) float samples[2][TTS_FFT] = {{}};
+    alignas(64) struct tts_spectrum even, odd;
     for (size_t k = 0; k < TTS_BINS; k++) {
         float re = x->re[k] - x->re[TTS_FFT - k], im = x->im[k] + x->im[TTS_FFT - k];
         even.re[k] = x->re[k] + x->re[TTS_FFT - k];

@@ -32,15 +32,15 @@ enum tts_status tts_resampler_new(struct tts_resampler **out, double from_hz, do
 static soxr_error_t restart(struct tts_resampler *r)
 {
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
-    soxr_error_t fault = NULL;
+    soxr_error_t fault = nullptr;
     pthread_mutex_lock(&lock);
     r->lib.soxr_delete(r->soxr);
-    r->soxr = r->lib.soxr_create(r->from_hz, r->to_hz, 1, &fault, NULL, NULL, NULL);
+    r->soxr = r->lib.soxr_create(r->from_hz, r->to_hz, 1, &fault, nullptr, nullptr, nullptr);
     pthread_mutex_unlock(&lock);
     return fault;
 }
 
-/* NULL samples drain the filter. */
+/* Null samples drain the filter. */
 static soxr_error_t convert(struct tts_resampler *r, const float *samples, size_t count)
 {
     size_t room = (size_t)((double)count * r->to_hz / r->from_hz + r->lib.soxr_delay(r->soxr)) + 16;
@@ -48,7 +48,7 @@ static soxr_error_t convert(struct tts_resampler *r, const float *samples, size_
     float *out = tts_buffer_grow(&r->made, room * sizeof *out);
     if (!out)
         return "out of memory";
-    soxr_error_t fault = r->lib.soxr_process(r->soxr, samples, count, NULL, out, room, &made);
+    soxr_error_t fault = r->lib.soxr_process(r->soxr, samples, count, nullptr, out, room, &made);
     tts_buffer_cut(&r->made, before + made * sizeof *out);
     return fault;
 }
@@ -57,11 +57,11 @@ enum tts_status tts_resampler_run(struct tts_resampler *r, const float **samples
                                   bool first, bool last, struct tts_error *err)
 {
     tts_buffer_cut(&r->made, 0);
-    soxr_error_t fault = first ? restart(r) : NULL;
+    soxr_error_t fault = first ? restart(r) : nullptr;
     if (!fault && *count)
         fault = convert(r, *samples, *count);
     if (!fault && last)
-        fault = convert(r, NULL, 0);
+        fault = convert(r, nullptr, 0);
     *samples = (const float *)r->made.data;
     *count = r->made.size / sizeof **samples;
     return fault ? TTS_FAIL(err, "cannot resample: %s", fault) : TTS_OK;

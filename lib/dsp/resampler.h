@@ -13,7 +13,7 @@ enum tts_status tts_resampler_new(struct tts_resampler **out, double from_hz, do
  * what came before, and `last` drains the filter. */
 enum tts_status tts_resampler_run(struct tts_resampler *resampler, const float **samples,
                                   size_t *count, bool first, bool last, struct tts_error *err);
-/* Accepts NULL. */
+/* Accepts null. */
 void tts_resampler_free(struct tts_resampler *resampler);
 
 #endif

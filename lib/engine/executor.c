@@ -11,8 +11,8 @@
 
 enum { TASKS_AHEAD = 3 };
 /* How old a reading of the battery may be: before work ahead, and before work that is awaited. */
-#define POWER_FRESH_S 1.0
-#define POWER_STALE_S 30.0
+constexpr double POWER_FRESH_S = 1.0;
+constexpr double POWER_STALE_S = 30.0;
 
 /* While an executor lives, the shared cache keeps a few voices for it, and the working memory of a
  * sentence for each thread. `sign` is 1 at the start of its life, and -1 at the end. */
@@ -27,7 +27,7 @@ static void resize_cache(const struct tts_executor *e, ptrdiff_t sign)
  * of the next few. */
 static struct tts_task *choose(const struct tts_executor *e, bool save_power)
 {
-    struct tts_task *best = NULL, *ahead = NULL;
+    struct tts_task *best = nullptr, *ahead = nullptr;
     size_t nwaiting = 0;
     for (struct tts_task *task = e->first; task; task = task->next) {
         bool saves = save_power && task->heeds_power;
@@ -83,13 +83,13 @@ static void *run_thread(void *self)
         }
     }
     pthread_mutex_unlock(&e->lock);
-    return NULL;
+    return nullptr;
 }
 
 /* Returns errno's value. */
 static int start_thread(struct tts_executor *e)
 {
-    int fault = pthread_create(&e->threads[e->nthreads], NULL, run_thread, e);
+    int fault = pthread_create(&e->threads[e->nthreads], nullptr, run_thread, e);
     if (!fault)
         e->nthreads++;
     return fault;
@@ -103,7 +103,7 @@ static bool has_spare_thread(const struct tts_executor *e)
 
 void tts_executor_wake(struct tts_executor *e)
 {
-    const struct tts_task *task = has_spare_thread(e) ? choose(e, false) : NULL;
+    const struct tts_task *task = has_spare_thread(e) ? choose(e, false) : nullptr;
     if (task && e->nidle)
         pthread_cond_signal(&e->work);
     else if (task && !task->starting)
@@ -183,7 +183,7 @@ void tts_executor_share(const struct tts_setup *setup, size_t count, tts_piece_f
     struct shared_job shared = {
         {has_pieces, do_piece, TTS_AWAITED, .priority = INT_MAX}, e, function, job, .count = count};
     shared.task.heeds_power = tts_executor_heeds_power(setup);
-    pthread_cond_init(&shared.piece_done, NULL);
+    pthread_cond_init(&shared.piece_done, nullptr);
     pthread_mutex_lock(&e->lock);
     /* Where every thread has a sentence of its own, it is better left to that. */
     if (has_spare_thread(e))
@@ -210,8 +210,8 @@ enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bo
     struct tts_executor *e = *out = calloc(1, sizeof *e + threads * sizeof *e->threads);
     if (!e)
         return TTS_NO_MEMORY(err);
-    pthread_mutex_init(&e->lock, NULL);
-    pthread_cond_init(&e->work, NULL);
+    pthread_mutex_init(&e->lock, nullptr);
+    pthread_cond_init(&e->work, nullptr);
     e->concurrency = threads;
     resize_cache(e, 1);
     e->callers_work = callers_work;
@@ -222,7 +222,7 @@ enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bo
     if (callers_work || e->nthreads)
         return TTS_OK;
     tts_executor_free(e);
-    *out = NULL;
+    *out = nullptr;
     return TTS_FAIL(err, "cannot start a thread: %s", strerror(fault));
 }
 
@@ -235,7 +235,7 @@ void tts_executor_free(struct tts_executor *e)
     pthread_cond_broadcast(&e->work);
     pthread_mutex_unlock(&e->lock);
     for (size_t i = 0; i < e->nthreads; i++)
-        pthread_join(e->threads[i], NULL);
+        pthread_join(e->threads[i], nullptr);
     pthread_cond_destroy(&e->work);
     pthread_mutex_destroy(&e->lock);
     resize_cache(e, -1);

@@ -39,10 +39,10 @@ struct tts_executor {
 };
 
 /* 0 threads are one for each CPU. If `callers_work`, one of them is the thread that waits for a
- * task, and the others start only when there is work for them. On failure *out is NULL. */
+ * task, and the others start only when there is work for them. On failure *out is null. */
 enum tts_status tts_executor_new(struct tts_executor **out, unsigned threads, bool callers_work,
                                  struct tts_error *err);
-/* It must have no tasks. Accepts NULL. */
+/* It must have no tasks. Accepts null. */
 void tts_executor_free(struct tts_executor *executor);
 /* Whether the tasks of this setup are to follow the power policy. */
 bool tts_executor_heeds_power(const struct tts_setup *setup);

@@ -88,7 +88,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     TTS_TRY(send_words(f, &line));
     if (f->samples.size)
         TTS_TRY(tts_stage_emit(stage, TTS_PACKET_SAMPLES, f->samples.data, f->samples.size));
-    return tts_stage_emit(stage, TTS_PACKET_SENTENCE, NULL, 0);
+    return tts_stage_emit(stage, TTS_PACKET_SENTENCE, nullptr, 0);
 }
 
 static void release(struct tts_stage *stage)
@@ -99,5 +99,5 @@ static void release(struct tts_stage *stage)
     tts_buffer_free(&f->places);
 }
 
-const struct tts_stage_ops tts_formant = {sizeof(struct formant), push, NULL, announce,
+const struct tts_stage_ops tts_formant = {sizeof(struct formant), push, nullptr, announce,
                                           .release = release};

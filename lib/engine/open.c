@@ -20,7 +20,7 @@ static enum tts_status open_voice(struct tts_setup *setup, unsigned needs, struc
             tts_replace(setup->language, '_', '-');
             options->language = setup->language;
         }
-    } else if (options->voice || strcmp(setup->voice->asked, tts_voice_or_default(NULL)) != 0) {
+    } else if (options->voice || strcmp(setup->voice->asked, tts_voice_or_default(nullptr)) != 0) {
         options->voice = setup->voice->asked;
     }
     return TTS_OK;

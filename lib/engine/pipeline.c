@@ -78,12 +78,12 @@ static struct job *next_job(struct tts_pipeline *p)
         nbytes_out += job->out.nbytes;
     }
     if (nbytes_out >= p->max_bytes)
-        return NULL;
-    for (struct job *job = p->first ? p->first->next : NULL; job; job = job->next)
+        return nullptr;
+    for (struct job *job = p->first ? p->first->next : nullptr; job; job = job->next)
         if (can_step(job))
             return job;
     bool room = p->njobs < p->max_jobs && nbytes_in < p->max_bytes;
-    return room && can_step(&p->front) ? &p->front : NULL;
+    return room && can_step(&p->front) ? &p->front : nullptr;
 }
 
 static bool has_work(const struct tts_task *task)
@@ -169,7 +169,7 @@ static void step(struct tts_task *task)
     job->busy = true;
     tts_executor_unlock_to_work(p->executor);
 
-    struct tts_fifo made = {0};
+    struct tts_fifo made = {};
     enum tts_status status = TTS_OK;
     if (!job->chain)
         status = tts_chain_new(&job->chain, p->stage.setup,
@@ -179,7 +179,7 @@ static void step(struct tts_task *task)
     /* A sentence's working memory is wanted for the next. The front holds the networks. */
     if (!is_front && status != TTS_OK && status != TTS_AGAIN) {
         tts_stage_free(job->chain);
-        job->chain = NULL;
+        job->chain = nullptr;
     }
 
     pthread_mutex_lock(&p->executor->lock);
@@ -259,7 +259,7 @@ static void add_input(struct tts_pipeline *p, struct tts_fifo *packets, bool who
     if (!p->front.closed && whole && p->route->in_order[0])
         tts_fifo_move(&p->front.in, packets);
     else if (!p->front.closed && whole)
-        whole = deal_out(p, packets, &(struct tts_error){0}) == TTS_OK;
+        whole = deal_out(p, packets, &(struct tts_error){}) == TTS_OK;
     p->out_of_memory = p->out_of_memory || !whole;
     p->front.closed = p->front.closed || last;
     pthread_cond_broadcast(&p->changed);
@@ -270,14 +270,14 @@ static void add_input(struct tts_pipeline *p, struct tts_fifo *packets, bool who
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
 {
-    struct tts_fifo packets = {0};
+    struct tts_fifo packets = {};
     add_input((struct tts_pipeline *)stage, &packets, tts_fifo_add(&packets, packet), false);
     return TTS_OK;
 }
 
 void tts_pipeline_feed(struct tts_pipeline *p, const char *text, size_t size)
 {
-    struct tts_fifo packets = {0};
+    struct tts_fifo packets = {};
     bool whole = size || tts_fifo_add(&packets, &(struct tts_packet){.kind = TTS_PACKET_LULL});
     for (size_t done = 0; whole && done < size; done += TTS_TEXT_PIECE)
         whole = tts_fifo_add(&packets,
@@ -288,7 +288,7 @@ void tts_pipeline_feed(struct tts_pipeline *p, const char *text, size_t size)
 
 void tts_pipeline_end(struct tts_pipeline *p)
 {
-    add_input(p, &(struct tts_fifo){0}, true, true);
+    add_input(p, &(struct tts_fifo){}, true, true);
 }
 
 static enum tts_status finish(struct tts_stage *stage)
@@ -341,12 +341,12 @@ enum tts_status tts_pipeline_new(struct tts_stage **out, struct tts_pipeline **p
 {
     static const struct tts_stage_ops own_ops = {sizeof(struct tts_pipeline), push, work, finish,
                                                  .release = release};
-    TTS_TRY(tts_chain_new(out, setup, NULL, err));
+    TTS_TRY(tts_chain_new(out, setup, nullptr, err));
     struct tts_stage **first = tts_chain_slot(*out);
     TTS_TRY(tts_stage_new(first, &own_ops, setup, err));
     struct tts_pipeline *p = (struct tts_pipeline *)*first;
     struct tts_executor *e = p->executor = setup->executor;
-    pthread_cond_init(&p->changed, NULL);
+    pthread_cond_init(&p->changed, nullptr);
     p->route = route;
     /* One caller may have all the threads' share. Among many, each gets one thread's. */
     size_t shares = e->callers_work ? e->concurrency : 1;

@@ -7,7 +7,7 @@
 #include "engine/executor.h"
 #include "stream/stage.h"
 
-/* Each list ends with NULL. Its stages are made when they are needed, on whichever thread. */
+/* Each list ends with null. Its stages are made when they are needed, on whichever thread. */
 struct tts_route {
     const struct tts_stage_ops *in_order[6]; /* if there are none, the input is TASK packets */
     const struct tts_stage_ops *side_by_side[3];
@@ -17,7 +17,7 @@ struct tts_route {
 struct tts_pipeline;
 
 /* *out is the whole route as one stage. *pipeline is its part before `on_caller`, and lasts as
- * long. `pipeline` may be NULL. */
+ * long. `pipeline` may be null. */
 enum tts_status tts_pipeline_new(struct tts_stage **out, struct tts_pipeline **pipeline,
                                  const struct tts_setup *setup, const struct tts_route *route,
                                  struct tts_error *err);

@@ -25,7 +25,7 @@ static const char *read_value(char value[VALUE_MAX], const char *device, const c
 
 static bool has(const char *device, const char *name, const char *wanted)
 {
-    return strcmp(read_value((char[VALUE_MAX]){0}, device, name), wanted) == 0;
+    return strcmp(read_value((char[VALUE_MAX]){}, device, name), wanted) == 0;
 }
 
 /* A mouse has a battery too, whose scope is the device. */
@@ -36,7 +36,7 @@ static bool is_draining(const char *device)
 
 static bool is_hot(const char *zone)
 {
-    return strtol(read_value((char[VALUE_MAX]){0}, zone, "temp"), NULL, 10) >= HOT_MILLIDEGREES;
+    return strtol(read_value((char[VALUE_MAX]){}, zone, "temp"), nullptr, 10) >= HOT_MILLIDEGREES;
 }
 
 static bool any(const char *class, bool (*holds)(const char *device))
@@ -45,7 +45,7 @@ static bool any(const char *class, bool (*holds)(const char *device))
     char path[TTS_PATH_MAX];
     int size =
         snprintf(path, sizeof path / 2, "%s/class/%s/", root && *root ? root : "/sys", class);
-    DIR *folder = (size_t)size < sizeof path / 2 ? opendir(path) : NULL;
+    DIR *folder = (size_t)size < sizeof path / 2 ? opendir(path) : nullptr;
     bool found = false;
     for (const struct dirent *entry; folder && !found && (entry = readdir(folder));) {
         snprintf(path + size, sizeof path / 2, "%s", entry->d_name);
@@ -56,7 +56,7 @@ static bool any(const char *class, bool (*holds)(const char *device))
     return found;
 }
 
-bool tts_power_is_scarce(void)
+bool tts_power_is_scarce()
 {
     return any("power_supply", is_draining) || any("thermal", is_hot);
 }

@@ -36,10 +36,9 @@ struct tts_scheduler {
     struct tts_utterance *first; /* the oldest */
 };
 
-/* `made` is the speech to store; or NULL, if this is only a look in the cache. */
-static enum tts_status store_speech(void *packets, const void *made, struct tts_error *err)
+/* `made` is the speech to store; or null, if this is only a look in the cache. */
+static enum tts_status store_speech(void *packets, const void *made, struct tts_error *)
 {
-    (void)err;
     if (made)
         tts_fifo_move(packets, (struct tts_fifo *)made);
     return made ? TTS_OK : TTS_FAILED;
@@ -60,7 +59,7 @@ static const struct tts_fifo *get_speech(struct tts_utterance *u, struct tts_fif
     static const struct tts_cache_kind kind = {sizeof(struct tts_fifo), store_speech,
                                                release_speech, .weigh = weigh_speech};
     return tts_cache_get(&u->scheduler->cache, &kind, u->key.data, u->key.size, made,
-                         &(struct tts_error){0});
+                         &(struct tts_error){});
 }
 
 /* SSML can ask for any installed voice, so its key covers the whole store. */
@@ -84,7 +83,7 @@ static enum tts_status prepare(struct tts_utterance *u, const struct tts_options
     if (u->key.failed)
         return TTS_NO_MEMORY(&u->error);
     u->cacheable = text && nbytes <= CACHED_TEXT_MAX;
-    if (u->cacheable && (u->cached = get_speech(u, NULL))) {
+    if (u->cacheable && (u->cached = get_speech(u, nullptr))) {
         u->next_cached = u->cached->first;
         return TTS_OK;
     }
@@ -102,11 +101,11 @@ static struct tts_utterance *new_utterance(struct tts_scheduler *s,
                                            size_t nbytes, struct tts_error *err)
 {
     if (tts_options_check(options, err) != TTS_OK)
-        return NULL;
+        return nullptr;
     struct tts_utterance *u = calloc(1, sizeof *u);
     if (!u) {
         (void)TTS_NO_MEMORY(err);
-        return NULL;
+        return nullptr;
     }
     u->scheduler = s;
     prepare(u, options, text, nbytes);
@@ -152,7 +151,7 @@ static void append(struct tts_scheduler *s, struct tts_utterance *u)
     *link = u;
 }
 
-/* The hint that has the same key; or NULL. Counts the hints before it, or else all. */
+/* The hint that has the same key; or null. Counts the hints before it, or else all. */
 static struct tts_utterance *find_hint(const struct tts_scheduler *s, const struct tts_buffer *key,
                                        size_t *nbefore)
 {
@@ -164,7 +163,7 @@ static struct tts_utterance *find_hint(const struct tts_scheduler *s, const stru
             return u;
         ++*nbefore;
     }
-    return NULL;
+    return nullptr;
 }
 
 static void drop_oldest_hints(struct tts_scheduler *s, size_t count)
@@ -186,13 +185,13 @@ enum tts_status tts_scheduler_new(struct tts_scheduler **out, unsigned threads,
     struct tts_scheduler *s = *out = calloc(1, sizeof *s);
     if (!s)
         return TTS_NO_MEMORY(err);
-    pthread_mutex_init(&s->cache.lock, NULL);
+    pthread_mutex_init(&s->cache.lock, nullptr);
     tts_cache_resize(&s->cache, CACHE_TEXTS, CACHE_BYTES);
-    pthread_mutex_init(&s->lock, NULL);
+    pthread_mutex_init(&s->lock, nullptr);
     if (tts_executor_new(&s->executor, threads, false, err) == TTS_OK)
         return TTS_OK;
     tts_scheduler_free(s);
-    *out = NULL;
+    *out = nullptr;
     return TTS_FAILED;
 }
 
@@ -238,7 +237,7 @@ void tts_scheduler_hint(struct tts_scheduler *s, const struct tts_options *optio
                         const char *text, size_t nbytes)
 {
     struct tts_utterance *u =
-        text ? new_utterance(s, options, text, nbytes, &(struct tts_error){0}) : NULL;
+        text ? new_utterance(s, options, text, nbytes, &(struct tts_error){}) : nullptr;
     size_t count;
     pthread_mutex_lock(&s->lock);
     if (!text) {

@@ -29,7 +29,7 @@ enum tts_status tts_speech_open(struct tts_speech *speech, const struct tts_opti
     speech->needs = executor ? TTS_NEEDS_ALL & ~TTS_NEEDS_THREADS : TTS_NEEDS_ALL;
     speech->formant = own->voice && own->language && strcmp(own->voice, TTS_FORMANT_VOICE) == 0;
     if (speech->formant) {
-        own->voice = NULL;
+        own->voice = nullptr;
         speech->needs &= ~(unsigned)TTS_NEEDS_VOICE;
     }
     return tts_setup_open(&speech->setup, speech->needs, err);
@@ -39,8 +39,8 @@ static void stop(struct tts_speech *speech)
 {
     atomic_store(&speech->setup.cancel, true);
     tts_stage_free(speech->stage);
-    speech->stage = NULL;
-    speech->pipeline = NULL;
+    speech->stage = nullptr;
+    speech->pipeline = nullptr;
 }
 
 enum tts_status tts_speech_start(struct tts_speech *speech, struct tts_error *err)

@@ -21,11 +21,11 @@ struct tts_speech {
     unsigned needs;
     bool formant;
     struct tts_stage *stage;
-    struct tts_pipeline *pipeline; /* NULL unless it has been started */
+    struct tts_pipeline *pipeline; /* null unless it has been started */
     unsigned rate_hz;              /* 0 until the first packet */
 };
 
-/* Copies the options, and opens their voice and lexicon. With a NULL executor it makes its own.
+/* Copies the options, and opens their voice and lexicon. With a null executor it makes its own.
  * `usual_edges` stands for TTS_EDGES_USUAL. Close it even after a failure. */
 enum tts_status tts_speech_open(struct tts_speech *speech, const struct tts_options *options,
                                 struct tts_executor *executor, enum tts_edges usual_edges,

@@ -10,14 +10,14 @@ struct tts_synth {
 enum tts_status tts_synth_new(struct tts_synth **out, const struct tts_options *options,
                               struct tts_error *err)
 {
-    *out = NULL;
+    *out = nullptr;
     TTS_TRY(tts_options_check(options, err));
     struct tts_synth *synth = calloc(1, sizeof *synth);
     if (!synth)
         return TTS_NO_MEMORY(err);
     /* The first pull loads the networks, and so finds any fault in them. */
     struct tts_event none;
-    if (tts_speech_open(&synth->speech, options, NULL, TTS_EDGES_KEPT, err) != TTS_OK ||
+    if (tts_speech_open(&synth->speech, options, nullptr, TTS_EDGES_KEPT, err) != TTS_OK ||
         tts_speech_start(&synth->speech, err) != TTS_OK ||
         tts_synth_pull(synth, &none, err) != TTS_AGAIN) {
         tts_synth_free(synth);
@@ -58,7 +58,7 @@ void tts_synth_cancel(struct tts_synth *synth)
 
 void tts_synth_reset(struct tts_synth *synth)
 {
-    tts_speech_start(&synth->speech, &(struct tts_error){0});
+    tts_speech_start(&synth->speech, &(struct tts_error){});
 }
 
 void tts_synth_free(struct tts_synth *synth)

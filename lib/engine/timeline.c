@@ -4,7 +4,7 @@
 
 #include "engine/speech.h"
 
-#define AUDIBLE 104.0 /* -50 dBFS */
+constexpr double AUDIBLE = 104.0; /* -50 dBFS */
 enum { HELD_BYTES_MAX = 1 << 16 };
 
 struct timeline {
@@ -113,5 +113,5 @@ static void release(struct tts_stage *stage)
     tts_fifo_clear(&t->held);
 }
 
-const struct tts_stage_ops tts_timeline = {sizeof(struct timeline), push, NULL, finish,
+const struct tts_stage_ops tts_timeline = {sizeof(struct timeline), push, nullptr, finish,
                                            .release = release};

@@ -7,14 +7,14 @@
 #include "g2p/espeak.h"
 #include "g2p/language.h"
 
-_Static_assert(TTS_CLAUSE_WORDS_MAX *(TTS_CNN_WORD_MAX + 1) <= TTS_CNN_TEXT_MAX, "a clause fits");
+static_assert(TTS_CLAUSE_WORDS_MAX * (TTS_CNN_WORD_MAX + 1) <= TTS_CNN_TEXT_MAX, "a clause fits");
 
 void tts_clause_set_accent(struct tts_clause *c, const char *accent)
 {
     const struct tts_g2p_language *language = tts_g2p_language_find(accent);
     if (language != c->language) {
         tts_cache_put(c->homographs);
-        c->homographs = NULL;
+        c->homographs = nullptr;
     }
     c->language = language;
     c->accent = accent;
@@ -174,7 +174,7 @@ static void splice(const struct tts_clause *c, const uint32_t *shares, struct tt
 enum tts_status tts_clause_say(struct tts_clause *c, struct tts_buffer *out, uint32_t *counts,
                                struct tts_error *err)
 {
-    uint32_t shares[TTS_CLAUSE_WORDS_MAX] = {0};
+    uint32_t shares[TTS_CLAUSE_WORDS_MAX] = {};
     tts_buffer_cut(&c->spoken, 0);
     tts_buffer_cut(&c->aligned, 0);
     if (c->text.failed || c->given.failed)

@@ -18,7 +18,7 @@ struct tts_clause {
     const char *accent; /* these two are as for tts_espeak_phonemes */
     struct tts_notation notation;
     bool parts_words;         /* a space is written even between words that are spoken as one */
-    struct tts_instance *cnn; /* which it gives back; or NULL, for espeak-ng */
+    struct tts_instance *cnn; /* which it gives back; or null, for espeak-ng */
 
     const struct tts_g2p_language *language;
     struct tts_instance *homographs; /* the language's network, once its hooks have loaded it */

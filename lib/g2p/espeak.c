@@ -70,7 +70,7 @@ static struct {
 } espeak = {.lock = PTHREAD_MUTEX_INITIALIZER};
 
 /* So that the sandbox's time is counted as the program's. */
-static void stop_at_exit(void)
+static void stop_at_exit()
 {
     if (pthread_mutex_trylock(&espeak.lock) != 0)
         return;
@@ -79,21 +79,20 @@ static void stop_at_exit(void)
     pthread_mutex_unlock(&espeak.lock);
 }
 
-static char *keep_locale(int category, const char *locale)
+static char *keep_locale([[maybe_unused]] int category, const char *locale)
 {
-    (void)category;
     return (char *)locale;
 }
 
-static espeak_ng_STATUS initialize(void)
+static espeak_ng_STATUS initialize()
 {
     tts_function *real =
         tts_import_replace(SHARED_ESPEAK, "setlocale", (tts_function *)keep_locale);
-    char *saved_locale = NULL;
-    if (!real && !(saved_locale = strdup(setlocale(LC_CTYPE, NULL))))
+    char *saved_locale = nullptr;
+    if (!real && !(saved_locale = strdup(setlocale(LC_CTYPE, nullptr))))
         return ENOMEM;
-    espeak_ng_ERROR_CONTEXT context = NULL;
-    espeak_ng_InitializePath(NULL);
+    espeak_ng_ERROR_CONTEXT context = nullptr;
+    espeak_ng_InitializePath(nullptr);
     espeak_ng_STATUS status = espeak_ng_Initialize(&context);
     espeak_ng_ClearErrorContext(&context);
     tts_import_replace(SHARED_ESPEAK, "setlocale", real);
@@ -124,7 +123,7 @@ static enum tts_status start(struct tts_error *err)
 static void write_in_mode(int mode, const void *text, size_t size, struct tts_buffer *reply)
 {
     /* espeak-ng reads a little before and after some words. */
-    char copy[TTS_ESPEAK_TEXT_MAX + 8] = {0};
+    char copy[TTS_ESPEAK_TEXT_MAX + 8] = {};
     memcpy(copy, text, size);
     for (const void *at = copy; at;) {
         const char *ipa = espeak_TextToPhonemes(&at, espeakCHARS_UTF8, mode);
@@ -165,8 +164,7 @@ static bool translate(struct tts_buffer *out, size_t begin, const char *text, si
     if (!size)
         return true;
     tts_buffer_cut(&espeak.written, 0);
-    struct tts_notation notation =
-        out == &espeak.trial ? (struct tts_notation){0} : espeak.notation;
+    struct tts_notation notation = out == &espeak.trial ? (struct tts_notation){} : espeak.notation;
     tts_sandbox_function *function =
         notation.parts_phonemes ? write_parted_phonemes : write_phonemes;
     if (espeak.in_sandbox)
@@ -184,7 +182,7 @@ static void try_known_phrase(struct tts_buffer *out)
     translate(out, 0, espeak.known_phrase, strlen(espeak.known_phrase));
 }
 
-static bool is_confused(void)
+static bool is_confused()
 {
     try_known_phrase(&espeak.trial);
     return strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0;
@@ -225,17 +223,17 @@ static int take_sound(short *samples, int count, espeak_EVENT *event)
 static void *open_no_device(const char *device, const char *program, const char *description)
 {
     (void)device, (void)program, (void)description;
-    return NULL;
+    return nullptr;
 }
 
-static bool open_output(void)
+static bool open_output()
 {
     if (!espeak.has_output) {
         const char *name = "create_audio_device_object";
         tts_function *real =
             tts_import_replace(SHARED_ESPEAK, name, (tts_function *)open_no_device);
         espeak.has_output =
-            espeak_ng_InitializeOutput(ENOUTPUT_MODE_SYNCHRONOUS, 0, NULL) == ENS_OK;
+            espeak_ng_InitializeOutput(ENOUTPUT_MODE_SYNCHRONOUS, 0, nullptr) == ENS_OK;
         tts_import_replace(SHARED_ESPEAK, name, real);
     }
     espeak_SetSynthCallback(take_sound);
@@ -244,13 +242,13 @@ static bool open_output(void)
 
 static bool synthesize(const char *text, struct tts_buffer outs[2])
 {
-    return espeak_ng_Synthesize(text, strlen(text) + 1, 0, POS_CHARACTER, 0, espeakCHARS_UTF8, NULL,
-                                outs) == ENS_OK;
+    return espeak_ng_Synthesize(text, strlen(text) + 1, 0, POS_CHARACTER, 0, espeakCHARS_UTF8,
+                                nullptr, outs) == ENS_OK;
 }
 
-static void free_queued_loads(void)
+static void free_queued_loads()
 {
-    struct tts_buffer unused[2] = {0};
+    struct tts_buffer unused[2] = {};
     if (open_output())
         synthesize("", unused);
     tts_buffer_free(&unused[0]);
@@ -260,7 +258,7 @@ static void free_queued_loads(void)
 
 /* Only a voice file can pair one accent's sounds with another's words, which are those that its
  * dictionary marks with the number 3. */
-static bool load_american_words(void)
+static bool load_american_words()
 {
     char path[32];
     int fd = tts_memory_file(path, "name us-words\nlanguage en\ndictrules 3\n");
@@ -289,7 +287,7 @@ static bool load_accent(const char *accent)
 /* After a fault a verdict may be wrong, so the next call starts afresh. */
 static enum tts_status end_call(bool starved, struct tts_error *err)
 {
-    espeak.notation = (struct tts_notation){0};
+    espeak.notation = (struct tts_notation){};
     if (starved || espeak.trial.failed || espeak.written.failed)
         tts_error_set(&espeak.fault, "out of memory");
     if (!espeak.fault.message[0])
@@ -499,7 +497,7 @@ void tts_espeak_add_name(struct tts_buffer *text, int32_t c)
 enum tts_status tts_espeak_name(const char *accent, struct tts_notation notation, int32_t c,
                                 struct tts_buffer *out, struct tts_error *err)
 {
-    struct tts_buffer text = {0};
+    struct tts_buffer text = {};
     bool latin = c < 0x250; /* any other script needs the usual care */
     if (latin)
         tts_espeak_add_name(&text, c);
@@ -513,13 +511,12 @@ enum tts_status tts_espeak_name(const char *accent, struct tts_notation notation
 }
 
 /* The reply is the size of the samples, the samples, and the places; or is empty, if it fails. */
-static void write_sound(const void *text, size_t size, struct tts_buffer *reply)
+static void write_sound(const void *text, [[maybe_unused]] size_t size, struct tts_buffer *reply)
 {
-    (void)size;
     espeak.in_sandbox = false; /* this is the sandbox */
     if (is_confused())         /* by the last text */
         load_accent(espeak.accent);
-    struct tts_buffer outs[2] = {0};
+    struct tts_buffer outs[2] = {};
     if (synthesize(text, outs)) {
         tts_buffer_add(reply, &outs[0].size, sizeof outs[0].size);
         tts_buffer_add(reply, outs[0].data, outs[0].size);

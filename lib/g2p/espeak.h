@@ -14,7 +14,7 @@
 #define TTS_AMERICAN_WORDS "en-x-us-words"
 #define TTS_RECEIVED_PRONUNCIATION "en-gb-x-rp"
 
-/* Starts espeak-ng if need be, and checks that it has the accent, unless that is NULL. */
+/* Starts espeak-ng if need be, and checks that it has the accent, unless that is null. */
 enum tts_status tts_espeak_prepare(const char *accent, struct tts_error *err);
 
 /* Adds the IPA of one clause to out, with one space between words and none at the ends. `text` is

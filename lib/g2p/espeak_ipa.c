@@ -14,21 +14,21 @@
  * no sound of its own, and is left out. */
 static const struct repair {
     const char *written, *ipa;
-    const char *languages; /* or NULL, for all */
+    const char *languages; /* or null, for all */
 } repairs[] = {
     {"??", "ʊɐ", " de "},
     {"?", "ɐ", " de "},
     {"??", "ɨː", " om "},
     {"?", "ɨ", " om "},
-    {"?", "ʔ", NULL},
-    {":", "ː", NULL},
-    {"_h", "ʰ", NULL},
+    {"?", "ʔ", nullptr},
+    {":", "ː", nullptr},
+    {"_h", "ʰ", nullptr},
     {"^", "ʲ", " et hak mk "},
     {"`", "ʼ", " am om qu ti "}, /* ejective */
-    {".", "\u0323", NULL},       /* retroflex, or emphatic */
+    {".", "\u0323", nullptr},    /* retroflex, or emphatic */
     {"#", "\u0325", " fo is "},  /* voiceless */
-    {"\"", "\u0308", NULL},      /* centralised */
-    {"[", "\u032A", NULL},       /* dental */
+    {"\"", "\u0308", nullptr},   /* centralised */
+    {"[", "\u032A", nullptr},    /* dental */
     {"+", "\u0301", " pa "},     /* high tone */
     {"1", "¹", TONAL},
     {"2", "²", TONAL},
@@ -38,22 +38,22 @@ static const struct repair {
     {"6", "⁶", TONAL},
     {"7", "⁷", TONAL},
     /* The capitals of Kirshenbaum's alphabet. */
-    {"A", "ɑ", NULL},
-    {"B", "β", NULL},
-    {"C", "ç", NULL},
-    {"D", "ð", NULL},
-    {"E", "ɛ", NULL},
-    {"I", "ɪ", NULL},
-    {"K", "ɬ", NULL},
-    {"N", "ŋ", NULL},
-    {"O", "ɔ", NULL},
-    {"Q", "ɣ", NULL},
-    {"S", "ʃ", NULL},
-    {"T", "θ", NULL},
-    {"U", "ʊ", NULL},
-    {"V", "ʌ", NULL},
-    {"X", "χ", NULL},
-    {"Z", "ʒ", NULL},
+    {"A", "ɑ", nullptr},
+    {"B", "β", nullptr},
+    {"C", "ç", nullptr},
+    {"D", "ð", nullptr},
+    {"E", "ɛ", nullptr},
+    {"I", "ɪ", nullptr},
+    {"K", "ɬ", nullptr},
+    {"N", "ŋ", nullptr},
+    {"O", "ɔ", nullptr},
+    {"Q", "ɣ", nullptr},
+    {"S", "ʃ", nullptr},
+    {"T", "θ", nullptr},
+    {"U", "ʊ", nullptr},
+    {"V", "ʌ", nullptr},
+    {"X", "χ", nullptr},
+    {"Z", "ʒ", nullptr},
 };
 
 static void add_repaired(struct tts_buffer *out, const char **at, const char *accent)
@@ -83,7 +83,7 @@ static void add_word(struct tts_buffer *out, const char *at, const char *end, co
     while (at < end) {
         const char *next = at;
         int32_t c = tts_utf8_next(&next);
-        const char *closing = c == '(' ? memchr(at, ')', (size_t)(end - at)) : NULL;
+        const char *closing = c == '(' ? memchr(at, ')', (size_t)(end - at)) : nullptr;
         if (closing) { /* "(fr)" marks a change of language */
             at = closing + 1;
         } else if (c == TTS_PHONEME_BREAK_POINT) {

@@ -6,7 +6,7 @@
 
 /* What a voice needs of espeak-ng's output besides IPA. All zero is nothing. */
 struct tts_notation {
-    const char *marks;   /* ASCII characters that it was trained on; or NULL */
+    const char *marks;   /* ASCII characters that it was trained on; or null */
     bool parts_phonemes; /* TTS_PHONEME_BREAK, where it would take two phonemes for one */
 };
 

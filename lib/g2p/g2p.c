@@ -49,7 +49,7 @@ static enum tts_status find_unspoken(struct g2p *g, const char *word, const char
 /* Names the character's script if the language has a phrase for that, or else its code point. */
 static enum tts_status name_unspoken(struct g2p *g, int32_t c)
 {
-    const struct tts_icu *icu = NULL;
+    const struct tts_icu *icu = nullptr;
     const char *after_script = g->clause.language->after_script;
     if (after_script)
         TTS_TRY(tts_icu(&icu, &g->stage.error));
@@ -174,14 +174,14 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
     struct tts_error *err = &g->stage.error;
     const char *at = line->text, *word = tts_line_next_word(&at, line->text_end);
     while (word) {
-        struct tts_word_marks marks = {0};
+        struct tts_word_marks marks = {};
         while (word && !*marks.ending && g->clause.nwords < TTS_CLAUSE_WORDS_MAX) {
-            marks = (struct tts_word_marks){0};
+            marks = (struct tts_word_marks){};
             TTS_TRY(add_word(g, line, word, at, &marks));
             word = tts_line_next_word(&at, line->text_end);
         }
         uint32_t *counts =
-            with_counts ? tts_buffer_grow(&g->counts, g->clause.nwords * sizeof *counts) : NULL;
+            with_counts ? tts_buffer_grow(&g->counts, g->clause.nwords * sizeof *counts) : nullptr;
         if (g->word.failed || g->counts.failed)
             return TTS_NO_MEMORY(err);
         TTS_TRY(tts_clause_say(&g->clause, &g->line, counts, err));
@@ -223,8 +223,8 @@ static const char *stream_voice(const struct g2p *g, const struct tts_line *line
     if (options->voice)
         return options->voice;
     bool chosen_here = options->language && voice && !line->voice[0] && !line->own_voice[0];
-    return chosen_here && strcmp(voice->asked, tts_voice_or_default(NULL)) != 0 ? voice->asked
-                                                                                : line->voice;
+    return chosen_here && strcmp(voice->asked, tts_voice_or_default(nullptr)) != 0 ? voice->asked
+                                                                                   : line->voice;
 }
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
@@ -239,7 +239,8 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     const char *accent = choose_accent(voice, language, options->language && !line.own_voice[0]);
     tts_clause_set_accent(&g->clause, accent);
     struct tts_spelling spelling = tts_spelling_of(voice, language);
-    g->clause.notation = (struct tts_notation){voice ? voice->marks : NULL, spelling.accent != 0};
+    g->clause.notation =
+        (struct tts_notation){voice ? voice->marks : nullptr, spelling.accent != 0};
     g->clause.parts_words = spelling.parts_words;
     g->all_punctuation = spelling.all_punctuation;
 
@@ -274,12 +275,13 @@ static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err
     double began_s = tts_now_s();
     struct g2p *g = (struct g2p *)stage;
     /* With neither a language nor a voice, the accent is not known until the first line comes. */
-    const char *language = tts_line_language(&(struct tts_line){0}, &setup->options, setup->voice);
+    const char *language = tts_line_language(&(struct tts_line){}, &setup->options, setup->voice);
     if (setup->options.engine == TTS_G2P_CNN)
         TTS_TRY(tts_cnn_get(&g->clause.cnn, setup, err));
     else
         TTS_TRY(tts_espeak_prepare(
-            language ? choose_accent(setup->voice, language, setup->options.language) : NULL, err));
+            language ? choose_accent(setup->voice, language, setup->options.language) : nullptr,
+            err));
     tts_profile_load(setup->profile, began_s);
     return TTS_OK;
 }

@@ -23,7 +23,7 @@ struct tts_g2p_language {
      * the code point is said instead. */
     const char *after_script;
 
-    /* These apply to respellings such as ˈpee-kwod. Both arrays end with NULL. */
+    /* These apply to respellings such as ˈpee-kwod. Both arrays end with null. */
     const char *const (*syllables)[2]; /* a spelling and its IPA, where espeak-ng's is not wanted */
     const char *const *reduced_vowels; /* become a schwa in an unstressed syllable */
     bool merges_consonants; /* one that ends a syllable and begins the next is said once */

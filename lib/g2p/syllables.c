@@ -20,7 +20,7 @@ static const char *listed_ipa(const struct tts_g2p_language *language, const cha
     for (const char *const(*row)[2] = language->syllables; row && (*row)[0]; row++)
         if (strlen((*row)[0]) == size && memcmp((*row)[0], syllable, size) == 0)
             return (*row)[1];
-    return NULL;
+    return nullptr;
 }
 
 static bool skip_reduced_vowel(const struct tts_g2p_language *language, const char **ipa)
@@ -56,7 +56,7 @@ static void add_syllable(struct tts_buffer *out, const char *ipa, const char *st
 enum tts_status tts_syllables_say(const struct tts_clause *clause, const char *word,
                                   const char *end, struct tts_buffer *out, struct tts_error *err)
 {
-    struct tts_buffer ipa = {0};
+    struct tts_buffer ipa = {};
     enum tts_status status = TTS_OK;
     for (const char *at = word; status == TTS_OK && at < end;) {
         bool stressed = tts_skip(&at, TTS_PRIMARY_STRESS);

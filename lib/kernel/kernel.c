@@ -30,7 +30,7 @@ const struct tts_kernels *tts_kernels_level(size_t level)
     if (level == 2 && tts_cpu_has_dot_product())
         return &tts_kernels_dotprod;
 #endif
-    return level == 0 ? &tts_kernels_scalar : NULL;
+    return level == 0 ? &tts_kernels_scalar : nullptr;
 }
 
 enum tts_status tts_kernels_choose(const struct tts_kernels **out, struct tts_error *err)

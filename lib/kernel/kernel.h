@@ -23,8 +23,8 @@ enum {
     TTS_PADDED_BINS = TTS_FFT / 2 + TTS_PANEL
 };
 
-#define TTS_NORM_EPSILON 1e-5f
-#define INLINE static inline __attribute__((always_inline))
+constexpr float TTS_NORM_EPSILON = 1e-5f;
+#define INLINE [[gnu::always_inline]] static inline
 
 /* Weights lie in panels of TTS_PANEL outputs. A cell is four bytes: one float, or the int8 weights
  * of four inputs in a row. The cell for output j and step k (input k, or inputs 4k to 4k + 3) is
@@ -40,7 +40,7 @@ struct tts_matrix {
     const void *cells;
     size_t nin, nout; /* with float cells, nin may be any number */
     size_t step_stride, panel_stride;
-    const float *bias;  /* [nout]; with float cells it may be NULL */
+    const float *bias;  /* [nout]; with float cells it may be null */
     const float *scale; /* [nout], int8 only: a weight is its integer times this */
     const float *sum;   /* [nout], int8 only: the sum of those weights */
     bool grouped;       /* must match the kernels', but the scalar ones take either */
@@ -108,7 +108,7 @@ enum { TTS_FIRST_PART, TTS_SECOND_PART, TTS_SHARED_PART, TTS_OPPOSED_PART, TTS_N
 /* Winograd's output: pairs of rows, `apart` rows apart. Each is parts * step + bias + addend. */
 struct tts_pairs {
     float *y;            /* [nrows][width]; a second row past these is left out */
-    const float *addend; /* the same, or NULL */
+    const float *addend; /* the same, or null */
     const float *bias;   /* [width] */
     float step;
     size_t nrows, width, apart;
@@ -158,7 +158,7 @@ struct tts_kernels {
     void (*multiply_int8)(float *y, size_t y_stride, const uint8_t *x,
                           const struct tts_range *ranges, size_t nrows,
                           const struct tts_matrix *matrix, enum tts_store store);
-    /* x is rows of floats or levels. addend[nrows][nout] may be NULL. `store` cannot be a ReLU. */
+    /* x is rows of floats or levels. addend[nrows][nout] may be null. `store` cannot be a ReLU. */
     void (*convolve)(float *y, const void *x, size_t nrows, const struct tts_convolution *layer,
                      const float *addend, enum tts_store store);
     /* y[count][nterms][width], for the pairs whose first rows in x are listed. */
@@ -233,16 +233,16 @@ struct tts_kernels {
 
 /* The best level that this CPU has and $TTS_CPU allows. */
 enum tts_status tts_kernels_choose(const struct tts_kernels **out, struct tts_error *err);
-/* Level 0 is the scalar reference. NULL past the last that this CPU has. */
+/* Level 0 is the scalar reference. Null past the last that this CPU has. */
 const struct tts_kernels *tts_kernels_level(size_t level);
 
 void tts_fft_tables_fill(struct tts_fft_tables *tables);
 
 /* Noise is a hash of its position, so it needs no state. Two bytes of the hash add up to each of
  * the two noises, which TTS_NOISE_SCALE brings to unit power. */
-#define TTS_SCRAMBLE_A 0x21F0AAADu
-#define TTS_SCRAMBLE_B 0x735A2D97u
-#define TTS_NOISE_SCALE 0.009568392f
+constexpr uint32_t TTS_SCRAMBLE_A = 0x21F0AAADu;
+constexpr uint32_t TTS_SCRAMBLE_B = 0x735A2D97u;
+constexpr float TTS_NOISE_SCALE = 0.009568392f;
 
 static inline uint32_t tts_scramble(uint32_t x)
 {

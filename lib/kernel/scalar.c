@@ -18,7 +18,7 @@ static void multiply(float *y, size_t y_stride, const float *x, size_t x_stride,
     for (size_t out = 0; out < m->nout; out += TTS_PANEL) {
         const float *panel = (const float *)m->cells + out / TTS_PANEL * m->panel_stride;
         for (size_t row = 0; row < nrows; row++) {
-            float sums[TTS_PANEL] = {0};
+            float sums[TTS_PANEL] = {};
             for (size_t k = 0; k < m->nin; k++)
                 for (size_t j = 0; j < TTS_PANEL; j++)
                     sums[j] += x[row * x_stride + k] * panel[k * m->step_stride + j];
@@ -53,7 +53,7 @@ static void multiply_taps(float *y, size_t y_stride, const uint8_t *x,
                           const struct tts_range *ranges, size_t nrows, const struct tts_matrix *m,
                           size_t ntaps, enum tts_store store)
 {
-    int16_t weights[TTS_WIDTH_MAX] = {0};
+    int16_t weights[TTS_WIDTH_MAX] = {};
     for (size_t j = 0; j < m->nout; j++) {
         gather(weights, m, ntaps, j);
         for (size_t row = 0; row < nrows; row++) {
@@ -305,7 +305,7 @@ static void multiply_sparse(float *y, const uint8_t *x, const struct tts_sparse 
     const int8_t *cells = m->cells;
     const uint8_t *step = m->steps;
     for (size_t out = 0; out < m->nout; out += TTS_BLOCK) {
-        int32_t sums[TTS_BLOCK] = {0};
+        int32_t sums[TTS_BLOCK] = {};
         for (size_t left = (size_t)TTS_RUN * m->nruns[out / TTS_BLOCK]; left; left--, step++)
             for (size_t j = 0; j < TTS_BLOCK; j++)
                 for (size_t i = 0; i < 4; i++)
@@ -396,7 +396,7 @@ static void fft(float (*y)[2], float (*x)[2], size_t stride, const struct tts_ff
 
 static void analyse(struct tts_spectrum *y, const float *x, const struct tts_fft_tables *tables)
 {
-    float in[TTS_FFT][2] = {{0}}, out[TTS_FFT][2];
+    float in[TTS_FFT][2] = {{}}, out[TTS_FFT][2];
     for (size_t i = 0; i < TTS_FFT; i++)
         in[i][0] = x[i] * tables->window[i];
     fft(out, in, 1, tables);

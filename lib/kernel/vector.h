@@ -28,10 +28,12 @@
 #include "kernel/vector_product.h"
 #include "kernel/vector_rnn.h"
 
-#define VECTOR_KERNELS(name)                                                                       \
-    {                                                                                              \
-        name, DOT_IS_GROUPED, multiply, multiply_int8, convolve, form_terms, join_pairs,           \
-            add_units, survey, quantize_columns, layer_norm, gate, normalize, quantize, depthwise, \
-            leaky, softmax, gelu_tanh, column_moments, modulate, lstm_update, multiply_sparse,     \
-            gru_update, sample_code, excite, analyse, synthesise, shape, peak, to_int16            \
-    }
+#define VECTOR_KERNELS(name)                                       \
+    {name,        DOT_IS_GROUPED,   multiply,       multiply_int8, \
+     convolve,    form_terms,       join_pairs,     add_units,     \
+     survey,      quantize_columns, layer_norm,     gate,          \
+     normalize,   quantize,         depthwise,      leaky,         \
+     softmax,     gelu_tanh,        column_moments, modulate,      \
+     lstm_update, multiply_sparse,  gru_update,     sample_code,   \
+     excite,      analyse,          synthesise,     shape,         \
+     peak,        to_int16}

@@ -100,7 +100,7 @@ INLINE void convert_real_spectrum(struct tts_spectrum *y, const struct tts_spect
 
 static void analyse(struct tts_spectrum *y, const float *x, const struct tts_fft_tables *t)
 {
-    _Alignas(64) struct tts_spectrum packed;
+    alignas(64) struct tts_spectrum packed;
     for (size_t i = 0; i < TTS_FFT; i += (size_t)2 * LANES) {
         vfloat even, odd;
         vunzip(vload(x + i) * vload(t->window + i),
@@ -122,7 +122,7 @@ static void analyse(struct tts_spectrum *y, const float *x, const struct tts_fft
 static void synthesise(float *y, const struct tts_spectrum *x, float gain,
                        const struct tts_fft_tables *t)
 {
-    _Alignas(64) struct tts_spectrum packed, samples;
+    alignas(64) struct tts_spectrum packed, samples;
     convert_real_spectrum(&packed, x, -1, t);
     fft256(samples.im, samples.re, packed.im, packed.re, t);
     for (size_t i = 0; i < TTS_FFT; i += (size_t)2 * LANES) {

@@ -24,7 +24,7 @@ INLINE void vstore(float *to, vfloat x)
 
 INLINE vfloat vset(float x)
 {
-    return x - (vfloat){0};
+    return x - (vfloat){};
 }
 
 INLINE vfloat vto_float(vint x)
@@ -33,7 +33,7 @@ INLINE vfloat vto_float(vint x)
 }
 
 /* 0, 1, 2, ... */
-INLINE vint vlanes(void)
+INLINE vint vlanes()
 {
     static const int32_t lanes[TTS_PANEL] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return vload_int(lanes);

@@ -8,11 +8,11 @@ struct product {
     float *y;
     const char *x; /* cells, like the matrix's: a float or four bytes */
     size_t y_stride, x_stride, nsteps;
-    const struct tts_range *ranges; /* NULL if the matrix's scale and bias suffice */
+    const struct tts_range *ranges; /* null if the matrix's scale and bias suffice */
     const struct tts_matrix *matrix;
     enum tts_store store;
     size_t ntaps, dilation;
-    const float *addend; /* laid out as y is; or NULL */
+    const float *addend; /* laid out as y is; or null */
 };
 
 /* In what follows, the counts of rows and vectors and `int8` are constants after inlining, so that
@@ -22,7 +22,7 @@ INLINE vint vbroadcast(const char *cell)
 {
     int32_t bits;
     memcpy(&bits, cell, sizeof bits);
-    return bits + (vint){0};
+    return bits + (vint){};
 }
 
 /* Each of these adds the products of the cells at x, in rows x_bytes apart, and at w[v] + at. */
@@ -41,10 +41,9 @@ INLINE void add_floats(vfloat sums[][ROW_VECS], const char *x, size_t x_bytes, c
 #if DOT_IS_GROUPED
 enum { STEPS_AT_ONCE = TTS_GROUP };
 
-INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t x_bytes,
-                      const float **w, size_t at, size_t nrows, size_t nvecs)
+INLINE void add_bytes(vint dots[][ROW_VECS], [[maybe_unused]] vint *totals, const char *x,
+                      size_t x_bytes, const float **w, size_t at, size_t nrows, size_t nvecs)
 {
-    (void)totals;
     vshort parts[TILE_ROWS][ROW_VECS];
     FOR_UNROLLED (size_t step = 0; step < TTS_GROUP; step++, x += 4, at += TTS_PANEL) {
         vint weights[ROW_VECS];
@@ -53,7 +52,7 @@ INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t
         FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
             vint cell = vbroadcast(x + r * x_bytes);
             FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
-                parts[r][v] = vpairs(cell, weights[v]) + (step ? parts[r][v] : (vshort){0});
+                parts[r][v] = vpairs(cell, weights[v]) + (step ? parts[r][v] : (vshort){});
                 /* Without this, GCC does all the multiplying first and spills the products. */
                 __asm__ volatile("" : "+x"(parts[r][v]));
             }
@@ -74,7 +73,7 @@ INLINE void add_bytes(vint dots[][ROW_VECS], vint *totals, const char *x, size_t
     FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
         weights[v] = vload_int(w[v] + at);
         if (totals)
-            totals[v] = vdot(totals[v], 0x01010101 + (vint){0}, weights[v]);
+            totals[v] = vdot(totals[v], 0x01010101 + (vint){}, weights[v]);
     }
     FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
         vint cell = vbroadcast(x + r * x_bytes) ^ (totals ? ~0x7F7F7F7F : 0);
@@ -97,10 +96,10 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
     FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
         size_t j = out + v * LANES;
         w[v] = (const float *)m->cells + j / TTS_PANEL * m->panel_stride + j % TTS_PANEL;
-        totals[v] = (vint){0};
+        totals[v] = (vint){};
         FOR_UNROLLED (size_t r = 0; r < nrows; r++) {
             sums[r][v] = vset(0);
-            dots[r][v] = (vint){0};
+            dots[r][v] = (vint){};
         }
     }
     const size_t x_bytes = 4 * p->x_stride;
@@ -117,7 +116,7 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
         const char *x = p->x + (row + tap * p->dilation) * x_bytes, *end = x + 4 * p->nsteps;
         do {
             if (int8)
-                add_bytes(dots, recentred ? totals : NULL, x, x_bytes, w, at, nrows, nvecs);
+                add_bytes(dots, recentred ? totals : nullptr, x, x_bytes, w, at, nrows, nvecs);
             else
                 add_floats(sums, x, x_bytes, w, at, nrows, nvecs);
             at += stride;
@@ -133,7 +132,7 @@ INLINE void tile(const struct product *p, size_t row, size_t out, size_t nrows, 
 
     const enum tts_store store = p->store;
     const size_t y_stride = p->y_stride;
-    const struct tts_range *ranges = int8 && p->ranges ? p->ranges + row : NULL;
+    const struct tts_range *ranges = int8 && p->ranges ? p->ranges + row : nullptr;
     float *y = p->y + row * y_stride + out;
     FOR_UNROLLED (size_t v = 0; v < nvecs; v++) {
         size_t j = out + v * LANES;
@@ -179,7 +178,7 @@ INLINE void strip(const struct product *p, size_t nrows, size_t out, size_t nvec
 
 INLINE void strips(const struct product *p, size_t nrows, bool int8)
 {
-    _Static_assert(TILE_ROWS <= 8 && TILE_VECS <= 3, "the leftovers below cover no more");
+    static_assert(TILE_ROWS <= 8 && TILE_VECS <= 3, "the leftovers below cover no more");
     size_t out = 0, left = p->matrix->nout / LANES;
     for (; nrows == 1 && left >= ROW_VECS; left -= ROW_VECS, out += (size_t)ROW_VECS * LANES)
         tile(p, 0, out, 1, ROW_VECS, int8);
@@ -195,13 +194,14 @@ INLINE void strips(const struct product *p, size_t nrows, bool int8)
 static void multiply(float *y, size_t y_stride, const float *x, size_t x_stride, size_t nrows,
                      const struct tts_matrix *m, enum tts_store store)
 {
-    struct product p = {y, (const char *)x, y_stride, x_stride, m->nin, NULL, m, store, .ntaps = 1};
+    struct product p = {y, (const char *)x, y_stride,  x_stride, m->nin, nullptr,
+                        m, store,           .ntaps = 1};
     strips(&p, nrows, false);
 }
 
-__attribute__((nonnull)) static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
-                                                   const struct tts_range *ranges, size_t nrows,
-                                                   const struct tts_matrix *m, enum tts_store store)
+[[gnu::nonnull]] static void multiply_int8(float *y, size_t y_stride, const uint8_t *x,
+                                           const struct tts_range *ranges, size_t nrows,
+                                           const struct tts_matrix *m, enum tts_store store)
 {
     struct product p = {y, (const char *)x, y_stride,  m->nin / 4, m->nin / 4, ranges,
                         m, store,           .ntaps = 1};
@@ -213,7 +213,7 @@ static void convolve(float *y, const void *x, size_t nrows, const struct tts_con
 {
     const struct tts_matrix *m = &layer->matrix;
     size_t ncells = m->nin / layer->ntaps / (layer->int8 ? 4 : 1);
-    struct product p = {y, x,     m->nout,      ncells,          ncells, NULL,
+    struct product p = {y, x,     m->nout,      ncells,          ncells, nullptr,
                         m, store, layer->ntaps, layer->dilation, addend};
     if (layer->int8)
         strips(&p, nrows, true);

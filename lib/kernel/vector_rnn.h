@@ -7,14 +7,14 @@ static void multiply_sparse(float *y, const uint8_t *x, const struct tts_sparse 
     const uint8_t *steps = m->steps, *nruns = m->nruns;
     size_t nout = m->nout;
     for (size_t out = 0; out < nout; out += TTS_BLOCK) {
-        vblock sums[TTS_RUN] = {0};
+        vblock sums[TTS_RUN] = {};
         for (size_t left = *nruns++; left; left--, steps += TTS_RUN) {
             FOR_UNROLLED (size_t i = 0; i < TTS_RUN; i++, cells += sizeof(vblock)) {
                 int32_t inputs;
                 vblock weights;
                 memcpy(&inputs, x + (size_t)4 * steps[i], sizeof inputs);
                 memcpy(&weights, cells, sizeof weights);
-                sums[i] = vdot_block(sums[i], inputs + (vblock){0}, weights);
+                sums[i] = vdot_block(sums[i], inputs + (vblock){}, weights);
             }
         }
         FOR_UNROLLED (size_t i = 1; i < TTS_RUN; i++)
@@ -50,7 +50,7 @@ static void gru_update(float *state, uint8_t *levels, size_t width, const struct
 {
     /* In two passes, whose chains are short enough for the processor to overlap many. */
     const struct tts_gates g = *gates;
-    _Alignas(vfloat) float open[TTS_WIDTH_MAX];
+    alignas(vfloat) float open[TTS_WIDTH_MAX];
     for (size_t i = 0; i < 2 * width; i += LANES)
         vstore(open + i, vsigmoid(gate_input(&g, i) + vload(g.recurrent + i)));
     for (size_t i = 0, at = 2 * width; i < width; i += LANES, at += LANES) {
@@ -72,13 +72,13 @@ INLINE vfloat vprefix_sum(vfloat x)
 
 INLINE vfloat vlast(vfloat x)
 {
-    return vpermute(x, (vint){0} + (LANES - 1));
+    return vpermute(x, (vint){} + (LANES - 1));
 }
 
 /* Counts the prefix sums in x[count] that are at most `target`, capped at the last index. */
 INLINE size_t count_at_most(const vfloat *x, size_t count, vfloat target)
 {
-    vint minus = {0};
+    vint minus = {};
     FOR_UNROLLED (size_t i = 0; i < count; i++)
         minus += x[i] <= target;
     FOR_UNROLLED (int step = LANES / 2; step; step /= 2)

@@ -34,7 +34,7 @@ float *const *tts_attention_scratch(size_t width, size_t nrows)
                                                .exclusive = true};
     size_t size = TTS_PADDED(nrows) * 4 * width * sizeof(float);
     return tts_cache_get(&tts_shared_cache, &kind, &size, sizeof size, &size,
-                         &(struct tts_error){0});
+                         &(struct tts_error){});
 }
 
 void tts_pack_keys(float *cells, const float *keys, size_t stride, size_t nrows, size_t width)

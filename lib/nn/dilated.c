@@ -12,7 +12,7 @@ enum { DILATION_MAX = 256, ZERO = 128, SCRATCH = TTS_NN_ROWS * TTS_WIDTH_MAX };
 static void find_balance(float *balance, size_t width, struct tts_weights *weights,
                          const struct tts_tensor *tensor)
 {
-    float row[TTS_WIDTH_MAX] = {0}, top = 1e-20f;
+    float row[TTS_WIDTH_MAX] = {}, top = 1e-20f;
     for (size_t out = 0; out < tensor->shape[0]; out++) {
         tts_packing_read(weights, tensor, out, row);
         for (size_t tap = 0; tap < tensor->shape[2]; tap++)
@@ -64,7 +64,7 @@ void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *w,
         return;
     if (taps->int8)
         find_balance(balance, width, w, weight);
-    float row[TTS_WIDTH_MAX] = {0}, sums[TTS_WIDTH_MAX];
+    float row[TTS_WIDTH_MAX] = {}, sums[TTS_WIDTH_MAX];
     for (size_t stored = 0; stored < spec.nrows * spec.nout; stored++) {
         size_t out = stored / spec.nout * TTS_PADDED(spec.nout) + stored % spec.nout;
         tts_weights_read(w, bias, stored % spec.nout, 1, &dc_weights.bias[out]);
@@ -149,6 +149,6 @@ void tts_dilated_run(struct tts_nn *nn, const struct tts_dilated *layer, float *
     for (size_t done = 0, count; done < nsteps; done += count) {
         count = TTS_MIN(nsteps - done, layer->tile_rows);
         run_tile(nn, layer, y + done * nout, x + done * width, count,
-                 addend ? addend + done * nout : NULL, store);
+                 addend ? addend + done * nout : nullptr, store);
     }
 }

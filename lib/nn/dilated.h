@@ -29,7 +29,7 @@ struct tts_dilated_spec {
 
 void tts_dilated_bind(struct tts_dilated *layer, struct tts_weights *weights,
                       struct tts_dilated_spec spec);
-/* Takes nsteps steps, over nsteps + span rows of x. addend is laid out as y is, or is NULL. */
+/* Takes nsteps steps, over nsteps + span rows of x. addend is laid out as y is, or is null. */
 void tts_dilated_run(struct tts_nn *nn, const struct tts_dilated *layer, float *y, const float *x,
                      size_t nsteps, const float *addend, enum tts_store store);
 

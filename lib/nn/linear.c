@@ -10,7 +10,7 @@ struct tensors {
 /* Sums in lanes, which a compiler may turn into vector code without changing the result. */
 static float dot(const float *a, const float *b, size_t count)
 {
-    float lanes[TTS_PANEL] = {0}, sum = 0;
+    float lanes[TTS_PANEL] = {}, sum = 0;
     for (size_t i = 0; i < count; i += TTS_PANEL)
         for (size_t j = 0; j < TTS_PANEL; j++)
             lanes[j] += a[i + j] * b[i + j];
@@ -22,7 +22,7 @@ static float dot(const float *a, const float *b, size_t count)
 /* A norm's gain and bias are folded in: W (gain x + bias) + b = (W gain) x + (W bias + b). */
 static void pack(const struct tts_packing *p, const struct tensors *t, struct tts_weights *weights)
 {
-    float row[TTS_WIDTH_MAX] = {0}, gain[TTS_WIDTH_MAX], bias[TTS_WIDTH_MAX];
+    float row[TTS_WIDTH_MAX] = {}, gain[TTS_WIDTH_MAX], bias[TTS_WIDTH_MAX];
     size_t nout = t->weight->shape[0], nin = t->weight->shape[1];
     tts_weights_read(weights, t->bias, 0, nout, p->bias);
     if (t->norm_gain) {
@@ -54,7 +54,7 @@ void tts_linear_bind(struct tts_linear *layer, struct tts_weights *weights, cons
     tts_weights_require(weights,
                         taps_suit && nin <= TTS_WIDTH_MAX && (!spec.norm || nin == spec.nin), name);
 
-    struct tensors t = {0};
+    struct tensors t = {};
     t.weight = tts_weights_need(weights, name, ".weight", spec.nout, spec.nin, layer->ntaps);
     t.bias = tts_weights_need(weights, name, ".bias", spec.nout, 1, 1);
     if (spec.norm) {

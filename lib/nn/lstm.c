@@ -22,9 +22,8 @@ struct recurrence {
     const uint16_t *row_of_step;
 };
 
-static void run_direction(struct tts_nn *nn, const void *self, size_t direction, size_t one)
+static void run_direction(struct tts_nn *nn, const void *self, size_t direction, size_t)
 {
-    (void)one;
     const struct recurrence *r = self;
     size_t width = r->layer->width, nsteps = r->y->count;
     float *gates = nn->mixed, *cell = memset(nn->hidden, 0, width * sizeof *cell);

@@ -19,7 +19,7 @@ void tts_lstm_bind(struct tts_lstm *layer, struct tts_weights *weights, const ch
 struct tts_lstm_input {
     const struct tts_sequence *x;
     const float *style;
-    const uint16_t *row_of_step; /* [nsteps], where rows of x are repeated; or NULL */
+    const uint16_t *row_of_step; /* [nsteps], where rows of x are repeated; or null */
     size_t nsteps;
 };
 

@@ -46,7 +46,7 @@ const char *tts_net_check(const void *data, size_t size)
             (i && strcmp(tensor[-1].name, tensor->name) >= 0))
             return "a network's list of tensors is malformed";
     }
-    return NULL;
+    return nullptr;
 }
 
 bool tts_net_intact(const struct tts_net *net)

@@ -21,12 +21,12 @@ struct tts_net {
     struct tts_tensor tensors[]; /* sorted by name */
 };
 
-/* Checks the header and index of a network in aligned memory. Returns what is wrong, or NULL. */
+/* Checks the header and index of a network in aligned memory. Returns what is wrong, or null. */
 const char *tts_net_check(const void *data, size_t size);
 /* Verifies the checksum, which reads the whole network. */
 bool tts_net_intact(const struct tts_net *net);
 
-/* NULL if there is none. */
+/* Null if there is none. */
 const struct tts_tensor *tts_net_find(const struct tts_net *net, const char *name);
 size_t tts_tensor_count(const struct tts_tensor *tensor);
 /* Converts count values, from number `first`. False if any is infinite or NaN. */

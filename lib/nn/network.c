@@ -88,14 +88,14 @@ enum tts_status tts_instance_get(struct tts_instance **out, const struct tts_net
 }
 
 enum tts_status tts_built_in_get(struct tts_instance **out,
-                                 const struct tts_architecture *architecture, const uint64_t *file,
+                                 const struct tts_architecture *architecture, const void *file,
                                  const struct tts_setup *setup, struct tts_error *err)
 {
-    const struct tts_net *net = (const struct tts_net *)file;
+    const struct tts_net *net = file;
     struct tts_net_source source = {net, net->name, net->checksum, .mapped = true,
                                     .uses_disk_cache = !setup->options.no_disk_cache};
     const struct tts_network *network;
-    *out = NULL;
+    *out = nullptr;
     TTS_TRY(tts_network_get(&network, architecture, &source, TTS_PRECISION_FLOAT, err));
     enum tts_status status = tts_instance_get(out, network, setup, err);
     tts_cache_put(network);

@@ -10,7 +10,7 @@
 struct tts_architecture {
     const char *name; /* of its network in a voice */
     size_t size;      /* of the struct of layers that bind fills */
-    /* As nn/weights.h describes; or NULL, if it has no weights. */
+    /* As nn/weights.h describes; or null, if it has no weights. */
     void (*bind)(void *layers, struct tts_weights *weights);
     /* Takes its memory from nn. It must keep nothing of nn->setup, which changes between uses. */
     void *(*new_state)(const void *layers, struct tts_nn *nn);
@@ -26,10 +26,10 @@ struct tts_instance {
     const struct tts_network *network;
     struct tts_nn nn;
     void *state;
-    void *extra; /* NULL at first. Its user may keep more of nn's memory here */
+    void *extra; /* null at first. Its user may keep more of nn's memory here */
 };
 
-/* Both set *out to NULL on failure. */
+/* Both set *out to null on failure. */
 enum tts_status tts_network_get(const struct tts_network **out,
                                 const struct tts_architecture *architecture,
                                 const struct tts_net_source *source, enum tts_precision precision,
@@ -40,7 +40,7 @@ enum tts_status tts_instance_get(struct tts_instance **out, const struct tts_net
 
 /* An instance of a network that is linked into the library. It runs in float at any precision. */
 enum tts_status tts_built_in_get(struct tts_instance **out,
-                                 const struct tts_architecture *architecture, const uint64_t *file,
+                                 const struct tts_architecture *architecture, const void *file,
                                  const struct tts_setup *setup, struct tts_error *err);
 
 /* The networks that a stage has named in its packets, kept for as long as the stage. All zero is an

@@ -17,7 +17,7 @@ const char *tts_name_format(char *name, const char *format, ...)
 
 enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err)
 {
-    *nn = (struct tts_nn){0};
+    *nn = (struct tts_nn){};
     /* Sized for the widest layer allowed. Pages that are never touched cost nothing. */
     nn->prepared = tts_nn_rows(nn, TTS_NN_ROWS, TTS_WIDTH_MAX, 0);
     nn->mixed = tts_nn_rows(nn, TTS_NN_ROWS, TTS_WIDTH_MAX, 0);
@@ -42,7 +42,7 @@ void *tts_nn_alloc(struct tts_nn *nn, size_t size)
     if (block && *block)
         return *block;
     nn->failed = true;
-    return NULL;
+    return nullptr;
 }
 
 void tts_nn_free(struct tts_nn *nn, void *block, size_t size)
@@ -63,7 +63,7 @@ void tts_nn_free(struct tts_nn *nn, void *block, size_t size)
 float *tts_nn_rows(struct tts_nn *nn, size_t nrows, size_t width, size_t reach)
 {
     float *rows = tts_nn_alloc(nn, (nrows + 3 * reach) * width * sizeof *rows);
-    return rows ? rows + 2 * reach * width : NULL;
+    return rows ? rows + 2 * reach * width : nullptr;
 }
 
 void tts_nn_lap(struct tts_nn *nn, const char *name)

@@ -18,9 +18,10 @@ enum {
 #define TTS_PADDED(width) TTS_ROUND_UP(width, TTS_PANEL)
 
 /* Formats a tensor's name. The string lives until the end of the enclosing block. */
-#define TTS_NAME(...) tts_name_format((char[TTS_NAME_SIZE]){0}, __VA_ARGS__)
+#define TTS_NAME(...) tts_name_format((char[TTS_NAME_SIZE]){}, __VA_ARGS__)
 enum { TTS_NAME_SIZE = 64 };
-const char *tts_name_format(char *name, const char *format, ...) TTS_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+const char *tts_name_format(char *name, const char *format, ...);
 
 /* A chunk of consecutive rows, and whether it begins or ends its sentence. */
 struct tts_rows {
@@ -33,7 +34,7 @@ struct tts_nn {
     const struct tts_kernels *kernels;
     const struct tts_setup *setup;
     float *prepared, *mixed, *hidden; /* scratch, each [TTS_NN_ROWS][TTS_WIDTH_MAX] */
-    float *gathered; /* scratch for sequence.h, [TTS_NN_MANY_ROWS][TTS_WIDTH_MAX]; or NULL */
+    float *gathered; /* scratch for sequence.h, [TTS_NN_MANY_ROWS][TTS_WIDTH_MAX]; or null */
     struct tts_buffer blocks; /* pointers to every allocation, for tts_nn_release */
     size_t nbytes;            /* the total size of those allocations */
     bool failed;              /* out of memory: check once, after all the allocations */
@@ -45,11 +46,11 @@ enum tts_status tts_nn_init(struct tts_nn *nn, struct tts_error *err);
 void tts_nn_release(struct tts_nn *nn);
 /* Memory that lasts as long as nn, and is not initialised. */
 void *tts_nn_alloc(struct tts_nn *nn, size_t size);
-/* Gives back such memory early. Accepts NULL. */
+/* Gives back such memory early. Accepts null. */
 void tts_nn_free(struct tts_nn *nn, void *block, size_t size);
 /* Allocates nrows, with the margins that tts_history_join needs for a lookahead of `reach`. */
 float *tts_nn_rows(struct tts_nn *nn, size_t nrows, size_t width, size_t reach);
-/* For profiling: charges the time and arithmetic since the last call to `name`, unless NULL. */
+/* For profiling: charges the time and arithmetic since the last call to `name`, unless null. */
 void tts_nn_lap(struct tts_nn *nn, const char *name);
 
 static inline bool tts_nn_cancelled(const struct tts_nn *nn)
@@ -77,7 +78,7 @@ struct tts_linear {
 
 struct tts_linear_spec {
     const char *name; /* of NAME.weight[nout][nin][ntaps], and of NAME.bias */
-    const char *norm; /* of a layer norm to apply first, or NULL */
+    const char *norm; /* of a layer norm to apply first, or null */
     size_t nin, nout;
     bool exact;       /* stays in float at any precision */
     bool convolution; /* may have more than one tap */
@@ -177,7 +178,7 @@ struct tts_attended {
     const float *qkv;  /* [nrows][3][width] */
     const float *keys; /* from tts_pack_keys */
     size_t nrows, width, nheads;
-    const float *slopes; /* [nheads]; or NULL, for no penalty */
+    const float *slopes; /* [nheads]; or null, for no penalty */
 };
 
 /* Makes y[count][width], for up to TTS_NN_ROWS queries from number `first`. */
@@ -185,7 +186,7 @@ void tts_attend(struct tts_nn *nn, const struct tts_attended *sentence, float *y
                 size_t count);
 /* Scratch for any layer of this width, with up to nrows rows. nrows is at most TTS_WIDTH_MAX.
  * It is large and is needed only briefly, so sentences take turns with it: tts_cache_put gives it
- * back. NULL if there is no memory. */
+ * back. Null if there is no memory. */
 float *const *tts_attention_scratch(size_t width, size_t nrows);
 void tts_attention_run(struct tts_nn *nn, const struct tts_attention *layer, float *x, size_t nrows,
                        float *scratch);

@@ -57,7 +57,7 @@ struct tts_packing tts_packing_take_taps(struct tts_convolution *layer, struct t
  * either sign add up to at most sum_limit. That keeps the kernels' 16-bit sums from overflowing. */
 static void find_steps(float steps[2], float group[TTS_GROUP][4], int sum_limit)
 {
-    float sums[4] = {0}, abs_sums[4] = {0}, peaks[4] = {0};
+    float sums[4] = {}, abs_sums[4] = {}, peaks[4] = {};
     for (size_t step = 0; step < TTS_GROUP; step++) {
 #pragma GCC unroll 1 /* so that it becomes one vector */
         for (size_t i = 0; i < 4; i++) {
@@ -86,7 +86,7 @@ static int32_t put_group(int8_t *cells, float group[TTS_GROUP][4], const float s
         float first = 1 / (scale * (float)factors[0]), second = 1 / (scale * (float)factors[1]);
         const float gains[] = {first, first, second, second};
         int8_t levels[TTS_GROUP][4];
-        int32_t sums[4] = {0}, abs_sums[4] = {0}, total = 0;
+        int32_t sums[4] = {}, abs_sums[4] = {}, total = 0;
         for (size_t step = 0; step < TTS_GROUP; step++) {
 #pragma GCC unroll 1
             for (size_t i = 0; i < 4; i++) {

@@ -8,7 +8,7 @@
 struct tts_packing {
     const struct tts_matrix *matrix;
     char *cells;
-    float *bias, *scale, *sum; /* the last two are NULL for floats */
+    float *bias, *scale, *sum; /* the last two are null for floats */
     size_t ntaps;              /* how many input rows the matrix spans */
     int input_max;             /* the largest quantised input; 0 for floats */
 };

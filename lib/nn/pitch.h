@@ -4,10 +4,10 @@
 
 #include "nn/nn.h"
 
-#define TTS_LOWEST_HZ 70.0
-#define TTS_OCTAVES 3.0f
-#define TTS_USUAL_PITCH 1.6f
-#define TTS_PITCH_UNIT 0.3f /* octaves per unit of a pitch predictor's output */
+constexpr double TTS_LOWEST_HZ = 70.0;
+constexpr float TTS_OCTAVES = 3.0f;
+constexpr float TTS_USUAL_PITCH = 1.6f;
+constexpr float TTS_PITCH_UNIT = 0.3f; /* octaves per unit of a pitch predictor's output */
 
 /* A pitch as an input to a network. */
 static inline float tts_pitch_feature(float pitch)

@@ -36,9 +36,8 @@ static bool add_gathered(struct tts_nn *nn)
     return nn->gathered;
 }
 
-static enum tts_status load_scratch(void *nn, const void *unused, struct tts_error *err)
+static enum tts_status load_scratch(void *nn, const void *, struct tts_error *err)
 {
-    (void)unused;
     TTS_TRY(tts_nn_init(nn, err));
     return add_gathered(nn) ? TTS_OK : TTS_NO_MEMORY(err);
 }
@@ -61,7 +60,7 @@ static void do_piece(void *self, size_t piece)
         return;
     }
     struct tts_nn *scratch =
-        tts_cache_get(&tts_shared_cache, &kind, "", 0, NULL, &(struct tts_error){0});
+        tts_cache_get(&tts_shared_cache, &kind, "", 0, nullptr, &(struct tts_error){});
     if (!scratch) {
         atomic_store(&s->failed, true);
         return;
@@ -172,7 +171,7 @@ static void run_dilated(struct tts_nn *nn, const void *self, size_t first, size_
     gather(nn, nn->gathered, &job->input, (ptrdiff_t)first - (ptrdiff_t)behind,
            count + layer->span);
     tts_dilated_run(nn, layer, job->y + at, nn->gathered, count,
-                    job->addend ? job->addend + at : NULL, job->store);
+                    job->addend ? job->addend + at : nullptr, job->store);
 }
 
 void tts_sequence_dilated(struct tts_nn *nn, const struct tts_dilated *layer,
@@ -183,7 +182,8 @@ void tts_sequence_dilated(struct tts_nn *nn, const struct tts_dilated *layer,
     size_t ntiles_that_fit = (GATHERED_MAX / layer->width - layer->span) / layer->tile_rows;
     if (store != TTS_STORE_ADD)
         tts_sequence_shape(nn, y, nsteps, layer->nout);
-    struct layer_job job = {.dilated = layer, input, y->rows, addend ? addend->rows : NULL, store};
+    struct layer_job job = {
+        .dilated = layer, input, y->rows, addend ? addend->rows : nullptr, store};
     tts_share_rows(nn, nsteps, TTS_MIN(ntiles_that_fit, TILES_IN_PIECE) * layer->tile_rows,
                    run_dilated, &job);
 }

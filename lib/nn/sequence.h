@@ -42,7 +42,7 @@ struct tts_doubling {
     const float *taps, *bias; /* [3][width] and [width] */
 };
 
-/* A sequence as a layer is to see it. Either step may be NULL. Beyond its ends lie zeros. */
+/* A sequence as a layer is to see it. Either step may be null. Beyond its ends lie zeros. */
 struct tts_input {
     const struct tts_sequence *x;
     const struct tts_modulation *modulation;
@@ -52,7 +52,7 @@ struct tts_input {
 /* Runs a linear layer, or a centred convolution. Unless `store` adds to y, that is shaped first. */
 void tts_sequence_linear(struct tts_nn *nn, const struct tts_linear *layer, struct tts_sequence *y,
                          struct tts_input input, enum tts_store store);
-/* The same, where addend is shaped as y is, or is NULL. A layer with an even number of taps takes
+/* The same, where addend is shaped as y is, or is null. A layer with an even number of taps takes
  * one step more than its input has rows. */
 void tts_sequence_dilated(struct tts_nn *nn, const struct tts_dilated *layer,
                           struct tts_sequence *y, struct tts_input input,

@@ -8,12 +8,12 @@
 /* Quantising moves an input by up to half a step, and a step is at most 2 / TTS_LEVELS of the
  * largest input. Counting the weights' rounding too, five standard deviations of a unit's error are
  * this many steps times the Euclidean norm of its weights. */
-#define ERROR_STEPS 1.6f
+constexpr float ERROR_STEPS = 1.6f;
 
 void tts_sparse_ffn_bind(struct tts_sparse_ffn *layer, struct tts_weights *w, const char *prefix,
                          size_t width, size_t nunits)
 {
-    TTS_BIND_LINEAR(&layer->estimate, w, prefix, "conv_1", NULL, width, nunits,
+    TTS_BIND_LINEAR(&layer->estimate, w, prefix, "conv_1", nullptr, width, nunits,
                     .convolution = true);
     size_t stride = layer->width = TTS_PADDED(width);
     size_t ntaps = tts_weights_size(w, prefix, "conv_2.weight", 2);

@@ -12,7 +12,7 @@ enum { PACK_VERSION = 3, PACK_MAX = 1 << 30 };
 /* The start of a pack. The checksum spares the cache an fsync, and reading for it warms the
  * processor's caches. The stamp makes a changed voice file have its own checksum read again. */
 struct label {
-    _Alignas(TTS_NET_ALIGNMENT) uint64_t stamp;
+    alignas(TTS_NET_ALIGNMENT) uint64_t stamp;
     uint64_t checksum;
 };
 
@@ -57,7 +57,7 @@ const struct tts_tensor *tts_weights_need(struct tts_weights *weights, const cha
     else if (tensor->shape[0] != nrows || tensor->shape[1] != ncolumns ||
              tensor->shape[2] != depth || nrows > TTS_WIDTH_MAX || ncolumns * depth > TTS_WIDTH_MAX)
         fail(weights, name, suffix, "has the wrong shape");
-    return weights->failed ? NULL : tensor;
+    return weights->failed ? nullptr : tensor;
 }
 
 /* So that a large network is never in memory beside its pack. Even one value can bring in a huge
@@ -107,8 +107,8 @@ size_t tts_weights_number(struct tts_weights *weights, const char *name, const c
 void *tts_weights_take(struct tts_weights *weights, size_t size)
 {
     if (weights->failed)
-        return NULL;
-    void *room = weights->pack ? weights->pack + weights->used : NULL;
+        return nullptr;
+    void *room = weights->pack ? weights->pack + weights->used : nullptr;
     weights->used += TTS_ROUND_UP(size, TTS_NET_ALIGNMENT);
     weights->layout = weights->layout * 0x100000001B3 + size;
     tts_weights_require(weights, weights->used <= PACK_MAX, "the whole");
@@ -158,7 +158,7 @@ static bool cache_open(struct tts_weights *weights, const char *path, size_t siz
 static void cache_save(struct tts_weights *weights, const char *path)
 {
     *(struct label *)weights->pack = label_of(weights, weights->pack, weights->used);
-    tts_file_save(path, weights->pack, weights->used, &(struct tts_error){0});
+    tts_file_save(path, weights->pack, weights->used, &(struct tts_error){});
 }
 
 static enum tts_status begin_filling(struct tts_weights *weights, size_t size)
@@ -226,7 +226,7 @@ enum tts_status tts_weights_check(const struct tts_net_source *source,
 void tts_weights_forget(const struct tts_net *net)
 {
     char path[TTS_PATH_MAX], start[32];
-    DIR *folder = tts_cache_path(path, "") ? opendir(path) : NULL;
+    DIR *folder = tts_cache_path(path, "") ? opendir(path) : nullptr;
     if (!folder)
         return;
     snprintf(start, sizeof start, "%016llx-", (unsigned long long)net->checksum);
@@ -240,5 +240,5 @@ void tts_weights_free(struct tts_weights *weights)
 {
     tts_mapping_close(&weights->cached);
     free(weights->owned);
-    *weights = (struct tts_weights){0};
+    *weights = (struct tts_weights){};
 }

@@ -31,7 +31,7 @@ struct tts_weights {
     bool grouped; /* as the kernels want their int8 matrices */
     struct tts_error *err;
 
-    uint8_t *pack; /* NULL while measuring */
+    uint8_t *pack; /* null while measuring */
     size_t used;
     uint64_t layout; /* a hash of the sizes taken */
     struct tts_mapping cached;
@@ -62,7 +62,7 @@ size_t tts_weights_count(struct tts_weights *weights, const char *name, const ch
 /* A tensor of one whole number from 1 to `most`, which sets a size. 1 after a fault. */
 size_t tts_weights_number(struct tts_weights *weights, const char *name, const char *suffix,
                           size_t most);
-/* NULL after a fault. */
+/* Null after a fault. */
 const struct tts_tensor *tts_weights_need(struct tts_weights *weights, const char *name,
                                           const char *suffix, size_t nrows, size_t ncolumns,
                                           size_t depth);

@@ -88,7 +88,7 @@ void tts_winograd_run(struct tts_nn *nn, const struct tts_winograd *layer,
         for (size_t i = 0; i < TTS_NPARTS; i++) {
             const struct tts_winograd_part *part = &layer->parts[i];
             kernels->form_terms(terms, levels, width, firsts, count, part->terms, part->nterms);
-            kernels->convolve(nn->hidden + i * count * width, terms, count, &part->product, NULL,
+            kernels->convolve(nn->hidden + i * count * width, terms, count, &part->product, nullptr,
                               TTS_STORE);
         }
         kernels->join_pairs(to, nn->hidden, firsts, count);

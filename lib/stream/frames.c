@@ -17,7 +17,7 @@ const struct tts_frames_header tts_mel_header = {TTS_MEL_BANDS, TTS_MEL_RATE_HZ,
                                                  TTS_MEL_SPACE, ""};
 
 struct preamble {
-    char magic[12] TTS_NO_NUL;
+    [[gnu::nonstring]] char magic[12];
     uint32_t version;
 };
 #define MAGIC "\x89tts-frames\n"
@@ -40,7 +40,7 @@ static bool is_text(const char *text, size_t capacity)
     return memchr(text, '\0', capacity) && !text[tts_utf8_span(text)];
 }
 
-/* Each of the checks returns what is wrong, or NULL. */
+/* Each of the checks returns what is wrong, or null. */
 
 static const char *check_header(struct reader *reader, const struct tts_packet *packet)
 {
@@ -56,7 +56,7 @@ static const char *check_header(struct reader *reader, const struct tts_packet *
     if (reader->in_sentence)
         return "a header inside a sentence";
     reader->width = header->width;
-    return NULL;
+    return nullptr;
 }
 
 static const char *check_frames(struct reader *reader, const struct tts_packet *packet)
@@ -69,7 +69,7 @@ static const char *check_frames(struct reader *reader, const struct tts_packet *
         wild |= !(fabsf(values[i]) <= TTS_VALUE_MAX);
     reader->in_frames = packet->kind == TTS_PACKET_FRAMES;
     reader->ngain_changes = 0;
-    return wild ? "a value that is NaN, infinite or beyond 1000" : NULL;
+    return wild ? "a value that is NaN, infinite or beyond 1000" : nullptr;
 }
 
 static const char *check_word(const struct tts_packet *packet)
@@ -79,7 +79,7 @@ static const char *check_word(const struct tts_packet *packet)
     bool good = packet->size >= sizeof *word && size <= TTS_SPELLING_MAX &&
                 word->begin_byte <= word->end_byte && word->begin <= word->end &&
                 word->end <= UINT32_MAX && tts_utf8_span(tts_word_spelling(packet)) == size;
-    return good ? NULL : "a malformed word";
+    return good ? nullptr : "a malformed word";
 }
 
 static const char *check_pause(const struct tts_packet *packet)
@@ -88,7 +88,7 @@ static const char *check_pause(const struct tts_packet *packet)
     bool good = packet->size == sizeof *pause && pause->seconds >= 0 &&
                 pause->seconds <= TTS_MAX_PAUSE_S && pause->sentences >= 0 &&
                 pause->sentences <= 10;
-    return good ? NULL : "a malformed pause";
+    return good ? nullptr : "a malformed pause";
 }
 
 static const char *check_gain_change(struct reader *reader, const struct tts_packet *packet)
@@ -98,7 +98,7 @@ static const char *check_gain_change(struct reader *reader, const struct tts_pac
                 change->volume <= TTS_MAX_VOLUME && change->rate >= 0.25f && change->rate <= 4;
     if (!good)
         return "a malformed tone";
-    return ++reader->ngain_changes > TTS_GAIN_CHANGES_MAX ? "too many tones" : NULL;
+    return ++reader->ngain_changes > TTS_GAIN_CHANGES_MAX ? "too many tones" : nullptr;
 }
 
 static const char *check(struct reader *reader, const struct tts_packet *packet)
@@ -199,7 +199,7 @@ static enum tts_status finish_reader(struct tts_stage *stage)
     return TTS_OK;
 }
 
-const struct tts_stage_ops tts_frames_reader = {sizeof(struct reader), read_bytes, NULL,
+const struct tts_stage_ops tts_frames_reader = {sizeof(struct reader), read_bytes, nullptr,
                                                 finish_reader, .release = tts_parser_release};
 
 struct writer {

@@ -64,7 +64,7 @@ const char *tts_nearest_symbols(int32_t c, int32_t next)
         if (tts_is_among(c, nearest[i].sounds))
             return nearest[i].stand_in;
     bool modifier = c >= 0x2B0 && c <= 0x36F; /* spacing or combining */
-    return modifier ? "" : NULL;
+    return modifier ? "" : nullptr;
 }
 
 bool tts_is_ipa(int32_t c)
@@ -75,7 +75,7 @@ bool tts_is_ipa(int32_t c)
         return true;
     /* A letter with accents is taken as that letter. */
     int32_t parts[4];
-    utf8proc_ssize_t count = utf8proc_decompose_char(c, parts, 4, UTF8PROC_DECOMPOSE, &(int){0});
+    utf8proc_ssize_t count = utf8proc_decompose_char(c, parts, 4, UTF8PROC_DECOMPOSE, &(int){});
     return count > 1 && count <= 4 && tts_is_ipa(parts[0]);
 }
 

@@ -19,7 +19,7 @@ enum { TTS_PHONEME_BREAK_POINT = 0xB7 };
 
 /* Whether it is a sound or a mark that a voice has, or can be given a stand-in for. */
 bool tts_is_ipa(int32_t c);
-/* What to try in place of a sound that a voice lacks: symbols, perhaps none; or NULL. `next` is the
+/* What to try in place of a sound that a voice lacks: symbols, perhaps none; or null. `next` is the
  * character that follows. */
 const char *tts_nearest_symbols(int32_t c, int32_t next);
 /* These give the first character of a word that is not one of `marks`, and the end of the last. */

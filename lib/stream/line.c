@@ -72,7 +72,7 @@ static bool read_source(const char **at, struct tts_source *source)
 
 static bool read_pause(const char *at, const char *end, struct tts_pause *pause)
 {
-    *pause = (struct tts_pause){0};
+    *pause = (struct tts_pause){};
     for (size_t i = 0; i < TTS_COUNT(pause_names); i++) {
         const char *name = pause_names[i];
         if ((size_t)(end - at) == strlen(name) && strncmp(at, name, strlen(name)) == 0) {
@@ -164,7 +164,7 @@ const char *tts_line_next_word(const char **at, const char *end)
     const char *word = *at;
     while (*at < end && !gap(*at))
         ++*at;
-    return *at > word ? word : NULL;
+    return *at > word ? word : nullptr;
 }
 
 bool tts_line_next_source(struct tts_line *line, struct tts_source *source)
@@ -258,7 +258,7 @@ enum tts_status tts_stage_emit_source(struct tts_stage *stage, const struct tts_
     size_t size = 0;
     for (const char *at = source->spelling, *end = at + source->size; at < end; size++) {
         unsigned long byte =
-            *at == '%' && end - at > 2 ? strtoul((char[]){at[1], at[2], '\0'}, NULL, 16) : 0;
+            *at == '%' && end - at > 2 ? strtoul((char[]){at[1], at[2], '\0'}, nullptr, 16) : 0;
         name[size] = (char)(is_escaped(byte) ? (char)byte : *at);
         at += is_escaped(byte) ? 3 : 1;
     }

@@ -28,7 +28,7 @@ struct tts_line {
     struct tts_pause pause;
     bool inline_ipa;     /* the text may hold IPA between [[ and ]] */
     bool has_cues;       /* some of its sources are not words */
-    const char *sources; /* what is left of the words note; or NULL, if the line has none */
+    const char *sources; /* what is left of the words note; or null, if the line has none */
     const char *unread;  /* then, what is left of the text, whose words are their own sources */
 };
 
@@ -50,7 +50,7 @@ bool tts_line_next_source(struct tts_line *line, struct tts_source *source);
 /* Finds the next word from *at, and leaves *at after it. White space and ties part words. */
 const char *tts_line_next_word(const char **at, const char *end);
 
-/* What a line's notes are to say. The two voices may be NULL or empty. */
+/* What a line's notes are to say. The two voices may be null or empty. */
 struct tts_notes {
     const char *language, *voice, *own_voice;
     struct tts_pause pause;

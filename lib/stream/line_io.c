@@ -12,7 +12,7 @@ struct reader {
     uint64_t count;         /* of the lines before this one */
     bool after_return;      /* the last line ended with CR, and an LF may follow */
     bool begun;             /* the encoding is known */
-    iconv_t decoder;        /* or NULL, for UTF-8 */
+    iconv_t decoder;        /* or null, for UTF-8 */
     struct tts_buffer held; /* bytes that are not yet decoded */
 };
 
@@ -122,7 +122,7 @@ static void release_reader(struct tts_stage *stage)
     tts_parser_release(stage);
 }
 
-const struct tts_stage_ops tts_line_reader = {sizeof(struct reader), read_bytes, NULL,
+const struct tts_stage_ops tts_line_reader = {sizeof(struct reader), read_bytes, nullptr,
                                               finish_reader, .release = release_reader};
 
 static enum tts_status write_line(struct tts_stage *stage, const struct tts_packet *packet)

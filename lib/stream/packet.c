@@ -7,7 +7,7 @@ struct tts_node *tts_node_new(const struct tts_packet *packet)
 {
     struct tts_node *node = malloc(sizeof *node + packet->size + 1);
     if (!node)
-        return NULL;
+        return nullptr;
     node->packet = *packet;
     node->packet.data = node->data;
     if (packet->data)
@@ -23,7 +23,7 @@ static struct tts_node **end_link(struct tts_fifo *fifo)
 
 void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node)
 {
-    node->next = NULL;
+    node->next = nullptr;
     *end_link(fifo) = node;
     fifo->last = node;
     fifo->nbytes += sizeof *node + node->packet.size;
@@ -54,7 +54,7 @@ void tts_fifo_move(struct tts_fifo *to, struct tts_fifo *from)
     *end_link(to) = from->first;
     to->last = from->last;
     to->nbytes += from->nbytes;
-    *from = (struct tts_fifo){0};
+    *from = (struct tts_fifo){};
 }
 
 void tts_fifo_clear(struct tts_fifo *fifo)

@@ -56,7 +56,7 @@ struct tts_word {
 struct tts_pause {
     float seconds, sentences;
 };
-#define TTS_NO_PAUSE ((struct tts_pause){0})
+#define TTS_NO_PAUSE ((struct tts_pause){})
 #define TTS_CLAUSE_PAUSE ((struct tts_pause){.sentences = 0.5f})
 #define TTS_USUAL_PAUSE ((struct tts_pause){.sentences = 1})
 #define TTS_PARAGRAPH_PAUSE ((struct tts_pause){.sentences = 2.5f})
@@ -124,7 +124,7 @@ struct tts_node {
     uint64_t data[];
 };
 
-/* Copies packet; if its data is NULL, leaves the copy's for the caller to fill. May give NULL. */
+/* Copies packet; if its data is null, leaves the copy's for the caller to fill. May give null. */
 struct tts_node *tts_node_new(const struct tts_packet *packet);
 
 /* All zero is an empty one. */
@@ -136,7 +136,7 @@ struct tts_fifo {
 void tts_fifo_put(struct tts_fifo *fifo, struct tts_node *node);
 /* Puts in a copy. False if there is no memory. */
 bool tts_fifo_add(struct tts_fifo *fifo, const struct tts_packet *packet);
-/* NULL if it is empty. */
+/* Null if it is empty. */
 struct tts_node *tts_fifo_take(struct tts_fifo *fifo);
 /* Moves all that `from` holds to the end of `to`. */
 void tts_fifo_move(struct tts_fifo *to, struct tts_fifo *from);

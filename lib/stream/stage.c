@@ -34,7 +34,7 @@ enum tts_status tts_stage_pull(struct tts_stage *stage, const struct tts_packet 
                                enum tts_wait wait)
 {
     free(stage->lent);
-    stage->lent = NULL;
+    stage->lent = nullptr;
     for (;;) {
         if (atomic_load_explicit(&stage->setup->cancel, memory_order_relaxed))
             return TTS_CANCELLED;
@@ -101,7 +101,7 @@ enum tts_status tts_stage_emit(struct tts_stage *stage, enum tts_kind kind, cons
 
 void *tts_stage_reserve(struct tts_stage *stage, enum tts_kind kind, size_t size)
 {
-    return tts_stage_emit(stage, kind, NULL, size) == TTS_OK ? stage->made.last->data : NULL;
+    return tts_stage_emit(stage, kind, nullptr, size) == TTS_OK ? stage->made.last->data : nullptr;
 }
 
 enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
@@ -118,5 +118,5 @@ enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
 void tts_stage_adopt(struct tts_fifo *to, struct tts_stage *from)
 {
     tts_fifo_put(to, from->lent);
-    from->lent = NULL;
+    from->lent = nullptr;
 }

@@ -54,12 +54,12 @@ enum tts_status tts_stage_finish(struct tts_stage *stage);
 /* *packet lasts until the next pull. */
 enum tts_status tts_stage_pull(struct tts_stage *stage, const struct tts_packet **packet,
                                enum tts_wait wait);
-/* Accepts NULL. */
+/* Accepts null. */
 void tts_stage_free(struct tts_stage *stage);
 
 typedef enum tts_status tts_packet_taker(void *self, const struct tts_packet *packet,
                                          struct tts_error *err);
-/* Pushes all of a text, finishes the stage, and hands each packet to `take`, unless that is NULL.
+/* Pushes all of a text, finishes the stage, and hands each packet to `take`, unless that is null.
  */
 enum tts_status tts_stage_run(struct tts_stage *stage, const char *text, size_t size,
                               tts_packet_taker *take, void *self, struct tts_error *err);
@@ -73,14 +73,14 @@ enum { TTS_TEXT_PIECE = 1024 };
 enum tts_status tts_stage_forward(struct tts_stage *stage, const struct tts_packet *packet);
 enum tts_status tts_stage_emit(struct tts_stage *stage, enum tts_kind kind, const void *data,
                                size_t size);
-/* Emits a packet, and returns its data to be filled in. NULL means TTS_FAILED. */
+/* Emits a packet, and returns its data to be filled in. Null means TTS_FAILED. */
 void *tts_stage_reserve(struct tts_stage *stage, enum tts_kind kind, size_t size);
 enum tts_status tts_stage_emit_word(struct tts_stage *stage, enum tts_kind kind,
                                     const struct tts_word *word, const char *spelling, size_t size);
 /* Takes over the packet that `from` last gave, without copying it. */
 void tts_stage_adopt(struct tts_fifo *to, struct tts_stage *from);
 
-/* Stages in a row, as one stage. Each member is made in turn; `members` ends with NULL, or is NULL.
+/* Stages in a row, as one stage. Each member is made in turn; `members` ends with null, or is null.
  * A chain with no members passes packets through. */
 enum tts_status tts_chain_new(struct tts_stage **out, const struct tts_setup *setup,
                               const struct tts_stage_ops *const *members, struct tts_error *err);

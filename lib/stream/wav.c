@@ -10,10 +10,10 @@ enum { PCM = 1, FLOAT = 3, EXTENSIBLE = 0xFFFE, CHANNELS_MAX = 8, FORMAT_MAX = 1
 
 /* A writer that cannot seek puts a huge size in the header. Each program has its own. */
 #define UNKNOWN_SIZE UINT32_MAX
-#define LEAST_UNKNOWN_SIZE 0x7FFF0000
+constexpr uint32_t LEAST_UNKNOWN_SIZE = 0x7FFF0000;
 
 struct chunk {
-    char id[4] TTS_NO_NUL;
+    [[gnu::nonstring]] char id[4];
     uint32_t size;
 };
 
@@ -135,7 +135,7 @@ static enum tts_status read_some(struct tts_parser *parser, const char *at, size
         if (*used)
             return TTS_OK;
         reader->place = AT_CHUNK;
-        /* fall through */
+        [[fallthrough]];
     case AT_CHUNK:
         return read_chunk(reader, at, size, used);
     case IN_DATA:
@@ -161,15 +161,15 @@ static enum tts_status finish_reader(struct tts_stage *stage)
                     reader->place == IN_DATA ? "samples" : "header");
 }
 
-const struct tts_stage_ops tts_wav_reader = {sizeof(struct reader), read_bytes, NULL, finish_reader,
-                                             .release = tts_parser_release};
+const struct tts_stage_ops tts_wav_reader = {sizeof(struct reader), read_bytes, nullptr,
+                                             finish_reader, .release = tts_parser_release};
 
 struct writer {
     struct tts_writer base;
     bool raw;
     struct header {
         struct chunk riff;
-        char wave[4] TTS_NO_NUL;
+        [[gnu::nonstring]] char wave[4];
         struct chunk format_chunk;
         struct format format;
         struct chunk data;

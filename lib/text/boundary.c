@@ -57,7 +57,7 @@ bool tts_sentence_ends(const struct tts_passage *p, size_t count, const struct t
 {
     const struct tts_language *language = r->language;
     const struct tts_token *last = &p->tokens[count - 1],
-                           *next = count < p->count ? last + 1 : NULL;
+                           *next = count < p->count ? last + 1 : nullptr;
     if (last->manner >= TTS_AS_CHARACTER)
         return false;
     if (next && next->manner < TTS_AS_CHARACTER && begins_next_item(p, count, language))

@@ -172,7 +172,7 @@ static enum tts_status take_line_end(void *self, size_t width)
         TTS_TRY(tts_gatherer_finish(g, true));
     } else if (!width) {
         TTS_TRY(check_brackets(g));
-        g->wrapping = (struct tts_wrapping){0};
+        g->wrapping = (struct tts_wrapping){};
         TTS_TRY(end_sentence(g, TTS_PARAGRAPH_PAUSE, false));
     }
     g->nlines_read++;
@@ -188,11 +188,11 @@ static void set_voice(struct tts_gatherer *g, const struct tts_voice *voice)
 /* A voice that cannot be opened is left for the stages that need it to report. */
 static void follow_voice(struct tts_gatherer *g)
 {
-    struct tts_line line = {0};
-    struct tts_line_voice current = {0};
+    struct tts_line line = {};
+    struct tts_line_voice current = {};
     snprintf(line.language, sizeof line.language, "%s", g->language);
     snprintf(line.own_voice, sizeof line.own_voice, "%s", g->own_voice);
-    tts_line_voice_set(&current, g->stage->setup, &line, false, &(struct tts_error){0});
+    tts_line_voice_set(&current, g->stage->setup, &line, false, &(struct tts_error){});
     set_voice(g, current.voice);
     tts_cache_put(current.voice);
 }
@@ -268,7 +268,7 @@ enum tts_status tts_gatherer_mark(struct tts_gatherer *g, const char *name, uint
         TTS_TRY(tts_gatherer_break(g, TTS_NO_PAUSE, false));
         TTS_TRY(send_silence(g));
     }
-    struct tts_buffer mark = {0};
+    struct tts_buffer mark = {};
     tts_buffer_add(&mark, &(struct tts_word){begin_byte, .end_byte = end_byte},
                    sizeof(struct tts_word));
     tts_mark_spell(&mark, name);

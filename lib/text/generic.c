@@ -17,7 +17,7 @@ static const struct conventions {
 /* ICU's number speller for one language. Opening one is slow, so they are cached. */
 struct tts_speller {
     const struct tts_icu *icu;
-    UNumberFormat *format;  /* NULL if ICU cannot spell the language's numbers */
+    UNumberFormat *format;  /* null if ICU cannot spell the language's numbers */
     UChar point, separator; /* decimal, and of thousands */
 };
 
@@ -114,20 +114,20 @@ static enum tts_status load_speller(void *value, const void *request, struct tts
     TTS_TRY(tts_icu(&s->icu, err));
     const struct tts_icu *icu = s->icu;
     UErrorCode code = U_ZERO_ERROR;
-    UNumberFormat *decimal = icu->unum_open(UNUM_DECIMAL, NULL, 0, tag, NULL, &code);
+    UNumberFormat *decimal = icu->unum_open(UNUM_DECIMAL, nullptr, 0, tag, nullptr, &code);
     icu->unum_getSymbol(decimal, UNUM_DECIMAL_SEPARATOR_SYMBOL, &s->point, 1, &code);
     icu->unum_getSymbol(decimal, UNUM_GROUPING_SEPARATOR_SYMBOL, &s->separator, 1, &code);
     icu->unum_close(decimal);
-    s->format = icu->unum_open(UNUM_SPELLOUT, NULL, 0, tag, NULL, &code);
+    s->format = icu->unum_open(UNUM_SPELLOUT, nullptr, 0, tag, nullptr, &code);
     /* ICU silently falls back to another language if it lacks this one. Chinese and Japanese keep
      * their digits, which espeak-ng reads better than it reads Chinese characters. */
     const char *found =
-        U_SUCCESS(code) ? icu->unum_getLocaleByType(s->format, ULOC_ACTUAL_LOCALE, &code) : NULL;
+        U_SUCCESS(code) ? icu->unum_getLocaleByType(s->format, ULOC_ACTUAL_LOCALE, &code) : nullptr;
     size_t size = strcspn(tag, "-");
     if (!found || tts_word_in(tag, " ja yue zh ") || strcspn(found, "_") != size ||
         strncmp(found, tag, size) != 0) {
         icu->unum_close(s->format);
-        s->format = NULL;
+        s->format = nullptr;
     }
     return code == U_MEMORY_ALLOCATION_ERROR ? TTS_NO_MEMORY(err) : TTS_OK;
 }
@@ -163,8 +163,8 @@ static bool spell(struct tts_reading *r, double value, const char *rules)
     UErrorCode code = U_ZERO_ERROR;
     s->icu->u_strFromUTF8(wide, SPELT_MAX, &size, rules, -1, &code);
     s->icu->unum_setTextAttribute(s->format, UNUM_DEFAULT_RULESET, wide, size, &code);
-    size = s->icu->unum_formatDouble(s->format, value, wide, SPELT_MAX, NULL, &code);
-    s->icu->u_strToUTF8(words, sizeof words, NULL, wide, size, &code);
+    size = s->icu->unum_formatDouble(s->format, value, wide, SPELT_MAX, nullptr, &code);
+    s->icu->u_strToUTF8(words, sizeof words, nullptr, wide, size, &code);
     if (U_FAILURE(code))
         return false;
     for (const char *at = words; *at;) /* drop soft hyphens and zero-width spaces */
@@ -219,11 +219,11 @@ static bool spell_ordinal(struct tts_reading *r, double value)
            spell(r, value, "%spellout-ordinal") || spell(r, value, "%spellout-ordinal-masculine");
 }
 
-/* Returns the end of the currency sign that follows, or NULL if there is none. */
+/* Returns the end of the currency sign that follows, or null if there is none. */
 static const char *currency_end(const char *at)
 {
     at = tts_past_space(at);
-    return utf8proc_category(tts_utf8_next(&at)) == UTF8PROC_CATEGORY_SC ? at : NULL;
+    return utf8proc_category(tts_utf8_next(&at)) == UTF8PROC_CATEGORY_SC ? at : nullptr;
 }
 
 bool tts_read_generic_number(struct tts_reading *r)

@@ -11,7 +11,7 @@ static const struct {
 };
 
 static tts_rule *const generic_rules[] = {tts_read_generic_number, tts_read_generic_word,
-                                          tts_read_named_mark, tts_read_punctuation, NULL};
+                                          tts_read_named_mark, tts_read_punctuation, nullptr};
 
 /* It borrows the English word lists, possessive and levels of punctuation. */
 static const struct tts_language generic = {

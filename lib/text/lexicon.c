@@ -54,11 +54,11 @@ static const char *find_separator(const char *line, const char **rest)
             return found;
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Adds a byte for the kind of line, an entry's line number, and then the strings. Returns what is
- * wrong, or NULL. */
+ * wrong, or null. */
 static const char *read_line(struct tts_lexicon *lexicon, char *line, uint32_t number)
 {
     struct tts_buffer *out = &lexicon->strings;
@@ -67,15 +67,15 @@ static const char *read_line(struct tts_lexicon *lexicon, char *line, uint32_t n
     while (end > at && (unsigned char)end[-1] <= ' ')
         *--end = '\0';
     if (!*at || *at == '#')
-        return NULL;
+        return nullptr;
     at += at[0] == '\\' && at[1] == '#';
     const char *separator = find_separator(at, &said);
     if (!separator && *at == '[' && end[-1] == ']') {
         end[-1] = '\0';
         tts_buffer_string(out, "L");
         add_words(out, at + 1, end - 1, false);
-        return tts_language_check(at + 1, &(struct tts_error){0}) == TTS_OK
-                   ? NULL
+        return tts_language_check(at + 1, &(struct tts_error){}) == TTS_OK
+                   ? nullptr
                    : "has no language tag, such as en, between its brackets";
     }
     if (!separator)
@@ -101,7 +101,7 @@ static const char *read_line(struct tts_lexicon *lexicon, char *line, uint32_t n
         tts_mark_stress(out, words, written);
         tts_buffer_add(out, "", 1);
     }
-    return nwritten && nsaid ? NULL : "has nothing on one side";
+    return nwritten && nsaid ? nullptr : "has nothing on one side";
 }
 
 static int compare(const void *first, const void *second)
@@ -120,7 +120,7 @@ static const char *take_string(const char **at)
 
 static void index_entries(struct tts_lexicon *lexicon)
 {
-    const char *at = lexicon->strings.data, *language = NULL;
+    const char *at = lexicon->strings.data, *language = nullptr;
     take_string(&at);
     for (struct tts_entry *entry = lexicon->entries; entry < lexicon->entries + lexicon->count;) {
         char kind = *at++;
@@ -170,7 +170,7 @@ enum tts_status tts_lexicon_check(const struct tts_lexicon *lexicon, const char 
 static enum tts_status parse(struct tts_lexicon *lexicon, struct tts_buffer *text, const char *name,
                              struct tts_error *err)
 {
-    if (tts_decode(text, NULL, err) != TTS_OK)
+    if (tts_decode(text, nullptr, err) != TTS_OK)
         return TTS_FAIL(err, "cannot read the lexicon %s: %s", name, err->message);
     tts_buffer_add(&lexicon->strings, name, strlen(name) + 1);
     const char *at = tts_buffer_text(text), *end = at + text->size;
@@ -213,7 +213,7 @@ static enum tts_status load(void *value, const void *asked, struct tts_error *er
     if (!request->path)
         return TTS_OK;
     lexicon->stamp = tts_path_stamp(request->path);
-    struct tts_buffer text = {0};
+    struct tts_buffer text = {};
     int fault = tts_file_read(&text, request->path, FILE_MAX);
     enum tts_status status = TTS_OK;
     if (!fault)
@@ -238,7 +238,7 @@ enum tts_status tts_lexicon_get(const struct tts_lexicon **out, const struct tts
     static const struct tts_cache_kind kind = {sizeof(struct tts_lexicon), load,
                                                .release = release};
     char own[TTS_PATH_MAX];
-    struct request request = {options->lexicon, .named = options->lexicon != NULL};
+    struct request request = {options->lexicon, .named = options->lexicon != nullptr};
     if (!request.named && !options->no_user_lexicon &&
         tts_user_path(own, "XDG_CONFIG_HOME", ".config", "tts/lexicon"))
         request.path = own;
@@ -278,8 +278,8 @@ const struct tts_entry *tts_lexicon_match(const struct tts_lexicon *lexicon, con
                                           const char **text)
 {
     if (!lexicon->count)
-        return NULL;
-    const struct tts_entry *low = lexicon->entries, *high = low + lexicon->count, *found = NULL;
+        return nullptr;
+    const struct tts_entry *low = lexicon->entries, *high = low + lexicon->count, *found = nullptr;
     const char *first = *text, *at = first;
     for (size_t depth = 0; low < high && *at;) {
         int32_t c = straight(tts_utf8_next(&at));

@@ -10,7 +10,7 @@ enum { TTS_SAID_MAX = 2 * 400 };
 struct tts_entry {
     const char *key;            /* what is written, in lower case */
     const char *written, *said; /* each with single spaces between its words */
-    const char *language;       /* or NULL, for all */
+    const char *language;       /* or null, for all */
     bool ipa;
     uint32_t line; /* in the file */
 };
@@ -27,12 +27,12 @@ struct tts_lexicon {
 /* The lexicon that the options ask for, which may be empty. tts_cache_put gives it back. */
 enum tts_status tts_lexicon_get(const struct tts_lexicon **out, const struct tts_options *options,
                                 struct tts_error *err);
-/* Fails if an entry for that language has IPA that a voice with those marks, or with NULL for none,
+/* Fails if an entry for that language has IPA that a voice with those marks, or with null for none,
  * cannot say. Loading has refused what no voice can. */
 enum tts_status tts_lexicon_check(const struct tts_lexicon *lexicon, const char *language,
                                   const char *marks, struct tts_error *err);
 
-/* The longest entry that *text begins with, unless that would end inside a word; or NULL. Steps
+/* The longest entry that *text begins with, unless that would end inside a word; or null. Steps
  * past it. */
 const struct tts_entry *tts_lexicon_match(const struct tts_lexicon *lexicon, const char *language,
                                           const char **text);

@@ -10,10 +10,10 @@
 
 struct normalizer {
     struct tts_parser base;
-    const char *encoding; /* as named, or as a byte-order mark says; or NULL, for UTF-8 */
+    const char *encoding; /* as named, or as a byte-order mark says; or null, for UTF-8 */
     iconv_t decoder;
     bool finishing;
-    struct tts_ssml *ssml; /* or NULL */
+    struct tts_ssml *ssml; /* or null */
     struct tts_gatherer gatherer;
 };
 
@@ -106,7 +106,8 @@ static enum tts_status finish(struct tts_stage *stage)
     /* Some decoders hold a letter back, in case an accent follows. */
     int32_t held;
     size_t room = sizeof held;
-    if (n->decoder && iconv(n->decoder, NULL, NULL, &(char *){(char *)&held}, &room) == 0 && !room)
+    if (n->decoder && iconv(n->decoder, nullptr, nullptr, &(char *){(char *)&held}, &room) == 0 &&
+        !room)
         TTS_TRY(tts_tokenizer_add(tokenizer, held, n->base.offset - 1, n->base.offset));
     return tts_gatherer_finish(&n->gatherer, tokenizer->column);
 }
@@ -135,5 +136,5 @@ static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err
     return options->ssml ? tts_ssml_new(&n->ssml, &n->gatherer, err) : TTS_OK;
 }
 
-const struct tts_stage_ops tts_normalizer = {sizeof(struct normalizer), push, NULL, finish, release,
-                                             .open = open_stage};
+const struct tts_stage_ops tts_normalizer = {
+    sizeof(struct normalizer), push, nullptr, finish, release, .open = open_stage};

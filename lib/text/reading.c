@@ -33,7 +33,7 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     tts_tokenizer_add_text(&tokenizer, text, 0, 0);
     tts_tokenizer_flush(&tokenizer);
     struct tts_reading outer = *r;
-    r->lexicon = &(struct tts_lexicon){0};
+    r->lexicon = &(struct tts_lexicon){};
     r->punctuation = TTS_PUNCTUATION_NONE;
     tts_read_passage(r, r->respelling);
     outer.said = r->said;
@@ -73,7 +73,7 @@ static bool read_lexicon_entry(struct tts_reading *r)
     const char *end = r->at;
     bool inside =
         tts_is_letter(tts_first_char(end)) && tts_is_letter(tts_first_char(tts_utf8_back(end)));
-    const struct tts_entry *entry = inside ? NULL : tts_lexicon_match(r->lexicon, r->tag, &end);
+    const struct tts_entry *entry = inside ? nullptr : tts_lexicon_match(r->lexicon, r->tag, &end);
     if (!entry)
         return false;
     struct tts_token *first = tts_reading_token(r);
@@ -167,7 +167,7 @@ void tts_reading_set_language(struct tts_reading *r, const char *language)
     r->tag = language;
     r->language = tts_language_find(language);
     tts_cache_put(r->speller);
-    r->speller = NULL;
+    r->speller = nullptr;
 }
 
 void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char *language)

@@ -43,7 +43,7 @@ struct tts_reading {
 /* Both borrow the language's tag. Change the language only between passages. */
 void tts_reading_init(struct tts_reading *reading, struct tts_stage *stage, const char *language);
 void tts_reading_set_language(struct tts_reading *reading, const char *language);
-/* Returns NULL if ICU cannot be loaded. */
+/* Returns null if ICU cannot be loaded. */
 const struct tts_icu *tts_reading_icu(struct tts_reading *r);
 void tts_reading_release(struct tts_reading *reading);
 /* Adds to reading->said, and sets each token's count of words. */
@@ -68,7 +68,7 @@ void tts_say_mark(struct tts_reading *reading, const char *mark);
 
 /* The first rule names a mark if the level of punctuation asks for it. The second makes a pause. */
 tts_rule tts_read_named_mark, tts_read_punctuation;
-/* Finds the symbol that text begins with, of `size` bytes unless that is 0; or returns NULL. */
+/* Finds the symbol that text begins with, of `size` bytes unless that is 0; or returns null. */
 const struct tts_symbol *tts_symbol_find(const struct tts_reading *reading, const char *text,
                                          size_t size);
 /* Counts how often the first character is repeated, and sets *end to the end of that run. */

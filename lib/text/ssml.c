@@ -22,13 +22,13 @@ struct scope {
     bool silent, is_word;
     struct tts_pause closing; /* after it, if it is a sentence or more */
     enum tts_manner instead_manner;
-    char *instead; /* what is said for all that it holds; or NULL */
+    char *instead; /* what is said for all that it holds; or null */
     uint64_t begin_byte;
 };
 
 struct tts_ssml {
     struct tts_gatherer *gatherer;
-    XML_Parser parser; /* NULL between documents */
+    XML_Parser parser; /* null between documents */
     enum tts_status status;
     uint64_t offset, origin; /* of the next byte, and of the document */
     struct tts_ssml_voices voices;
@@ -64,7 +64,7 @@ static const char *attribute(const char **pairs, const char *name)
 {
     while (*pairs && strcmp(*pairs, name) != 0)
         pairs += 2;
-    return *pairs ? pairs[1] : NULL;
+    return *pairs ? pairs[1] : nullptr;
 }
 
 static enum tts_status bad_value(struct tts_ssml *s, const char *name, const char *value)
@@ -114,7 +114,7 @@ static enum tts_status open_lang(struct tts_ssml *s, struct scope *scope, const 
 {
     const char *language = attribute(pairs, "xml:lang");
     return language ? change_voice(s, scope, &(struct tts_ssml_voice_request){.language = language})
-                    : bad_value(s, "xml:lang", NULL);
+                    : bad_value(s, "xml:lang", nullptr);
 }
 
 /* The language's attribute has one name in SSML 1.0, another in 1.1, and a third at Google. */
@@ -128,9 +128,9 @@ static enum tts_status open_voice(struct tts_ssml *s, struct scope *scope, const
     return change_voice(s, scope, &request);
 }
 
-static enum tts_status open_break(struct tts_ssml *s, struct scope *scope, const char **pairs)
+static enum tts_status open_break(struct tts_ssml *s, [[maybe_unused]] struct scope *scope,
+                                  const char **pairs)
 {
-    (void)scope;
     const char *time = attribute(pairs, "time"), *strength = attribute(pairs, "strength");
     struct tts_pause pause = TTS_USUAL_PAUSE;
     if (strength && !tts_ssml_strength(strength, &pause))
@@ -167,7 +167,7 @@ static enum tts_status open_say_as(struct tts_ssml *s, struct scope *scope, cons
 {
     const char *kind = attribute(pairs, "interpret-as");
     if (!kind)
-        return bad_value(s, "interpret-as", NULL);
+        return bad_value(s, "interpret-as", nullptr);
     scope->manner = tts_ssml_manner(kind, attribute(pairs, "format"));
     return TTS_OK;
 }
@@ -183,7 +183,7 @@ static enum tts_status replace(struct tts_ssml *s, struct scope *scope, const ch
 static enum tts_status open_sub(struct tts_ssml *s, struct scope *scope, const char **pairs)
 {
     const char *alias = attribute(pairs, "alias");
-    return alias ? replace(s, scope, alias, scope->manner) : bad_value(s, "alias", NULL);
+    return alias ? replace(s, scope, alias, scope->manner) : bad_value(s, "alias", nullptr);
 }
 
 static enum tts_status open_phoneme(struct tts_ssml *s, struct scope *scope, const char **pairs)
@@ -200,12 +200,12 @@ static enum tts_status open_mark(struct tts_ssml *s, struct scope *scope, const 
 {
     const char *name = attribute(pairs, "name");
     return name ? tts_gatherer_mark(s->gatherer, name, scope->begin_byte, event_end(s))
-                : bad_value(s, "name", NULL);
+                : bad_value(s, "name", nullptr);
 }
 
-static enum tts_status open_word(struct tts_ssml *s, struct scope *scope, const char **pairs)
+static enum tts_status open_word(struct tts_ssml *s, struct scope *scope,
+                                 [[maybe_unused]] const char **pairs)
 {
-    (void)pairs;
     scope->is_word = true;
     return tts_tokenizer_flush(&s->gatherer->tokenizer);
 }
@@ -327,9 +327,8 @@ static void on_start(void *self, const char *name, const char **pairs)
         settle(s, enter(s, name, pairs));
 }
 
-static void on_end(void *self, const char *name)
+static void on_end(void *self, [[maybe_unused]] const char *name)
 {
-    (void)name;
     struct tts_ssml *s = self;
     if (s->status == TTS_OK)
         settle(s, leave(s));
@@ -352,26 +351,24 @@ static void on_doctype(void *self, const char *name, const char *system, const c
         settle(s, FAULT(s, "a DOCTYPE may not declare entities or anything else"));
 }
 
-static void on_unknown_entity(void *self, const char *name, int is_parameter)
+static void on_unknown_entity(void *self, const char *name, [[maybe_unused]] int is_parameter)
 {
-    (void)is_parameter;
     struct tts_ssml *s = self;
     settle(s, FAULT(s, "the entity &%.40s; is not defined", name));
 }
 
 /* Expat knows UTF-8, UTF-16 and Latin-1. It takes any other of one byte a character as a table. */
-static int on_encoding(void *unused, const char *name, XML_Encoding *encoding)
+static int on_encoding([[maybe_unused]] void *unused, const char *name, XML_Encoding *encoding)
 {
-    (void)unused;
     iconv_t decoder;
-    if (tts_decoder_open(&decoder, "UTF-32LE", name, &(struct tts_error){0}) != TTS_OK)
+    if (tts_decoder_open(&decoder, "UTF-32LE", name, &(struct tts_error){}) != TTS_OK)
         return XML_STATUS_ERROR;
     for (int byte = 0; byte < 256; byte++) {
         char *in = (char[]){(char)byte}, *out = (char *)&encoding->map[byte];
         size_t room = sizeof encoding->map[byte];
         encoding->map[byte] = -1;
         iconv(decoder, &in, &(size_t){1}, &out, &room);
-        iconv(decoder, NULL, NULL, &out, &room);
+        iconv(decoder, nullptr, nullptr, &out, &room);
     }
     iconv_close(decoder);
     return XML_STATUS_OK;
@@ -386,7 +383,7 @@ static enum tts_status begin_document(struct tts_ssml *s)
     XML_SetCharacterDataHandler(s->parser, on_text);
     XML_SetStartDoctypeDeclHandler(s->parser, on_doctype);
     XML_SetSkippedEntityHandler(s->parser, on_unknown_entity);
-    XML_SetUnknownEncodingHandler(s->parser, on_encoding, NULL);
+    XML_SetUnknownEncodingHandler(s->parser, on_encoding, nullptr);
 #ifdef HAVE_REPARSE_DEFERRAL
     /* Left on, it holds a tag that came in pieces until much more has come. TAG_MAX bounds the
      * work of parsing it again. */
@@ -422,7 +419,7 @@ static void drop_document(struct tts_ssml *s)
     for (; s->depth; s->depth--)
         free(s->scopes[s->depth].instead);
     XML_ParserFree(s->parser);
-    s->parser = NULL;
+    s->parser = nullptr;
 }
 
 static enum tts_status end_document(struct tts_ssml *s, bool is_line)
@@ -443,7 +440,7 @@ enum tts_status tts_ssml_push(struct tts_ssml *s, const char *bytes, size_t size
             TTS_TRY(end_document(s, true));
         } else if (s->parser || !tts_is_any(*at, " \t\r\n")) {
             size_t count = TTS_MIN((size_t)(end - at), PIECE);
-            const char *newline = lines ? memchr(at, '\n', count) : NULL;
+            const char *newline = lines ? memchr(at, '\n', count) : nullptr;
             count = newline ? (size_t)(newline - at) : count;
             TTS_TRY(s->parser ? TTS_OK : begin_document(s));
             TTS_TRY(parse(s, at, count, false));

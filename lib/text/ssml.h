@@ -11,7 +11,7 @@ enum tts_status tts_ssml_new(struct tts_ssml **out, struct tts_gatherer *gathere
                              struct tts_error *err);
 enum tts_status tts_ssml_push(struct tts_ssml *ssml, const char *bytes, size_t size);
 enum tts_status tts_ssml_finish(struct tts_ssml *ssml);
-/* Accepts NULL. */
+/* Accepts null. */
 void tts_ssml_free(struct tts_ssml *ssml);
 
 /* ssml_values.c: the values of attributes. Each returns false for one that it cannot read. */
@@ -22,7 +22,7 @@ bool tts_ssml_volume(const char *value, struct tts_prosody *prosody);
 bool tts_ssml_emphasis(const char *value, struct tts_prosody *prosody);
 bool tts_ssml_time(const char *value, struct tts_pause *pause);
 bool tts_ssml_strength(const char *value, struct tts_pause *pause);
-/* A kind that it does not know is plain text, as the standard asks. `format` may be NULL. */
+/* A kind that it does not know is plain text, as the standard asks. `format` may be null. */
 enum tts_manner tts_ssml_manner(const char *kind, const char *format);
 
 #endif

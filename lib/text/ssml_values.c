@@ -3,7 +3,7 @@
 #include "text/ssml.h"
 
 /* Pitch in hertz is taken against this, as the text stages do not know the voice's own. */
-#define NOMINAL_HZ 170.0
+constexpr double NOMINAL_HZ = 170.0;
 
 struct label {
     const char *name;
@@ -21,14 +21,14 @@ static bool find(const struct label *labels, size_t count, const char *name, flo
     return false;
 }
 
-/* Parses a value such as "-1.5st". Returns its unit, or NULL if there is no number. */
+/* Parses a value such as "-1.5st". Returns its unit, or null if there is no number. */
 static const char *read_amount(const char *at, double *amount, bool *relative)
 {
     double sign = *at == '-' ? -1 : 1, place = 1;
     *relative = tts_skip(&at, "+") || tts_skip(&at, "-");
     struct tts_number n;
     if (!tts_scan_number(&at, &n) || n.ndigits > 9)
-        return NULL;
+        return nullptr;
     *amount = (double)n.value;
     for (size_t i = 0; i < n.nfraction; i++) {
         place /= 10;

@@ -8,7 +8,7 @@
 struct tts_ssml_voice tts_ssml_voice_first(struct tts_ssml_voices *voices,
                                            const struct tts_setup *setup, const char *language)
 {
-    struct tts_ssml_voice voice = {setup->voice ? &voices->first : NULL, .own = false};
+    struct tts_ssml_voice voice = {setup->voice ? &voices->first : nullptr, .own = false};
     if (setup->voice)
         tts_voice_describe(&voices->first, setup->voice);
     snprintf(voice.language, sizeof voice.language, "%s", language);
@@ -36,7 +36,7 @@ static const struct tts_voice_info *find_named(const struct tts_voice_list *list
     return found;
 }
 
-/* Whether there is no need to leave a voice for the best of the list, which may be NULL. */
+/* Whether there is no need to leave a voice for the best of the list, which may be null. */
 static bool is_as_good(const struct tts_voice_info *voice, const struct tts_voice_info *best,
                        const char *language, const char *gender)
 {
@@ -59,7 +59,7 @@ static const struct tts_voice_info *find_fitting(const struct tts_ssml_voices *v
         tts_voice_best(&voices->installed, language, gender, variant ? variant - 1 : 0);
     if (variant && best)
         return best;
-    if (is_as_good(current->info, current->named && !gender ? NULL : best, language, gender))
+    if (is_as_good(current->info, current->named && !gender ? nullptr : best, language, gender))
         return current->info;
     return is_as_good(&voices->first, best, language, gender) ? &voices->first : best;
 }
@@ -82,7 +82,7 @@ enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts
     bool has_name = request->name && *request->name;
     const char *gender = request->gender;
     if (gender && (!*gender || strcmp(gender, "neutral") == 0))
-        gender = NULL;
+        gender = nullptr;
     if (gender && strcmp(gender, "male") != 0 && strcmp(gender, "female") != 0)
         return TTS_FAIL(err, "gender cannot be '%.40s'; see tts-ssml(5)", gender);
     if (has_language)
@@ -91,7 +91,7 @@ enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts
                             : !has_name && !has_language && !gender && !request->variant)
         return TTS_OK;
     if (!voices->installed.voices)
-        TTS_TRY(tts_voice_list_read(&voices->installed, NULL, err));
+        TTS_TRY(tts_voice_list_read(&voices->installed, nullptr, err));
 
     if (has_name) {
         if (!(next.info = find_named(&voices->installed, request->name)))
@@ -101,7 +101,7 @@ enum tts_status tts_ssml_voice_change(struct tts_ssml_voices *voices, struct tts
         if (!has_language)
             memcpy(next.language, next.info->language, sizeof next.language);
     } else {
-        size_t variant = request->variant ? strtoul(request->variant, NULL, 10) : 0;
+        size_t variant = request->variant ? strtoul(request->variant, nullptr, 10) : 0;
         next.info = find_fitting(voices, voice, next.language, gender, variant);
         if (!next.info && gender)
             return TTS_FAIL(err,

@@ -14,13 +14,13 @@ struct tts_ssml_voices {
 
 /* What holds inside an element. */
 struct tts_ssml_voice {
-    const struct tts_voice_info *info; /* or NULL, if none is installed for the language */
+    const struct tts_voice_info *info; /* or null, if none is installed for the language */
     char language[TTS_LANGUAGE_MAX];
     bool own;   /* the markup chose it, and it is not just the stream's */
     bool named; /* by its name, so that it stays for any region of its language */
 };
 
-/* An element's attributes. Any may be NULL. */
+/* An element's attributes. Any may be null. */
 struct tts_ssml_voice_request {
     const char *name, *gender, *language, *variant;
     bool any_region; /* a language that differs only in its region is no change */

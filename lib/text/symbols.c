@@ -7,7 +7,7 @@ const struct tts_symbol *tts_symbol_find(const struct tts_reading *r, const char
         if (*symbol->written == *text && (!size || strlen(symbol->written) == size) &&
             strncmp(text, symbol->written, strlen(symbol->written)) == 0)
             return symbol;
-    return NULL;
+    return nullptr;
 }
 
 bool tts_is_ornament(int32_t c)

@@ -55,7 +55,7 @@ static void make_plain(char plain[PLAIN_MAX], int32_t c, const struct tts_tokeni
             return;
         }
     }
-    char *base = is_variant(c) ? (char *)utf8proc_NFKC((const uint8_t *)plain) : NULL;
+    char *base = is_variant(c) ? (char *)utf8proc_NFKC((const uint8_t *)plain) : nullptr;
     if (base && strlen(base) < PLAIN_MAX && !strchr(base, ' '))
         memcpy(plain, base, strlen(base) + 1);
     free(base);
@@ -67,7 +67,7 @@ enum tts_status tts_tokenizer_flush(struct tts_tokenizer *t)
     if (!token->size)
         return TTS_OK;
     t->text[token->size] = '\0';
-    char *composed = t->has_marks ? (char *)utf8proc_NFC((const uint8_t *)t->text) : NULL;
+    char *composed = t->has_marks ? (char *)utf8proc_NFC((const uint8_t *)t->text) : nullptr;
     if (composed && strlen(composed) <= token->size) {
         token->size = strlen(composed);
         memcpy(t->text, composed, token->size + 1);

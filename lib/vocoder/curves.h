@@ -6,7 +6,7 @@
 #include "nn/nn.h"
 
 enum { TTS_PULSE_GAIN, TTS_NOISE_GAIN, TTS_PULSED_NOISE_GAIN, TTS_PULSE_PHASE, TTS_NCURVES };
-#define TTS_LOG_GAIN_MAX 3.0f
+constexpr float TTS_LOG_GAIN_MAX = 3.0f;
 
 struct tts_curves {
     size_t nknots;

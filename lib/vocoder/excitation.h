@@ -13,9 +13,9 @@ enum {
 
 struct tts_excitation {
     /* Starts 384 samples before the current frame: four hops, and room to reflect the end. */
-    _Alignas(64) float sources[3][4 * TTS_HOP + TTS_OVERHANG];
-    _Alignas(64) struct tts_spectrum spectra[3], mixed;
-    _Alignas(64) struct tts_fft_tables tables;
+    alignas(64) float sources[3][4 * TTS_HOP + TTS_OVERHANG];
+    alignas(64) struct tts_spectrum spectra[3], mixed;
+    alignas(64) struct tts_fft_tables tables;
     const struct tts_kernels *kernels;
     const struct tts_knots *knots;
     struct tts_oscillator oscillator;

@@ -7,7 +7,7 @@
 #include "dsp/mel.h"
 #include "vocoder/model.h"
 
-#define MOMENTUM 0.5f /* a / (1 + a), for the usual a of nearly 1 */
+constexpr float MOMENTUM = 0.5f; /* a / (1 + a), for the usual a of nearly 1 */
 
 enum {
     NROUNDS = 32,
@@ -28,9 +28,8 @@ struct state {
     float audio[(TTS_FRAMES_MAX + NKEPT + LAG) * TTS_MEL_HOP];
 };
 
-static void *new_state(const void *net, struct tts_nn *nn)
+static void *new_state([[maybe_unused]] const void *net, struct tts_nn *nn)
 {
-    (void)net;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (s) {
         s->nn = nn;
@@ -67,7 +66,7 @@ static void project(struct tts_mel_spectrum *restrict spectrum, struct frame *re
     }
 }
 
-/* Moves every round on by a frame; `values` is NULL past the end. Returns the samples finished. */
+/* Moves every round on by a frame; `values` is null past the end. Returns the samples finished. */
 static size_t step(struct state *s, const float *values, float *audio)
 {
     struct tts_mel_spectrum spectrum;
@@ -107,10 +106,10 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     for (size_t i = 0; i < frames->count && !tts_nn_cancelled(s->nn); i++)
         count += step(s, frames->at + i * TTS_MEL_BANDS, s->audio + count);
     while (frames->last && s->time < s->nframes + NROUNDS * LAG + 2 && !tts_nn_cancelled(s->nn))
-        count += step(s, NULL, s->audio + count);
+        count += step(s, nullptr, s->audio + count);
     tts_nn_lap(s->nn, "griffin-lim");
     *samples = s->audio;
     return count;
 }
 
-const struct tts_vocoder tts_griffin_lim = {{"griffin-lim", 0, NULL, new_state}, .run = run};
+const struct tts_vocoder tts_griffin_lim = {{"griffin-lim", 0, nullptr, new_state}, .run = run};

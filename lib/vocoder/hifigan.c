@@ -22,8 +22,8 @@ enum {
     CHUNK_VALUES = 1 << 14,
     REACH_MAX = 1024
 };
-#define LEAK 0.1f
-#define LAST_LEAK 0.01f
+constexpr float LEAK = 0.1f;
+constexpr float LAST_LEAK = 0.01f;
 
 struct branch {
     size_t count, reach;
@@ -105,7 +105,7 @@ static size_t bind_stage(struct net *net, struct tts_weights *w, size_t i, size_
     stage->reach = 0;
     for (size_t b = 0; b < net->nbranches && !w->failed; b++) {
         bind_branch(&stage->branches[b], w, i * net->nbranches + b,
-                    (struct tts_dilated_spec){NULL, width, width, 1, LEAK, 1, TILE_ROWS});
+                    (struct tts_dilated_spec){nullptr, width, width, 1, LEAK, 1, TILE_ROWS});
         stage->reach = TTS_MAX(stage->reach, stage->branches[b].reach);
     }
     return width;
@@ -123,7 +123,7 @@ static void bind_post(struct net *net, struct tts_weights *w, size_t nin)
     net->post_reach = ntaps / 2;
     struct tts_packing p = tts_packing_take(&net->post, w, window, TTS_PANEL, false);
     for (size_t out = 0; w->filling && out < TTS_PANEL; out++) {
-        float row[TTS_WIDTH_MAX] = {0};
+        float row[TTS_WIDTH_MAX] = {};
         tts_packing_read(w, tensor, 0, row + out * width);
         for (size_t i = 0; i < window; i++)
             row[i] /= (float)net->nbranches;
@@ -168,7 +168,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     *s = (struct state){net, nn, .latent = tts_delay_line_new(nn, net->pre.width, net->pre.span)};
     s->latent_buffer = new_buffer(nn, &s->latent, BLOCK_FRAMES);
     s->block = tts_nn_rows(nn, BLOCK_FRAMES, net->latent, 0);
@@ -237,7 +237,7 @@ static void run_post(struct state *s, bool last)
     s->nn->kernels->leaky(x, line->width, x, padded + 2 * net->post_reach, line->width, LAST_LEAK);
     s->nn->kernels->multiply(y, TTS_PANEL, x, TTS_PANEL * line->width, padded / TTS_PANEL,
                              &net->post, TTS_STORE);
-    s->nn->kernels->gate(y, y, NULL, padded);
+    s->nn->kernels->gate(y, y, nullptr, padded);
     s->nemitted += (ptrdiff_t)count;
     s->nsamples += count;
     tts_nn_lap(s->nn, "waveform");
@@ -262,7 +262,7 @@ static void run_branch(struct state *s, size_t i, size_t b, struct tts_delay_lin
         if (until > from)
             tts_dilated_run(s->nn, &branch->convs[j], y, tts_delay_line_at(in, from - reach),
                             (size_t)(until - from),
-                            adds_residual ? tts_delay_line_at(residual, from) : NULL,
+                            adds_residual ? tts_delay_line_at(residual, from) : nullptr,
                             final && b ? TTS_STORE_ADD : TTS_STORE);
         if (!final)
             tts_delay_line_close(to, until, last);
@@ -291,7 +291,7 @@ static void run_stage(struct state *s, size_t i, bool last)
         if (ends)
             count += span;
         tts_dilated_run(s->nn, &stage->up, tts_delay_line_open(x, s->x_buffer),
-                        tts_delay_line_at(in, *nsteps - span), (size_t)count, NULL, TTS_STORE);
+                        tts_delay_line_at(in, *nsteps - span), (size_t)count, nullptr, TTS_STORE);
         *nsteps += count;
         tts_delay_line_close(x, ends ? in->end * stride : x->end + count * stride, ends);
 
@@ -321,7 +321,7 @@ static void run_block(struct state *s, bool last)
     rows = tts_delay_line_open(out, s->input_buffers[0]);
     if (count)
         tts_dilated_run(s->nn, &net->pre, rows, tts_delay_line_at(in, out->end - reach), count,
-                        NULL, TTS_STORE);
+                        nullptr, TTS_STORE);
     tts_add_rows(rows, out->width, s->cond, 0, count, out->width);
     tts_delay_line_close(out, end, last);
     run_stage(s, 0, last);

@@ -54,9 +54,8 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     return TTS_OK;
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait)
 {
-    (void)wait;
     struct joiner *joiner = (struct joiner *)stage;
     if (joiner->owed) {
         size_t count = TTS_MIN(joiner->owed, SILENCE_MAX);
@@ -70,7 +69,7 @@ static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
     if (!joiner->held)
         return TTS_AGAIN;
     tts_fifo_put(&stage->made, joiner->held);
-    joiner->held = NULL;
+    joiner->held = nullptr;
     return TTS_OK;
 }
 
@@ -79,12 +78,11 @@ static void release(struct tts_stage *stage)
     free(((struct joiner *)stage)->held);
 }
 
-static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err)
+static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *)
 {
-    (void)err;
     ((struct joiner *)stage)->pause = TTS_USUAL_PAUSE;
     return TTS_OK;
 }
 
-const struct tts_stage_ops tts_joiner = {sizeof(struct joiner), push, work, NULL, release,
+const struct tts_stage_ops tts_joiner = {sizeof(struct joiner), push, work, nullptr, release,
                                          .open = open_stage};

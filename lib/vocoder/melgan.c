@@ -7,7 +7,7 @@
 #include "vocoder/oscillator.h"
 #include "vocoder/tracker.h"
 
-#define LEAK 0.2f
+constexpr float LEAK = 0.2f;
 
 enum {
     STAGES_MAX = 6,
@@ -110,7 +110,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     size_t nframes = STEP_FRAMES + net->reach + 2, nrows = nframes * TTS_HOP / NSUBBANDS;
     size_t nbands = TTS_PADDED(net->tracker.nbands), width = net->mel_in.matrix.nout;
     *s = (struct state){
@@ -285,7 +285,7 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     size_t ntracked = tts_tracking_run(s->nn, &s->track, frames), nsamples = 0;
     for (size_t done = 0; done == 0 || (done < ntracked && !tts_nn_cancelled(s->nn));
          done += STEP_FRAMES) {
-        struct tts_rows x = {NULL, TTS_MIN(ntracked - done, STEP_FRAMES), frames->first && !done,
+        struct tts_rows x = {nullptr, TTS_MIN(ntracked - done, STEP_FRAMES), frames->first && !done,
                              frames->last && ntracked - done <= STEP_FRAMES};
         take_frames(s, done, &x);
         tts_nn_lap(s->nn, "sources");

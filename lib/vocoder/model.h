@@ -18,10 +18,10 @@ struct tts_frames {
     const float *at; /* [count][the voice's width] */
     size_t count;
     bool first, last;
-    const float *contour; /* the pitch of the sentence's frames, not to be tracked; or NULL */
-    const struct tts_teacher_forcing *forcing; /* or NULL */
+    const float *contour; /* the pitch of the sentence's frames, not to be tracked; or null */
+    const struct tts_teacher_forcing *forcing; /* or null */
     size_t speaker;
-    const float *source; /* likewise, istftnet's harmonic source, as [nsteps][22]; or NULL */
+    const float *source; /* likewise, istftnet's harmonic source, as [nsteps][22]; or null */
 };
 
 struct tts_samples {
@@ -44,13 +44,13 @@ struct tts_vocoder {
     void (*begin)(void *state, const struct tts_frames *frames);
     struct tts_samples (*next)(void *state);
     size_t max_frames;
-    const char *space; /* the first word of the only space that it takes; or NULL */
+    const char *space; /* the first word of the only space that it takes; or null */
 };
 
 extern const struct tts_vocoder tts_source_filter, tts_melgan, tts_wavernn, tts_wavernn_small,
     tts_hifigan, tts_griffin_lim, tts_kokoro_source_filter, tts_istftnet;
 
-/* Finds the one of that name for a space of frames. NULL if there is none, or name is NULL. */
+/* Finds the one of that name for a space of frames. Null if there is none, or name is null. */
 const struct tts_vocoder *tts_vocoder_find(const char *name, const char *space);
 
 /* All that a sentence's frames need to become samples. */

@@ -8,10 +8,10 @@
 struct runner {
     struct tts_stage stage;
     struct tts_vocoder_choice choice;
-    struct tts_instance *instance; /* NULL until the first frames */
+    struct tts_instance *instance; /* null until the first frames */
     double from_hz;                /* of the vocoder's samples; 0 until that is known */
     struct tts_fader fader;
-    struct tts_resampler *resampler; /* or NULL */
+    struct tts_resampler *resampler; /* or null */
     struct tts_limiter limiter;
     bool sounded;             /* some of the vocoder's samples have been taken */
     struct tts_buffer frames; /* for a vocoder that needs the whole sentence */
@@ -53,18 +53,18 @@ static enum tts_status send_samples(struct runner *r, struct tts_samples made)
     count = tts_limiter_add(&r->limiter, samples, count, made.last);
     if (r->limiter.held.failed)
         return TTS_NO_MEMORY(&r->stage.error);
-    int16_t *out = NULL;
+    int16_t *out = nullptr;
     if (count && !(out = tts_stage_reserve(&r->stage, TTS_PACKET_SAMPLES, count * sizeof *out)))
         return TTS_FAILED;
     tts_limiter_take(&r->limiter, out, count, made.last);
     tts_nn_lap(nn, "limiter");
-    return made.last ? tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, NULL, 0) : TTS_OK;
+    return made.last ? tts_stage_emit(&r->stage, TTS_PACKET_SENTENCE, nullptr, 0) : TTS_OK;
 }
 
 static enum tts_status render(struct runner *r, const struct tts_frames *frames)
 {
     struct tts_samples made = {.last = frames->last};
-    tts_nn_lap(&r->instance->nn, NULL);
+    tts_nn_lap(&r->instance->nn, nullptr);
     made.count = r->choice.vocoder->run(r->instance->state, frames, &made.at);
     return send_samples(r, made);
 }
@@ -87,7 +87,7 @@ static enum tts_status gather_frames(struct runner *r, const struct tts_packet *
         return tts_stage_forward(&r->stage, packet);
     TTS_TRY(begin(r));
     struct tts_nn *nn = &r->instance->nn;
-    tts_nn_lap(nn, NULL);
+    tts_nn_lap(nn, nullptr);
     vocoder->begin(r->instance->state,
                    &(struct tts_frames){(const float *)r->frames.data, .count = count});
     if (nn->failed)
@@ -96,13 +96,12 @@ static enum tts_status gather_frames(struct runner *r, const struct tts_packet *
     return r->giving ? TTS_OK : TTS_CANCELLED;
 }
 
-static enum tts_status work(struct tts_stage *stage, enum tts_wait wait)
+static enum tts_status work(struct tts_stage *stage, enum tts_wait)
 {
-    (void)wait;
     struct runner *r = (struct runner *)stage;
     if (!r->giving)
         return TTS_AGAIN;
-    tts_nn_lap(&r->instance->nn, NULL);
+    tts_nn_lap(&r->instance->nn, nullptr);
     struct tts_samples made = r->choice.vocoder->next(r->instance->state);
     r->giving = !made.last;
     return send_samples(r, made);

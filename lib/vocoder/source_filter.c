@@ -51,7 +51,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     size_t reach = net->mel_in.ntaps / 2 + net->blocks.reach;
     size_t nrows = TTS_FRAMES_MAX + net->tracker.reach + reach,
            ninputs = TTS_PADDED(2 * net->nbands + 2);
@@ -136,7 +136,7 @@ static size_t run(void *state, const struct tts_frames *frames, const float **sa
     } else {
         memmove(s->audio, s->audio + s->nheld, overlap_size);
     }
-    struct tts_rows x = {NULL, tts_tracking_run(s->nn, &s->track, frames), frames->first,
+    struct tts_rows x = {nullptr, tts_tracking_run(s->nn, &s->track, frames), frames->first,
                          frames->last};
     run_filter_network(s, &x);
     tts_nn_lap(s->nn, "filter network");

@@ -30,7 +30,7 @@ const struct tts_vocoder *tts_vocoder_find(const char *name, const char *space)
     for (size_t i = 0; name && i < TTS_COUNT(vocoders); i++)
         if (strcmp(vocoders[i]->architecture.name, name) == 0 && takes_space(vocoders[i], space))
             return vocoders[i];
-    return NULL;
+    return nullptr;
 }
 
 /* Whether the frames are the voice's, and if so whose among its speakers. `slack` is the factor by
@@ -57,13 +57,13 @@ static enum tts_status load(struct loader *l, const struct tts_voice *voice, boo
 {
     const struct tts_setup *setup = l->stage.setup;
     const struct tts_vocoder *vocoder = tts_vocoder_find(setup->options.vocoder, voice->space);
-    const struct tts_net *net = NULL;
-    bool mel = fits(voice, &tts_mel_header, 1, &(size_t){0});
+    const struct tts_net *net = nullptr;
+    bool mel = fits(voice, &tts_mel_header, 1, &(size_t){});
     if (!(mel && vocoder && !vocoder->architecture.bind)) {
         enum tts_status status =
             tts_voice_net(voice, voice->vocoders, setup->options.vocoder, &net, err);
         if (status != TTS_OK && !first_voice)
-            status = tts_voice_net(voice, voice->vocoders, NULL, &net, err);
+            status = tts_voice_net(voice, voice->vocoders, nullptr, &net, err);
         if (status != TTS_OK)
             return TTS_FAIL(err, "%s %s", err->message,
                             mel ? tts_griffin_lim.architecture.name : "");
@@ -96,7 +96,7 @@ static enum tts_status check_fit(struct loader *l, const struct tts_voice *voice
                     voice->space);
 }
 
-/* A voice given to this stage replaces the first. `header` is NULL if the input was empty. */
+/* A voice given to this stage replaces the first. `header` is null if the input was empty. */
 static enum tts_status take_header(struct loader *l, const struct tts_frames_header *header)
 {
     const struct tts_setup *setup = l->stage.setup;
@@ -105,9 +105,9 @@ static enum tts_status take_header(struct loader *l, const struct tts_frames_hea
         memcpy(l->first_voice, header->voice, sizeof l->first_voice);
     const char *name = header ? header->voice : "";
     bool first_voice = strcmp(name, l->first_voice) == 0;
-    const struct tts_voice *opened = NULL, *voice = first_voice ? setup->voice : NULL;
+    const struct tts_voice *opened = nullptr, *voice = first_voice ? setup->voice : nullptr;
     if (!voice) {
-        struct tts_voice_request request = {name, NULL, true, setup->options.no_disk_cache};
+        struct tts_voice_request request = {name, nullptr, true, setup->options.no_disk_cache};
         TTS_TRY(tts_voice_get(&opened, &request, err));
         voice = opened;
     }
@@ -136,7 +136,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 static enum tts_status finish(struct tts_stage *stage)
 {
     struct loader *l = (struct loader *)stage;
-    return l->begun ? TTS_OK : take_header(l, NULL);
+    return l->begun ? TTS_OK : take_header(l, nullptr);
 }
 
 static void release(struct tts_stage *stage)
@@ -152,5 +152,5 @@ static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err
     return setup->voice ? load(l, setup->voice, true, err) : TTS_OK;
 }
 
-const struct tts_stage_ops tts_vocoder_loader = {sizeof(struct loader), push, NULL, finish, release,
-                                                 .open = open_stage};
+const struct tts_stage_ops tts_vocoder_loader = {
+    sizeof(struct loader), push, nullptr, finish, release, .open = open_stage};

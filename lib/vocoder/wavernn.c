@@ -9,7 +9,7 @@
 #include "vocoder/tracker.h"
 
 enum { STEPS = TTS_HOP / 2, SILENCE = TTS_CODES / 2, FEATURES_MAX = 64 };
-#define EMPHASIS 0.86f
+constexpr float EMPHASIS = 0.86f;
 
 struct net {
     size_t nbands;
@@ -54,7 +54,7 @@ static const float *tabulate(struct tts_weights *w, const char *name, size_t nou
             features[i][code] = row[i];
     }
     for (size_t out = 0; w->filling && out < nout; out++) {
-        float sums[TTS_CODES] = {0};
+        float sums[TTS_CODES] = {};
         tts_weights_read(w, weight, (out * nparts + fraction) * size, size, row);
         for (size_t i = 0; i < size; i++)
             for (size_t code = 0; code < TTS_CODES; code++)
@@ -97,7 +97,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     size_t reach = net->mel_in.ntaps / 2 + net->blocks.reach, nrows = TTS_FRAMES_MAX + reach;
     *s = (struct state){
         .net = net,

@@ -78,7 +78,7 @@ static enum tts_status find_mean(double *mean, struct tts_voice *first,
     for (size_t i = 0; i < blend->count; i++)
         total += blend->parts[i].weight;
     for (size_t i = 0; i < blend->count; i++) {
-        struct tts_voice other = {0}, *part = i ? &other : first;
+        struct tts_voice other = {}, *part = i ? &other : first;
         TTS_TRY(tts_voice_open_file(part, blend->parts[i].name, err));
         enum tts_status status = add_part(mean, part, blend->parts[i].weight / total, first, err);
         tts_voice_close(&other);
@@ -92,11 +92,11 @@ static enum tts_status find_mean(double *mean, struct tts_voice *first,
 static enum tts_status replace_styles(struct tts_voice *voice, const double *mean,
                                       struct tts_error *err)
 {
-    struct tts_builder builder = {0};
+    struct tts_builder builder = {};
     float *values =
-        tts_builder_add(&builder, "styles", NULL, TTS_KOKORO_STYLE_ROWS, TTS_STYLE_WIDTH, 1);
+        tts_builder_add(&builder, "styles", nullptr, TTS_KOKORO_STYLE_ROWS, TTS_STYLE_WIDTH, 1);
     struct tts_net *net =
-        tts_builder_failed(&builder) ? NULL : tts_pages_new(tts_builder_size(&builder));
+        tts_builder_failed(&builder) ? nullptr : tts_pages_new(tts_builder_size(&builder));
     if (net) {
         for (size_t i = 0; i < TTS_STYLE_VALUES; i++)
             values[i] = (float)mean[i];

@@ -12,7 +12,7 @@ enum tts_status tts_catalogue_read(struct tts_buffer *voices, bool renewed, stru
     if (!renewed && !tts_store_find(path, TTS_CATALOGUE))
         return TTS_OK;
     FILE *file = fopen(path, "re");
-    struct tts_voice_info v = {0};
+    struct tts_voice_info v = {};
     while (file &&
            fscanf(file, " %255[^\t]\t%31[^\t]\t%255[^\n]", v.name, v.language, v.description) == 3)
         tts_buffer_add(voices, &v, sizeof v);
@@ -25,8 +25,8 @@ enum tts_status tts_catalogue_read(struct tts_buffer *voices, bool renewed, stru
 
 bool tts_catalogue_suggest(char name[TTS_NAME_MAX], const char *language)
 {
-    struct tts_buffer buffer = {0};
-    tts_catalogue_read(&buffer, false, &(struct tts_error){0});
+    struct tts_buffer buffer = {};
+    tts_catalogue_read(&buffer, false, &(struct tts_error){});
     const struct tts_voice_info *voices = (const void *)buffer.data;
     int best = -1;
     for (size_t i = 0; i < buffer.size / sizeof *voices; i++) {

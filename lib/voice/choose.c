@@ -46,14 +46,14 @@ static enum tts_status get_for_language(const struct tts_voice **out, const char
                                         const struct tts_voice_request *request,
                                         struct tts_error *err)
 {
-    struct tts_voice_list list = {0};
-    enum tts_status status = tts_voice_list_read(&list, NULL, err);
-    const struct tts_voice_info *best = tts_voice_best(&list, language, NULL, 0);
+    struct tts_voice_list list = {};
+    enum tts_status status = tts_voice_list_read(&list, nullptr, err);
+    const struct tts_voice_info *best = tts_voice_best(&list, language, nullptr, 0);
     /* The default voice may be a file outside the list, so it is considered apart. */
-    const struct tts_voice *usual = NULL;
-    if (!tts_voice_named(&list, tts_voice_or_default(NULL)))
-        get_named(&usual, tts_voice_or_default(NULL), request->no_disk_cache,
-                  &(struct tts_error){0});
+    const struct tts_voice *usual = nullptr;
+    if (!tts_voice_named(&list, tts_voice_or_default(nullptr)))
+        get_named(&usual, tts_voice_or_default(nullptr), request->no_disk_cache,
+                  &(struct tts_error){});
     bool best_fits = best && tts_language_covers(language, best->language);
     if (usual && (best_fits ? tts_language_covers : tts_language_same)(language, usual->language))
         tts_cache_retain(*out = usual);
@@ -67,9 +67,9 @@ static enum tts_status get_for_language(const struct tts_voice **out, const char
 enum tts_status tts_voice_get(const struct tts_voice **out, const struct tts_voice_request *request,
                               struct tts_error *err)
 {
-    const char *name = request->name && *request->name ? request->name : NULL;
+    const char *name = request->name && *request->name ? request->name : nullptr;
     const char *language = request->language;
-    *out = NULL;
+    *out = nullptr;
     if (name || !language) {
         language = name = tts_voice_or_default(name);
         if (!language_length(name) || tts_voice_stamp(name))
@@ -167,7 +167,7 @@ enum tts_status tts_line_voice_set(struct tts_line_voice *current, const struct 
     /* Where no voice was installed for a passage's language, the tag stands in for a name. */
     if (own)
         name = strcmp(line->own_voice, line->language) == 0 ? "" : line->own_voice;
-    const char *language = *name ? NULL : tts_line_language(line, options, NULL);
+    const char *language = *name ? nullptr : tts_line_language(line, options, nullptr);
     char key[sizeof current->key];
     snprintf(key, sizeof key, "%d %.40s %s", own, language ? language : "", name);
     if (strcmp(key, current->key) == 0)
@@ -191,5 +191,5 @@ const char *tts_line_language(const struct tts_line *line, const struct tts_opti
         return options->language;
     if (voice)
         return voice->language;
-    return line->voice[0] ? line->voice : NULL; /* a language that has no voice installed */
+    return line->voice[0] ? line->voice : nullptr; /* a language that has no voice installed */
 }

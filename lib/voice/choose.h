@@ -6,17 +6,17 @@
 #include "voice/voice.h"
 
 struct tts_voice_request {
-    /* A name, a path, a blend, or else a language such as "de" or "en-GB". If it is NULL or empty,
-     * the voice is the best for `language`; or if that is NULL too, the default. */
+    /* A name, a path, a blend, or else a language such as "de" or "en-GB". If it is null or empty,
+     * the voice is the best for `language`; or if that is null too, the default. */
     const char *name, *language;
-    bool must_speak; /* without it, a language that has no voice is no fault, and gives NULL */
+    bool must_speak; /* without it, a language that has no voice is no fault, and gives null */
     bool no_disk_cache;
 };
 
 /* tts_cache_put gives the voice back. */
 enum tts_status tts_voice_get(const struct tts_voice **out, const struct tts_voice_request *request,
                               struct tts_error *err);
-/* Loads one of the voice's networks, or with a NULL `net` one that has no weights, and keeps it in
+/* Loads one of the voice's networks, or with a null `net` one that has no weights, and keeps it in
  * the set. */
 enum tts_status tts_voice_load(const struct tts_network **out, struct tts_network_set *set,
                                const struct tts_voice *voice, const struct tts_net *net,
@@ -35,7 +35,7 @@ struct tts_line_voice {
 enum tts_status tts_line_voice_set(struct tts_line_voice *current, const struct tts_setup *setup,
                                    const struct tts_line *line, bool must_speak,
                                    struct tts_error *err);
-/* The language that a line is read in. NULL if nothing gives one, and `voice` is NULL. */
+/* The language that a line is read in. Null if nothing gives one, and `voice` is null. */
 const char *tts_line_language(const struct tts_line *line, const struct tts_options *options,
                               const struct tts_voice *voice);
 

@@ -9,7 +9,7 @@
 
 static const struct language {
     char letter;
-    const char *name, *tag, *accent; /* the last two are NULL if espeak-ng's phonemes will not do */
+    const char *name, *tag, *accent; /* the last two are null if espeak-ng's phonemes will not do */
 } languages[] = {{'a', "American English", "en-US", "en-us"},
                  {'b', "British English", "en-GB", "en-gb"},
                  {'e', "Spanish", "es", "es"},
@@ -17,20 +17,20 @@ static const struct language {
                  {'h', "Hindi", "hi", "hi"},
                  {'i', "Italian", "it", "it"},
                  {'p', "Brazilian Portuguese", "pt-BR", "pt-br"},
-                 {'j', "Japanese", NULL, NULL},
-                 {'z', "Mandarin", NULL, NULL}};
+                 {'j', "Japanese", nullptr, nullptr},
+                 {'z', "Mandarin", nullptr, nullptr}};
 
 static const struct language *language_of(const char *name)
 {
     for (size_t i = 0; i < TTS_COUNT(languages); i++)
         if (name[0] == languages[i].letter && tts_is_any(name[1], "fm") && name[2] == '_')
             return &languages[i];
-    return NULL;
+    return nullptr;
 }
 
 bool tts_kokoro_is_name(const char *name)
 {
-    return language_of(name) != NULL;
+    return language_of(name) != nullptr;
 }
 
 enum tts_status tts_kokoro_describe(struct tts_kokoro_speaker *speaker, const char *name,
@@ -64,9 +64,9 @@ static enum tts_status read_files(struct tts_buffer *files, struct tts_error *er
     if (!tts_store_find(path, "kokoro.tsv"))
         return TTS_OK;
     FILE *table = fopen(path, "re");
-    struct tts_kokoro_file f = {0};
+    struct tts_kokoro_file f = {};
     while (table && fscanf(table, "%127s %15s %64s %3s", f.path, size, f.sha256, f.grade) == 4) {
-        f.size = strtoul(size, NULL, 10);
+        f.size = strtoul(size, nullptr, 10);
         tts_buffer_add(files, &f, sizeof f);
     }
     enum tts_status status = table && !ferror(table)
@@ -80,7 +80,7 @@ static enum tts_status read_files(struct tts_buffer *files, struct tts_error *er
 enum tts_status tts_kokoro_catalogue_find(struct tts_kokoro_file *file, const char *path,
                                           struct tts_error *err)
 {
-    struct tts_buffer buffer = {0};
+    struct tts_buffer buffer = {};
     enum tts_status status = read_files(&buffer, err);
     const struct tts_kokoro_file *files = (const void *)buffer.data;
     *file = (struct tts_kokoro_file){.grade = "-"};
@@ -101,7 +101,7 @@ enum tts_status tts_kokoro_catalogue_find_voice(struct tts_kokoro_file *file, co
 
 enum tts_status tts_kokoro_catalogue_read(struct tts_buffer *voices, struct tts_error *err)
 {
-    struct tts_buffer buffer = {0};
+    struct tts_buffer buffer = {};
     enum tts_status status = read_files(&buffer, err);
     const struct tts_kokoro_file *files = (const void *)buffer.data;
     for (size_t i = 0; i < buffer.size / sizeof *files; i++) {
@@ -109,7 +109,7 @@ enum tts_status tts_kokoro_catalogue_read(struct tts_buffer *voices, struct tts_
         const char *file = tts_base_name(files[i].path);
         snprintf(name, sizeof name, "%.*s", (int)tts_stem(file, ".bin"), file);
         struct tts_kokoro_speaker speaker;
-        if (tts_kokoro_describe(&speaker, name, files[i].grade, &(struct tts_error){0}) == TTS_OK)
+        if (tts_kokoro_describe(&speaker, name, files[i].grade, &(struct tts_error){}) == TTS_OK)
             tts_buffer_add(voices, &speaker.info, sizeof speaker.info);
     }
     tts_buffer_free(&buffer);

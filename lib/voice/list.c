@@ -19,7 +19,7 @@ void tts_voice_describe(struct tts_voice_info *info, const struct tts_voice *voi
 
 static void add_voice(struct tts_voice_list *list, const char *name, bool first)
 {
-    struct tts_voice voice = {0};
+    struct tts_voice voice = {};
     struct tts_error fault;
     if (tts_voice_open(&voice, name, &fault) != TTS_OK) {
         list->skipped = fault;
@@ -35,10 +35,10 @@ static void add_voice(struct tts_voice_list *list, const char *name, bool first)
 enum tts_status tts_voice_list_read(struct tts_voice_list *list, const char *first,
                                     struct tts_error *err)
 {
-    struct tts_buffer names = {0};
+    struct tts_buffer names = {};
     size_t count = tts_store_names(&names);
     tts_voice_list_clear(list);
-    list->voices = names.failed ? NULL : calloc(count + 1, sizeof *list->voices);
+    list->voices = names.failed ? nullptr : calloc(count + 1, sizeof *list->voices);
     for (const char *name = names.data; list->voices && count--; name += TTS_NAME_MAX)
         if (!tts_voice_named(list, name))
             add_voice(list, name, strcmp(name, tts_voice_or_default(first)) == 0);
@@ -57,14 +57,14 @@ const struct tts_voice_info *tts_voice_named(const struct tts_voice_list *list, 
     for (size_t i = 0; i < list->count; i++)
         if (strcmp(list->voices[i].name, name) == 0)
             return &list->voices[i];
-    return NULL;
+    return nullptr;
 }
 
 /* An imported voice has its grade at the end of its description. These are from worst to best, with
- * Piper's among Kokoro's. NULL stands for any other: one of ours, or Piper's of high quality. */
+ * Piper's among Kokoro's. Null stands for any other: one of ours, or Piper's of high quality. */
 static const char *const grades[] = {
     ", x_low",    ", grade F+", ", low",      ", grade D-", ", grade D", ", grade D+",
-    ", medium",   NULL,         ", ungraded", ", grade C-", ", grade C", ", grade C+",
+    ", medium",   nullptr,      ", ungraded", ", grade C-", ", grade C", ", grade C+",
     ", grade B-", ", grade B",  ", grade B+", ", grade A-", ", grade A"};
 
 static unsigned quality_of(const struct tts_voice_info *voice)
@@ -81,7 +81,7 @@ static unsigned quality_of(const struct tts_voice_info *voice)
 
 /* Each outweighs all those after it, and the quality. */
 enum { RIGHT_GENDER = 512, RIGHT_REGION = 256, FIRST_OF_LIST = 128, QUICK = 64, SPEAKS = 32 };
-_Static_assert(TTS_COUNT(grades) <= SPEAKS, "the quality must count for least");
+static_assert(TTS_COUNT(grades) <= SPEAKS, "the quality must count for least");
 
 /* 0 if it will not do. */
 static unsigned merit_of(const struct tts_voice_list *list, const struct tts_voice_info *voice,
@@ -108,7 +108,7 @@ static unsigned merit_of(const struct tts_voice_list *list, const struct tts_voi
 const struct tts_voice_info *tts_voice_best(const struct tts_voice_list *list, const char *language,
                                             const char *gender, size_t skip)
 {
-    const struct tts_voice_info *best = NULL;
+    const struct tts_voice_info *best = nullptr;
     /* Each round takes the voices of one merit, and finds the next lower that any voice has. */
     for (unsigned merit = 2 * RIGHT_GENDER, next = 0; merit > 0; merit = next, next = 0) {
         for (size_t i = 0; i < list->count; i++) {
@@ -131,16 +131,16 @@ enum tts_status tts_voice_list_new(struct tts_voice_list **out, struct tts_error
 {
     if (!(*out = calloc(1, sizeof **out)))
         return TTS_NO_MEMORY(err);
-    if (tts_voice_list_read(*out, NULL, err) == TTS_OK)
+    if (tts_voice_list_read(*out, nullptr, err) == TTS_OK)
         return TTS_OK;
     free(*out);
-    *out = NULL;
+    *out = nullptr;
     return TTS_FAILED;
 }
 
 const struct tts_voice_info *tts_voice_list_at(const struct tts_voice_list *list, size_t index)
 {
-    return index < list->count ? &list->voices[index] : NULL;
+    return index < list->count ? &list->voices[index] : nullptr;
 }
 
 void tts_voice_list_free(struct tts_voice_list *list)

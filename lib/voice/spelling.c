@@ -22,7 +22,7 @@ enum accent {
 enum place { ANYWHERE, BEFORE_STRESS, AFTER_STRESS, IN_POLYSYLLABLE, IN_WEAK_POLYSYLLABLE };
 
 /* `before` and `after` list the characters that may stand on each side of `from`, with # for the
- * edge of the word. NULL allows any. */
+ * edge of the word. Null allows any. */
 static const struct rule {
     unsigned accents;
     const char *from, *to, *before, *after;
@@ -61,7 +61,7 @@ static enum accent accent_of(const char *tag)
 struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *language)
 {
     if (!voice)
-        return (struct tts_spelling){0};
+        return (struct tts_spelling){};
     if (!is_kokoro(voice)) {
         const char *punctuation = tts_voice_field(voice, "punctuation");
         return (struct tts_spelling){.all_punctuation =
@@ -100,7 +100,7 @@ static bool is_stress(int32_t c)
 static bool begins_nucleus(const char *at)
 {
     int32_t parts[4] = {tts_utf8_next(&at)};
-    utf8proc_decompose_char(parts[0], parts, 4, UTF8PROC_DECOMPOSE, &(int){0});
+    utf8proc_decompose_char(parts[0], parts, 4, UTF8PROC_DECOMPOSE, &(int){});
     return tts_is_among(parts[0], ANY_VOWEL) || tts_first_char(at) == SYLLABIC;
 }
 
@@ -123,7 +123,7 @@ static void move_stresses(struct tts_buffer *out, const char *at)
 
 /* What the places of rules depend on. */
 struct shape {
-    const char *stress; /* the first primary; or NULL */
+    const char *stress; /* the first primary; or null */
     size_t nvowels, nsecondaries;
 };
 

@@ -14,13 +14,13 @@ struct tts_spelling {
 
 /* Fails if the card names a spelling that this program lacks. */
 enum tts_status tts_spelling_check(const struct tts_voice *voice, struct tts_error *err);
-/* For text in `language`, or in the voice's own if that is empty. The voice may be NULL. */
+/* For text in `language`, or in the voice's own if that is empty. The voice may be null. */
 struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *language);
 /* For a line of IPA, which may have been made for another voice. */
 struct tts_spelling tts_spelling_of_line(const struct tts_voice *voice,
                                          const struct tts_line *line);
 /* Replaces the IPA of one word, which has no punctuation, with its spelling. `source` is that of
- * this word alone, or is NULL. */
+ * this word alone, or is null. */
 void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *word,
                         const struct tts_source *source, struct tts_buffer *scratch);
 /* Whether some spelling has one symbol for these two letters, where they are one phoneme. */

@@ -39,7 +39,7 @@ bool tts_store_find(char path[TTS_PATH_MAX], const char *file)
     return false;
 }
 
-uint64_t tts_store_stamp(void)
+uint64_t tts_store_stamp()
 {
     char folder[TTS_PATH_MAX];
     uint64_t stamp = 0;
@@ -110,7 +110,7 @@ static uint64_t file_stamp(const char *name)
 /* A voice that is installed under such a name comes first. */
 static bool means_blend(const char *name)
 {
-    return tts_is_blend(name) && !locate((char[TTS_PATH_MAX]){0}, name);
+    return tts_is_blend(name) && !locate((char[TTS_PATH_MAX]){}, name);
 }
 
 uint64_t tts_voice_stamp(const char *name)
@@ -120,7 +120,7 @@ uint64_t tts_voice_stamp(const char *name)
         return file_stamp(name);
     struct tts_blend blend;
     uint64_t stamps[TTS_BLEND_MAX];
-    if (tts_blend_parse(&blend, name, &(struct tts_error){0}) != TTS_OK)
+    if (tts_blend_parse(&blend, name, &(struct tts_error){}) != TTS_OK)
         return 0;
     for (size_t i = 0; i < blend.count; i++) {
         stamps[i] = file_stamp(blend.parts[i].name);
@@ -192,7 +192,7 @@ size_t tts_store_names(struct tts_buffer *names)
     char path[TTS_PATH_MAX], name[TTS_NAME_MAX];
     for (size_t i = 0; i < NFOLDERS; i++) {
         errno = 0;
-        DIR *folder = folder_path(path, i) ? opendir(path) : NULL;
+        DIR *folder = folder_path(path, i) ? opendir(path) : nullptr;
         if (!folder && errno == ENOMEM)
             names->failed = true;
         if (!folder)

@@ -11,14 +11,14 @@ const char *tts_styles_fault(const float *values)
         if (fabsf(values[i]) > 100)
             return "its styles hold a value that is not from -100 to 100";
     }
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_styles_bind(struct tts_voice *voice, const struct tts_net *net,
                                 struct tts_error *err)
 {
     voice->style_net = net;
-    voice->styles = NULL;
+    voice->styles = nullptr;
     if (!net)
         return TTS_OK;
     const struct tts_tensor *tensor = tts_net_find(net, "styles");

@@ -18,7 +18,7 @@ const char *tts_voice_field(const struct tts_voice *voice, const char *key)
     for (size_t i = 0; i < voice->nfields; i++)
         if (strcmp(voice->fields[i].key, key) == 0)
             return voice->fields[i].value;
-    return NULL;
+    return nullptr;
 }
 
 /* English voices were first made with no carrier on their cards, and were all run with this one. */
@@ -57,7 +57,7 @@ static const struct tts_net *find_net(const struct tts_voice *voice, const char 
     for (size_t i = 0; i < voice->nnets; i++)
         if (strlen(voice->nets[i]->name) == size && memcmp(voice->nets[i]->name, name, size) == 0)
             return voice->nets[i];
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,

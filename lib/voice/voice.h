@@ -23,9 +23,9 @@ struct tts_voice {
     const char *space;             /* of its frames */
     const char *models, *vocoders; /* names parted by spaces; the first is the default */
     const char *speakers;          /* likewise, by number */
-    const char *marks;             /* what it reads in espeak-ng's output besides IPA; or NULL */
+    const char *marks;             /* what it reads in espeak-ng's output besides IPA; or null */
     const char *carrier;           /* the IPA that a word alone is read after; or "" */
-    const struct tts_kokoro_style *styles; /* [TTS_KOKORO_STYLE_ROWS]; or NULL */
+    const struct tts_kokoro_style *styles; /* [TTS_KOKORO_STYLE_ROWS]; or null */
     const struct tts_net *style_net;       /* which holds them */
     size_t nspeakers;
     uint32_t rate_hz, hop, width;
@@ -51,7 +51,7 @@ double tts_card_number(const char *text);
 /* The included file that holds one of its networks; or else its own. */
 const struct tts_mapping *tts_voice_file_of(const struct tts_voice *voice,
                                             const struct tts_net *net);
-/* NULL if there is none. */
+/* Null if there is none. */
 const char *tts_voice_field(const struct tts_voice *voice, const char *key);
 /* Whether a field of the card could make this voice sound unlike one that lacks it. */
 bool tts_voice_field_matters(const struct tts_voice *voice, const struct tts_field *field);
@@ -60,10 +60,10 @@ struct tts_net_source tts_voice_source(const struct tts_voice *voice, const stru
 /* Reads all of one of its networks. */
 enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,
                                  struct tts_error *err);
-/* Finds `name` in `list`, which is voice->models or voice->vocoders; NULL finds the default. */
+/* Finds `name` in `list`, which is voice->models or voice->vocoders; null finds the default. */
 enum tts_status tts_voice_net(const struct tts_voice *voice, const char *list, const char *name,
                               const struct tts_net **net, struct tts_error *err);
-/* `name` is a speaker's name or else number, or NULL for the default. */
+/* `name` is a speaker's name or else number, or null for the default. */
 enum tts_status tts_voice_speaker(const struct tts_voice *voice, const char *name, size_t *number,
                                   struct tts_error *err);
 /* The space of one speaker's frames. */
@@ -73,7 +73,7 @@ void tts_voice_space(const struct tts_voice *voice, size_t speaker, char space[T
 
 /* The store. */
 
-/* name is a voice's name, a path, a blend, or NULL or empty for the default. */
+/* name is a voice's name, a path, a blend, or null or empty for the default. */
 const char *tts_voice_or_default(const char *name);
 /* Opens a copy of its own. For speaking, see choose.h. */
 enum tts_status tts_voice_open(struct tts_voice *voice, const char *name, struct tts_error *err);
@@ -86,7 +86,7 @@ void tts_voice_close(struct tts_voice *voice);
  * if there is no such voice. */
 uint64_t tts_voice_stamp(const char *name);
 /* A number that changes when a voice is installed or removed. */
-uint64_t tts_store_stamp(void);
+uint64_t tts_store_stamp();
 /* Finds a file in the folders that hold voices. */
 bool tts_store_find(char path[TTS_PATH_MAX], const char *file);
 /* Where a file of that name lies in the user's own folder. */

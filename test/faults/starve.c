@@ -6,7 +6,6 @@
 #include <execinfo.h>
 #include <fcntl.h>
 #include <stdatomic.h>
-#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
@@ -19,16 +18,16 @@ void *real_aligned_alloc(size_t alignment, size_t size) __asm__("__libc_memalign
 static atomic_long left;
 
 /* After the libraries' own constructors, whose faults no program can report. */
-__attribute__((constructor)) static void begin(void)
+[[gnu::constructor]] static void begin()
 {
-    backtrace(&(void *){0}, 1); /* which allocates, the first time */
+    backtrace(&(void *){}, 1); /* which allocates, the first time */
     const char *number = getenv("STARVE");
-    left = number ? strtol(number, NULL, 10) : 0;
+    left = number ? strtol(number, nullptr, 10) : 0;
     unsetenv("STARVE"); /* children are spared */
 }
 
 /* Whether the memory is for a library that uses it unchecked, and takes no allocator of ours. */
-static bool is_spared(void)
+static bool is_spared()
 {
     static const char *const careless[] = {"/libespeak-ng.", "/libsoxr.",    "/libgomp.",
                                            "/libsndfile.",   "/libmp3lame.", "/libgnutls.",
@@ -45,7 +44,7 @@ static bool is_spared(void)
     return false;
 }
 
-static bool fails(void)
+static bool fails()
 {
     if (--left)
         return false;
@@ -60,20 +59,20 @@ static bool fails(void)
 
 void *malloc(size_t size)
 {
-    return fails() ? NULL : real_malloc(size);
+    return fails() ? nullptr : real_malloc(size);
 }
 
 void *calloc(size_t nmemb, size_t size)
 {
-    return fails() ? NULL : real_calloc(nmemb, size);
+    return fails() ? nullptr : real_calloc(nmemb, size);
 }
 
 void *realloc(void *ptr, size_t size)
 {
-    return size && fails() ? NULL : real_realloc(ptr, size);
+    return size && fails() ? nullptr : real_realloc(ptr, size);
 }
 
 void *aligned_alloc(size_t alignment, size_t size)
 {
-    return fails() ? NULL : real_aligned_alloc(alignment, size);
+    return fails() ? nullptr : real_aligned_alloc(alignment, size);
 }

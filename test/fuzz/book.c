@@ -7,8 +7,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     static const char *const names[] = {"b.txt", "b.md", "b.html", "b.xhtml"};
     for (size_t i = 0; i < TTS_COUNT(names); i++) {
-        struct tts_book book = {.skip_notes = size % 2, .keep_all = size % 3 == 0}, again = {0};
-        struct tts_buffer bytes = {0};
+        struct tts_book book = {.skip_notes = size % 2, .keep_all = size % 3 == 0}, again = {};
+        struct tts_buffer bytes = {};
         struct tts_error err;
         tts_buffer_add(&bytes, data, size);
         if (tts_book_parse(&book, &bytes, names[i], &err) == TTS_OK) {

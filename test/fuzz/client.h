@@ -16,7 +16,7 @@ static inline void *drain(void *fd)
 {
     for (char room[1 << 14]; read(*(int *)fd, room, sizeof room) > 0;)
         ;
-    return NULL;
+    return nullptr;
 }
 
 /* Sends the head and the data, and reads until the server has closed its end. */
@@ -29,9 +29,9 @@ static inline void fuzz_client(void (*serve)(const struct tts_service *, int fd)
     require(socketpair(AF_UNIX, SOCK_STREAM, 0, ends) == 0);
     require(write(ends[0], head, strlen(head)) >= 0);
     require(write(ends[0], data, TTS_MIN(size, SIZE_MOST)) >= 0 && shutdown(ends[0], SHUT_WR) == 0);
-    require(pthread_create(&reader, NULL, drain, &ends[0]) == 0);
+    require(pthread_create(&reader, nullptr, drain, &ends[0]) == 0);
     serve(service, ends[1]);
-    pthread_join(reader, NULL);
+    pthread_join(reader, nullptr);
     close(ends[0]);
 }
 

@@ -7,7 +7,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     struct tts_setup *setup = fuzz_setup();
     setup->options.voice = getenv("TTS_VOICE");
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     fuzz_stages(&(struct tts_route){{&tts_frames_reader, &tts_vocoder_loader},
                                     {&tts_vocoder_runner},
                                     {&tts_joiner}},

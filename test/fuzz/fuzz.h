@@ -18,7 +18,7 @@ static inline void require(bool holds)
         abort();
 }
 
-static inline struct tts_setup *fuzz_setup(void)
+static inline struct tts_setup *fuzz_setup()
 {
     static struct tts_setup setup;
     setup.options = tts_options_default();
@@ -41,7 +41,7 @@ static inline enum tts_status fuzz_stages(const struct tts_route *route,
     require(executor || tts_executor_new(&executor, 1, true, &err) == TTS_OK);
     opened.executor = executor;
     require(tts_setup_open(&opened, needs, &err) == TTS_OK);
-    require(tts_pipeline_new(&stage, NULL, &opened, route, &err) == TTS_OK);
+    require(tts_pipeline_new(&stage, nullptr, &opened, route, &err) == TTS_OK);
     enum tts_status status = TTS_AGAIN;
     for (size_t at = 0; status == TTS_AGAIN; at += step) {
         if (at < size)
@@ -66,7 +66,7 @@ static inline enum tts_status fuzz_twice(const struct tts_route *route,
                                          const struct tts_setup *setup, const uint8_t *data,
                                          size_t size, struct tts_buffer *out)
 {
-    struct tts_buffer again = {0};
+    struct tts_buffer again = {};
     enum tts_status status = fuzz_stages(route, setup, data, size, size + 1, out);
     require(fuzz_stages(route, setup, data, size, 1 + size % 7, &again) == status);
     require(again.size == out->size &&

@@ -20,8 +20,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.language = "en-US";
 
     const struct tts_lexicon *lexicon;
-    struct tts_buffer out = {0};
-    if (tts_lexicon_get(&lexicon, &setup->options, &(struct tts_error){0}) == TTS_OK && text) {
+    struct tts_buffer out = {};
+    if (tts_lexicon_get(&lexicon, &setup->options, &(struct tts_error){}) == TTS_OK && text) {
         size -= (size_t)(++text - data);
         if (fuzz_twice(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, text, size,
                        &out) == TTS_END)

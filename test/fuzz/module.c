@@ -4,11 +4,11 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    FILE *in = size ? fmemopen((void *)data, size, "r") : NULL;
+    FILE *in = size ? fmemopen((void *)data, size, "r") : nullptr;
     if (!in)
         return 0;
     FILE *out = fopen("/dev/null", "w");
-    require(out && tts_speechd_run(in, out, &(struct tts_error){0}) == TTS_OK);
+    require(out && tts_speechd_run(in, out, &(struct tts_error){}) == TTS_OK);
     fclose(in);
     fclose(out);
     return 0;

@@ -20,7 +20,7 @@ static inline void fuzz_network(const struct tts_voice *voice, const struct tts_
         acoustic ? &acoustic->architecture : &vocoder->architecture;
     void *model = calloc(1, architecture->size);
     struct tts_net_source source = tts_voice_source(voice, net);
-    struct tts_weights weights = {0};
+    struct tts_weights weights = {};
     struct tts_error err;
     struct tts_nn nn;
     require(model && tts_nn_init(&nn, &err) == TTS_OK);
@@ -29,7 +29,7 @@ static inline void fuzz_network(const struct tts_voice *voice, const struct tts_
         tts_weights_load(&weights, &source, precision, architecture->bind, model, &err) == TTS_OK;
     if (bound && acoustic) {
         void *state = architecture->new_state(model, &nn);
-        struct tts_sentence sentence = {(const uint16_t[3]){0}, 3, .speed = TTS_MAX_SPEED};
+        struct tts_sentence sentence = {(const uint16_t[3]){}, 3, .speed = TTS_MAX_SPEED};
         sentence.styles = &style;
         acoustic->begin(state, &sentence);
         while (!acoustic->next(state, TTS_STEPS_MAX).last)

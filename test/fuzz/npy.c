@@ -4,7 +4,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     fuzz_twice(&(struct tts_route){.in_order = {&tts_npy_reader}}, fuzz_setup(), data, size, &out);
     tts_buffer_free(&out);
     return 0;

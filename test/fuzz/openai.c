@@ -7,9 +7,8 @@
 
 static struct tts_openai *server;
 
-static void serve(const struct tts_service *service, int fd)
+static void serve([[maybe_unused]] const struct tts_service *service, int fd)
 {
-    (void)service;
     struct sockaddr_in peer = {.sin_family = AF_INET};
     require(MHD_add_connection(server->daemon, fd, (struct sockaddr *)&peer, sizeof peer) ==
             MHD_YES);
@@ -23,9 +22,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         int fd;
         signal(SIGPIPE, SIG_IGN);
         service = (struct tts_service){
-            NULL, fuzz_setup()->options, 64, 1, {"http://a,", "127.0.0.1", true}};
+            nullptr, fuzz_setup()->options, 64, 1, {"http://a,", "127.0.0.1", true}};
         require(tts_scheduler_new(&service.scheduler, 1, &err) == TTS_OK &&
-                tts_listen(&fd, "127.0.0.1", &(unsigned){0}, &err) == TTS_OK &&
+                tts_listen(&fd, "127.0.0.1", &(unsigned){}, &err) == TTS_OK &&
                 tts_openai_start(&server, &service, fd, &err) == TTS_OK);
     }
     char head[128] = "";

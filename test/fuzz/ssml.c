@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.ssml = true;
     setup->options.lines = size % 5 == 0;
     setup->options.inline_ipa = size % 3 == 0;
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     fuzz_stages(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, data, size,
                 1 + size % 97, &out);
     fuzz_check_lines(&out, size);

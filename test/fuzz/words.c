@@ -5,7 +5,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     struct tts_setup *setup = fuzz_setup();
     setup->options.inline_ipa = size % 2;
     setup->options.engine = size % 3 ? TTS_G2P_ESPEAK : TTS_G2P_CNN;

@@ -21,12 +21,12 @@ enum {
 };
 
 static struct inputs {
-    _Alignas(64) float x[SIZE], w[SIZE], before[OUT_SIZE];
-    _Alignas(64) uint8_t levels[OUT_SIZE];
-    _Alignas(64) int8_t bytes[SIZE], groups[2][2 * SIZE]; /* for inputs of 7 bits, and of 8 */
-    _Alignas(64) uint8_t whole_bytes[2 * OUT_SIZE];
-    _Alignas(64) struct tts_fft_tables tables;
-    _Alignas(64) float special[4 * WIDTH_MAX];
+    alignas(64) float x[SIZE], w[SIZE], before[OUT_SIZE];
+    alignas(64) uint8_t levels[OUT_SIZE];
+    alignas(64) int8_t bytes[SIZE], groups[2][2 * SIZE]; /* for inputs of 7 bits, and of 8 */
+    alignas(64) uint8_t whole_bytes[2 * OUT_SIZE];
+    alignas(64) struct tts_fft_tables tables;
+    alignas(64) float special[4 * WIDTH_MAX];
     struct tts_range ranges[ROWS_MAX];
     struct tts_knots knots;
     struct tts_glide glide;
@@ -77,7 +77,7 @@ static void fill_groups(int8_t *cells, size_t width, int budget, bool extreme)
 }
 
 /* A convolution has one tap or three, and this many inputs for each. */
-static size_t tap_width(void)
+static size_t tap_width()
 {
     return in.nin / TTS_PANEL / (in.ntaps % 4) * TTS_PANEL;
 }
@@ -147,7 +147,7 @@ static size_t multiply(const struct tts_kernels *k, float *out)
 {
     size_t nin = in.nin - (in.normalize ? 0 : 5);
     struct tts_matrix m = {
-        in.w, nin, in.nout, TTS_PANEL, nin * TTS_PANEL, .bias = in.normalize ? in.before : NULL};
+        in.w, nin, in.nout, TTS_PANEL, nin * TTS_PANEL, .bias = in.normalize ? in.before : nullptr};
     k->multiply(out, WIDTH_MAX, in.x, in.nin, in.nrows, &m, in.store);
     return in.nrows * nin * in.nout;
 }
@@ -187,7 +187,7 @@ static size_t run_convolution(const struct tts_kernels *k, float *out, bool int8
                                     dilation, int8};
     if (nin)
         k->convolve(out, int8 ? (const void *)in.whole_bytes : in.x, in.nrows, &layer,
-                    in.normalize ? in.w : NULL,
+                    in.normalize ? in.w : nullptr,
                     in.store == TTS_STORE_ADD ? TTS_STORE_ADD : TTS_STORE);
     return in.nrows * nin * in.nout;
 }
@@ -218,7 +218,7 @@ static size_t join_pairs(const struct tts_kernels *k, float *out)
     size_t count = 0;
     while (count < TTS_COUNT(firsts) && firsts[count] < in.nrows)
         count++;
-    const float *addend = in.normalize ? in.w : NULL;
+    const float *addend = in.normalize ? in.w : nullptr;
     enum tts_store store = in.store == TTS_STORE_ADD ? TTS_STORE_ADD : TTS_STORE;
     struct tts_pairs to = {out, addend, in.before, 0.3f, in.nrows, in.nin, 3, store};
     k->join_pairs(&to, in.x, firsts, count);
@@ -251,7 +251,7 @@ static size_t quantize_columns(const struct tts_kernels *k, float *out)
 static size_t layer_norm(const struct tts_kernels *k, float *out)
 {
     size_t width = in.nin - in.nrows % TTS_PANEL;
-    float gain[WIDTH_MAX] = {0}, bias[WIDTH_MAX] = {0};
+    float gain[WIDTH_MAX] = {}, bias[WIDTH_MAX] = {};
     for (size_t i = 0; i < width; i++) {
         gain[i] = 3 * in.w[i];
         bias[i] = in.before[i];
@@ -264,7 +264,7 @@ static size_t layer_norm(const struct tts_kernels *k, float *out)
 
 static size_t gate(const struct tts_kernels *k, float *out)
 {
-    k->gate(out, in.x, in.normalize ? in.x + WIDTH_MAX : NULL, in.nin);
+    k->gate(out, in.x, in.normalize ? in.x + WIDTH_MAX : nullptr, in.nin);
     return 0;
 }
 
@@ -323,7 +323,7 @@ static size_t column_moments(const struct tts_kernels *k, float *out)
 
 static size_t modulate(const struct tts_kernels *k, float *out)
 {
-    const float *alpha = in.normalize ? in.w + WIDTH_MAX : NULL;
+    const float *alpha = in.normalize ? in.w + WIDTH_MAX : nullptr;
     struct tts_modulation how = {in.w, in.before, 0.2f, alpha, in.before + WIDTH_MAX};
     k->modulate(out, in.x, in.nrows, in.nin, &how);
     return 0;
@@ -456,7 +456,7 @@ static const struct {
     {CASE(modulate), 1e-5f},    {CASE(lstm_update), 1e-5f},
 };
 
-static _Alignas(64) float want[OUT_SIZE], got[OUT_SIZE];
+static alignas(64) float want[OUT_SIZE], got[OUT_SIZE];
 
 static bool agree(float tolerance)
 {
@@ -469,7 +469,7 @@ static bool agree(float tolerance)
     return tolerance > 0 || memcmp((const char *)want, (const char *)got, sizeof want) == 0;
 }
 
-static int check(void)
+static int check()
 {
     int nfailed = 0, nchecked = 0;
     const struct tts_kernels *kernels;
@@ -511,7 +511,7 @@ static void time_case(const char *name, test_case *run, test_case *ceiling)
     const struct tts_kernels *kernels;
     printf("%-17s", name);
     for (size_t level = 0; (kernels = tts_kernels_level(level)); level++) {
-        double best_s[2] = {INFINITY, INFINITY}, macs[2] = {0};
+        double best_s[2] = {INFINITY, INFINITY}, macs[2] = {};
         in.grouped = kernels->grouped;
         /* The two take turns, so that they meet the same clock. */
         for (double end_s = tts_now_s() + 0.1; tts_now_s() < end_s;) {
@@ -530,7 +530,7 @@ static void time_case(const char *name, test_case *run, test_case *ceiling)
     putchar('\n');
 }
 
-static int bench(void)
+static int bench()
 {
     prepare(true);
     time_case("float peak", float_peak, float_peak);
@@ -548,7 +548,7 @@ static int bench(void)
 int main(int argc, char **argv)
 {
     bool timing = argc > 1 && strcmp(argv[1], "--bench") == 0;
-    state = argc > 1 + timing ? (uint32_t)strtoul(argv[1 + timing], NULL, 10) : 1;
+    state = argc > 1 + timing ? (uint32_t)strtoul(argv[1 + timing], nullptr, 10) : 1;
     printf("seed %u\n", state);
     state = tts_scramble(state);
     tts_fft_tables_fill(&in.tables);

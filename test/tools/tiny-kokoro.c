@@ -26,10 +26,9 @@ static struct widths {
 } widths;
 
 /* A character for each row of the embedding, with _ for a row that has no symbol. */
-static const char symbols[] =
-    "$;:,.!?__—…\"()“” \u0303ʣʥʦʨᵝꭧAI_____O_Q_ST__W_Yᵊabcdef_hijklmnopq"
-    "rstuvwxyzɑɐɒæ__βɔɕç_ɖðʤə_ɚɛɜ__ɟ_ɡ______ɥ_ɨɪʝ______ɯɰŋɳɲɴø_ɸθ"
-    "œ__ɹ_ɾɻ_ʁɽʂʃʈʧ_ʊʋ_ʌɣɤ_χʎ___ʒʔ_______ˈˌː___ʰ_ʲ____↓_→↗↘___ᵻ";
+static const char symbols[] = "$;:,.!?__—…\"()“” \u0303ʣʥʦʨᵝꭧAI_____O_Q_ST__W_Yᵊabcdef_hijklmnopq"
+                              "rstuvwxyzɑɐɒæ__βɔɕç_ɖðʤə_ɚɛɜ__ɟ_ɡ______ɥ_ɨɪʝ______ɯɰŋɳɲɴø_ɸθ"
+                              "œ__ɹ_ɾɻ_ʁɽʂʃʈʧ_ʊʋ_ʌɣɤ_χʎ___ʒʔ_______ˈˌː___ʰ_ʲ____↓_→↗↘___ᵻ";
 
 /* Protocol buffers merge when they are joined, so each node and tensor is a message of its own. */
 static struct tts_buffer onnx;
@@ -91,7 +90,7 @@ static void tensor(const char *name, int64_t nrows, int64_t ncolumns, int64_t de
     free(t.raw_data.data);
 }
 
-/* Its inputs are OWNER.0, OWNER.1 and so on. `geometry` is a stride, padding and dilation; or NULL.
+/* Its inputs are OWNER.0, OWNER.1 and so on. `geometry` is a stride, padding and dilation; or null.
  */
 static void node(const char *path, const char *type, const char *owner, size_t ninputs,
                  int64_t *geometry)
@@ -134,35 +133,35 @@ static struct spread near(float mean)
 
 static void table(const char *path, int64_t nrows, int64_t width)
 {
-    node(path, "Gather", path, 2, NULL);
+    node(path, "Gather", path, 2, nullptr);
     tensor(PATH("%s.0", path), nrows, width, 0, weights(1, 1));
 }
 
 static void norm(const char *path, int64_t width)
 {
-    node(path, "LayerNormalization", path, 3, NULL);
+    node(path, "LayerNormalization", path, 3, nullptr);
     tensor(PATH("%s.1", path), width, 0, 0, near(1));
     tensor(PATH("%s.2", path), width, 0, 0, near(0));
 }
 
 static void linear(const char *path, int64_t nin, int64_t nout, float bias)
 {
-    node(path, "MatMul", path, 2, NULL);
-    node(path, "Add", PATH("%s.bias", path), 2, NULL);
+    node(path, "MatMul", path, 2, nullptr);
+    node(path, "Add", PATH("%s.bias", path), 2, nullptr);
     tensor(PATH("%s.1", path), nin, nout, 0, weights(nin, 1));
     tensor(PATH("%s.bias.0", path), nout, 0, 0, near(bias));
 }
 
 static void style_map(const char *path, int64_t width)
 {
-    node(PATH("%s/fc", path), "Gemm", path, 3, NULL);
+    node(PATH("%s/fc", path), "Gemm", path, 3, nullptr);
     tensor(PATH("%s.1", path), 2 * width, TTS_KOKORO_STYLE, 0, weights(TTS_KOKORO_STYLE, 1));
     tensor(PATH("%s.2", path), 2 * width, 0, 0, near(0));
 }
 
 static void lstm(const char *path, int64_t nin)
 {
-    node(path, "LSTM", path, 4, NULL);
+    node(path, "LSTM", path, 4, nullptr);
     tensor(PATH("%s.1", path), 2, 4 * widths.lstm, nin, weights(nin, 2));
     tensor(PATH("%s.2", path), 2, 4 * widths.lstm, widths.lstm, weights(widths.lstm, 1));
     tensor(PATH("%s.3", path), 2, 8 * widths.lstm, 0, near(0));
@@ -202,7 +201,7 @@ static void block(const char *path, int64_t nin, int64_t nout, bool doubles)
     }
 }
 
-static void albert(void)
+static void albert()
 {
     static const char *const products[] = {"attention/query", "attention/key", "attention/value",
                                            "attention/dense", "ffn",           "ffn_output"};
@@ -215,7 +214,7 @@ static void albert(void)
         const char *path = PATH(ALBERT "/%s", products[i]);
         linear(path, widths.albert, widths.albert, 0);
         for (int run = 1; run < ALBERT_RUNS; run++)
-            node(PATH("%s_%d", path, run), "MatMul", path, 2, NULL);
+            node(PATH("%s_%d", path, run), "MatMul", path, 2, nullptr);
     }
     norm(ALBERT "/attention/LayerNorm", widths.albert);
     norm(ALBERT "/full_layer_layer_norm", widths.albert);
@@ -232,7 +231,7 @@ static void contour(const char *name, float mean, float deviation)
     convolution((struct convolution){PATH(DECODER "/%s_conv", name), 1, 1, 3, 2, .gain = 1 / mean});
 }
 
-static void predictor(void)
+static void predictor()
 {
     for (int i = 0; i < 3; i++) {
         lstm(PATH("/encoder/predictor/text_encoder/lstms.%d", 2 * i),
@@ -247,7 +246,7 @@ static void predictor(void)
     contour("N", 6, 0.5f);
 }
 
-static void decoder(void)
+static void decoder()
 {
     table("/encoder/text_encoder/embedding", NSYMBOLS, widths.block);
     for (int i = 0; i < 3; i++) {
@@ -281,7 +280,7 @@ static void snake_block(const char *module, int64_t width, int64_t ntaps)
     }
 }
 
-static void generator(void)
+static void generator()
 {
     const struct {
         int64_t nin, nout, stride, source_stride, source_taps, source_block_taps;
@@ -307,10 +306,10 @@ static void generator(void)
 
 static void save(const char *path, const void *data, size_t size)
 {
-    require(tts_file_save(path, data, size, &(struct tts_error){0}) == TTS_OK);
+    require(tts_file_save(path, data, size, &(struct tts_error){}) == TTS_OK);
 }
 
-static void save_tokenizer(void)
+static void save_tokenizer()
 {
     json_t *vocabulary = json_object();
     const char *at = symbols;
@@ -340,8 +339,8 @@ static void save_voice(const char *path)
 
 int main(int argc, char **argv)
 {
-    random_state = argc > 1 ? strtoull(argv[1], NULL, 10) : 1;
-    int64_t divisor = argc > 2 ? strtol(argv[2], NULL, 10) : 1;
+    random_state = argc > 1 ? strtoull(argv[1], nullptr, 10) : 1;
+    int64_t divisor = argc > 2 ? strtol(argv[2], nullptr, 10) : 1;
     require(divisor >= 1 && divisor <= 16);
     widths = (struct widths){.embedding = 32 / divisor,
                              .albert = 64 / divisor,

@@ -13,7 +13,7 @@
 
 static struct tts_error err;
 
-static void list_voices(void)
+static void list_voices()
 {
     struct tts_voice_list *list;
     CHECK(tts_voice_list_new(&list, &err) == TTS_OK);

@@ -26,6 +26,8 @@ static enum tts_status run(char **argv, struct tts_error *err)
     if (!count || source.size != nwindows * TTS_SHORT_VALUES * sizeof(float))
         return TTS_FAIL(err, "the source is not as long as the frames");
     TTS_TRY(tts_voice_get(&setup.voice, &(struct tts_voice_request){.name = argv[1]}, err));
+    if (!setup.voice)
+        return TTS_FAIL(err, "there is no such voice");
     TTS_TRY(tts_voice_net(setup.voice, setup.voice->vocoders, "istftnet", &net, err));
     TTS_TRY(tts_voice_load(&network, &networks, setup.voice, net, &tts_istftnet.architecture,
                            &setup, err));
@@ -34,7 +36,7 @@ static enum tts_status run(char **argv, struct tts_error *err)
                                                              .source = (const float *)source.data});
     if (instance->nn.failed)
         return TTS_NO_MEMORY(err);
-    for (struct tts_samples samples = {0}; !samples.last;) {
+    for (struct tts_samples samples = {}; !samples.last;) {
         samples = tts_istftnet.next(instance->state);
         fwrite(samples.at, sizeof *samples.at, samples.count, stdout);
     }

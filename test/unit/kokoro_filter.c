@@ -37,7 +37,7 @@ static double measure_snr(void *state, size_t first, size_t end)
                                    &(struct tts_frames){(const float *)frames, .count = count});
     size_t left = (end - first) * TTS_KOKORO_HOP;
     double power = 0, noise = 0;
-    for (struct tts_samples made = {0}; !made.last; left -= made.count) {
+    for (struct tts_samples made = {}; !made.last; left -= made.count) {
         made = tts_kokoro_source_filter.next(state);
         CHECK(made.count <= left);
         for (size_t i = 0; i < made.count; i++, wanted++) {

@@ -42,7 +42,7 @@ static enum tts_status drain(struct tts_synth *synth, struct result *result, FIL
 
 static struct result speak(struct tts_synth *synth, size_t step, FILE *out)
 {
-    struct result result = {0};
+    struct result result = {};
     for (size_t at = 0, size = strlen(text); at < size; at += step) {
         tts_synth_push(synth, text + at, step < size - at ? step : size - at);
         CHECK(drain(synth, &result, out) == TTS_AGAIN);
@@ -53,7 +53,7 @@ static struct result speak(struct tts_synth *synth, size_t step, FILE *out)
     return result;
 }
 
-static struct tts_synth *new_synth(void)
+static struct tts_synth *new_synth()
 {
     struct tts_options options = tts_options_default();
     struct tts_synth *synth;
@@ -66,15 +66,15 @@ static struct tts_synth *new_synth(void)
 static void *speak_by_bytes(void *result)
 {
     struct tts_synth *synth = new_synth();
-    *(struct result *)result = speak(synth, 1, NULL);
+    *(struct result *)result = speak(synth, 1, nullptr);
     tts_synth_free(synth);
-    return NULL;
+    return nullptr;
 }
 
 static void *cancel(void *synth)
 {
     tts_synth_cancel(synth);
-    return NULL;
+    return nullptr;
 }
 
 static void interrupt(struct tts_synth *synth, int nevents)
@@ -85,15 +85,15 @@ static void interrupt(struct tts_synth *synth, int nevents)
     tts_synth_push(synth, text, strlen(text));
     while (nevents--)
         CHECK(tts_synth_pull(synth, &event, &err) == TTS_OK);
-    CHECK(pthread_create(&thread, NULL, cancel, synth) == 0);
+    CHECK(pthread_create(&thread, nullptr, cancel, synth) == 0);
     while (tts_synth_pull(synth, &event, &err) == TTS_OK)
         ;
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     CHECK(tts_synth_pull(synth, &event, &err) == TTS_CANCELLED);
     tts_synth_reset(synth);
 }
 
-static void check_refusals(void)
+static void check_refusals()
 {
     struct tts_options options = tts_options_default();
     struct tts_synth *synth;
@@ -107,25 +107,25 @@ static void check_refusals(void)
 
 int main(int argc, char **argv)
 {
-    FILE *file = argc == 2 ? fopen(argv[1], "r") : NULL;
+    FILE *file = argc == 2 ? fopen(argv[1], "r") : nullptr;
     CHECK(file && fread(text, 1, sizeof text - 1, file) > 0 && fclose(file) == 0);
     check_refusals();
-    CHECK(strcmp(setlocale(LC_CTYPE, NULL), "C") == 0);
+    CHECK(strcmp(setlocale(LC_CTYPE, nullptr), "C") == 0);
 
     pthread_t thread;
     struct result other;
-    CHECK(pthread_create(&thread, NULL, speak_by_bytes, &other) == 0);
+    CHECK(pthread_create(&thread, nullptr, speak_by_bytes, &other) == 0);
     struct tts_synth *synth = new_synth();
     struct result first = speak(synth, sizeof text, stdout);
-    pthread_join(thread, NULL);
+    pthread_join(thread, nullptr);
     CHECK(first.nwords > first.nsentences && memcmp(&first, &other, sizeof first) == 0);
 
     for (int nevents = 0; nevents < 60; nevents += 6)
         interrupt(synth, nevents);
     tts_synth_push(synth, "\xff.", 2);
-    CHECK(drain(synth, &other, NULL) == TTS_FAILED);
+    CHECK(drain(synth, &other, nullptr) == TTS_FAILED);
     tts_synth_reset(synth);
-    other = speak(synth, 100, NULL);
+    other = speak(synth, 100, nullptr);
     CHECK(memcmp(&first, &other, sizeof first) == 0);
     tts_synth_free(synth);
     return 0;

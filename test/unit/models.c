@@ -83,7 +83,7 @@ struct bench {
     const struct tts_teacher_forcing *forcing;
 };
 
-/* Both leave their output in `out`. contour may be NULL. */
+/* Both leave their output in `out`. contour may be null. */
 typedef void network(struct bench *b, struct tts_buffer *out, size_t chunk, const float *contour);
 
 static void make_mel(struct bench *b, struct tts_buffer *out, size_t chunk, const float *contour)
@@ -91,7 +91,7 @@ static void make_mel(struct bench *b, struct tts_buffer *out, size_t chunk, cons
     tts_buffer_cut(out, 0);
     b->sentence.contour = contour;
     b->model->begin(b->state, &b->sentence);
-    for (struct tts_rows rows = {0}; !rows.last;) {
+    for (struct tts_rows rows = {}; !rows.last;) {
         rows = b->model->next(b->state, chunk);
         tts_buffer_add(out, rows.at, rows.count * voice.width * sizeof(float));
     }
@@ -116,11 +116,11 @@ static void make_audio(struct bench *b, struct tts_buffer *out, size_t chunk, co
 static void check_chunks(struct bench *b, network *run)
 {
     static const size_t chunks[] = {1, 7, 33};
-    struct tts_buffer whole = {0}, pieces = {0};
+    struct tts_buffer whole = {}, pieces = {};
     double worst = 0;
-    run(b, &whole, TTS_STEPS_MAX, NULL);
+    run(b, &whole, TTS_STEPS_MAX, nullptr);
     for (size_t i = 0; i < TTS_COUNT(chunks); i++) {
-        run(b, &pieces, chunks[i], NULL);
+        run(b, &pieces, chunks[i], nullptr);
         worst = fmax(worst, worst_gap(values_of(&whole), values_of(&pieces)));
     }
     report(whole.size && worst == 0, "in chunks, worst gap", worst);
@@ -131,7 +131,7 @@ static void check_chunks(struct bench *b, network *run)
 static void check_mel(struct bench *b)
 {
     const char *name = b->model->architecture.name;
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     make_mel(b, &out, TTS_STEPS_MAX, stored(name, ".pitch").at);
     float ends[TTS_SENTENCE_MAX];
     for (size_t i = 0; i < b->sentence.nids; i++)
@@ -141,7 +141,7 @@ static void check_mel(struct bench *b)
     gap = worst_gap(stored(name, ".mel"), values_of(&out));
     report(gap <= 0.001, "mel given the pitch, worst gap", gap);
     /* A predicted pitch may fall on the other side of a row of the comb's table. */
-    make_mel(b, &out, TTS_STEPS_MAX, NULL);
+    make_mel(b, &out, TTS_STEPS_MAX, nullptr);
     double snr = snr_db(stored(name, ".mel"), values_of(&out));
     report(snr >= 55, "mel with its own pitch, SNR in dB", snr);
 
@@ -150,13 +150,13 @@ static void check_mel(struct bench *b)
 
 static void check_audio(struct bench *b)
 {
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     struct values audio = stored(b->vocoder->architecture.name, ".audio");
     make_audio(b, &out, TTS_STEPS_MAX, stored(b->vocoder->architecture.name, ".tracked").at);
     double snr = snr_db(audio, values_of(&out));
     report(snr >= 50, "audio given the pitch, SNR in dB", snr);
     /* A gap of 0.00001 octave in the tracked pitch shifts the phase enough to cost this much. */
-    make_audio(b, &out, TTS_STEPS_MAX, NULL);
+    make_audio(b, &out, TTS_STEPS_MAX, nullptr);
     snr = snr_db(audio, values_of(&out));
     report(snr >= 30, "audio with its own pitch, SNR in dB", snr);
     tts_buffer_free(&out);
@@ -169,12 +169,12 @@ static void check_probabilities(struct bench *b, enum tts_precision precision)
     struct values codes = stored("codes", ""),
                   wanted = stored(b->vocoder->architecture.name, ".probabilities");
     struct tts_teacher_forcing forcing = {codes.at, tts_nn_rows(b->nn, codes.count, TTS_CODES, 0)};
-    struct tts_buffer out = {0};
+    struct tts_buffer out = {};
     must(forcing.logits);
     b->mel.count = codes.count / voice.hop * voice.width;
     b->forcing = &forcing;
-    make_audio(b, &out, TTS_STEPS_MAX, NULL);
-    b->forcing = NULL;
+    make_audio(b, &out, TTS_STEPS_MAX, nullptr);
+    b->forcing = nullptr;
     size_t count = wanted.count / TTS_CODES;
     double worst = 0, total = 0;
     for (size_t i = 0; i < count; i++) {
@@ -201,12 +201,12 @@ static void check(const char *name, enum tts_precision precision)
     must(b.model || b.vocoder);
     const struct tts_architecture *architecture =
         b.model ? &b.model->architecture : &b.vocoder->architecture;
-    const struct tts_net *net = NULL;
+    const struct tts_net *net = nullptr;
     must(!architecture->bind || tts_voice_net(&voice, b.model ? voice.models : voice.vocoders, name,
                                               &net, &err) == TTS_OK);
     struct tts_net_source source = tts_voice_source(&voice, net);
     const struct tts_network *loaded;
-    struct tts_instance *instance = NULL;
+    struct tts_instance *instance = nullptr;
     must(tts_network_get(&loaded, architecture, &source, precision, &err) == TTS_OK &&
          tts_instance_get(&instance, loaded, &setup, &err) == TTS_OK);
     b.nn = &instance->nn;
@@ -234,7 +234,7 @@ int main(int argc, char **argv)
 {
     struct tts_mapping file;
     must(argc > 2 && tts_mapping_open(&file, argv[1], &err) == TTS_OK &&
-         !tts_net_check(file.data, file.size) && tts_voice_open(&voice, NULL, &err) == TTS_OK);
+         !tts_net_check(file.data, file.size) && tts_voice_open(&voice, nullptr, &err) == TTS_OK);
     reference = (const struct tts_net *)file.data;
     for (int i = 2; i < argc; i++) {
         check(argv[i], TTS_PRECISION_FLOAT);

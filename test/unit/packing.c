@@ -11,7 +11,7 @@ enum { NOUT = TTS_PANEL, TAPS = 3, WIDTH_MAX = 256, NIN_MAX = TAPS * WIDTH_MAX, 
 
 static uint32_t state;
 
-static float uniform(void)
+static float uniform()
 {
     return (float)(tts_scramble(state++) >> 8) / (1 << 23) - 1;
 }
@@ -25,7 +25,7 @@ static float weight(size_t kind)
 
 static void try(const struct tts_kernels *kernels, size_t width, bool at_most)
 {
-    static _Alignas(64) uint8_t pack[4 * NIN_MAX * NOUT];
+    static alignas(64) uint8_t pack[4 * NIN_MAX * NOUT];
     static float rows[NOUT][NIN_MAX];
     uint8_t x[NIN_MAX + 4 * TTS_GROUP];
     float y[NOUT];
@@ -40,7 +40,7 @@ static void try(const struct tts_kernels *kernels, size_t width, bool at_most)
             rows[out][i] = weight(out % NKINDS);
         tts_packing_put(&p, out, rows[out]);
     }
-    kernels->convolve(y, x, 1, &layer, NULL, TTS_STORE);
+    kernels->convolve(y, x, 1, &layer, nullptr, TTS_STORE);
     for (size_t out = 0; out < NOUT; out++) {
         double want = 0, size = 0;
         for (size_t i = 0; i < TAPS * width; i++) {
@@ -53,7 +53,7 @@ static void try(const struct tts_kernels *kernels, size_t width, bool at_most)
     }
 }
 
-int main(void)
+int main()
 {
     const struct tts_kernels *kernels;
     for (size_t level = 0; (kernels = tts_kernels_level(level)); level++)

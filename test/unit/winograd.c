@@ -23,7 +23,7 @@ static void fill(float *x, size_t count)
 
 static void try(struct tts_nn *nn)
 {
-    static _Alignas(64) uint8_t pack[1 << 19];
+    static alignas(64) uint8_t pack[1 << 19];
     static float taps[WIDTH_MAX][TTS_TAPS_MAX * WIDTH_MAX], y[SIZE], before[SIZE], addend[SIZE];
     size_t width = TTS_TERM_BYTES * (1 + pick(2)), ntaps = 3 + pick(TTS_TAPS_MAX - 2);
     size_t dilation = 1 + pick(13), nrows = 1 + pick(ROWS_MAX);
@@ -43,7 +43,7 @@ static void try(struct tts_nn *nn)
     fill(before, SIZE);
     fill(addend, SIZE);
     float step = 1 / (37 * sqrtf((float)(ntaps * width) / 3)); /* for a deviation of 1 */
-    const float *added = pick(2) ? addend : NULL;
+    const float *added = pick(2) ? addend : nullptr;
     enum tts_store store = pick(2) ? TTS_STORE_ADD : TTS_STORE;
     struct tts_pairs to = {y, added, taps[0], step, nrows, width, dilation, store};
     memcpy(y, before, sizeof y);
@@ -64,9 +64,9 @@ static void try(struct tts_nn *nn)
         CHECK(y[at] == before[at]);
 }
 
-int main(void)
+int main()
 {
-    static _Alignas(64) float prepared[TTS_NN_ROWS * TTS_WIDTH_MAX], hidden[TTS_COUNT(prepared)];
+    static alignas(64) float prepared[TTS_NN_ROWS * TTS_WIDTH_MAX], hidden[TTS_COUNT(prepared)];
     struct tts_nn nn = {.prepared = prepared, .hidden = hidden};
     for (size_t level = 0; (nn.kernels = tts_kernels_level(level)); level++)
         for (size_t round = 0; round < 30; round++)

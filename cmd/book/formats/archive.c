@@ -13,8 +13,8 @@ enum tts_status tts_archive_open(struct tts_archive *archive, const struct tts_b
     zip_error_t fault;
     zip_error_init(&fault);
     zip_source_t *source = zip_source_buffer_create(tts_buffer_text(bytes), bytes->size, 0, &fault);
-    *archive =
-        (struct tts_archive){source ? zip_open_from_source(source, ZIP_RDONLY, &fault) : NULL, 0};
+    *archive = (struct tts_archive){
+        source ? zip_open_from_source(source, ZIP_RDONLY, &fault) : nullptr, 0};
     if (!archive->zip) {
         tts_error_set(err, "the EPUB is damaged, or cut short: %s", zip_error_strerror(&fault));
         zip_source_free(source);
@@ -75,10 +75,10 @@ enum tts_status tts_archive_read(struct tts_archive *archive, const char *path,
 enum tts_status tts_archive_xml(struct tts_archive *archive, const char *path, xmlDoc **out,
                                 struct tts_error *err)
 {
-    struct tts_buffer bytes = {0};
-    *out = NULL;
+    struct tts_buffer bytes = {};
+    *out = nullptr;
     enum tts_status status = extract(archive, path, METADATA_MAX, &bytes, err);
-    if (status == TTS_OK && tts_xml_parse(out, &bytes, NULL, err) != TTS_OK)
+    if (status == TTS_OK && tts_xml_parse(out, &bytes, nullptr, err) != TTS_OK)
         status = TTS_FAIL(err, "the EPUB is damaged, in %s: %s", path, err->message);
     tts_buffer_free(&bytes);
     return status;
@@ -90,7 +90,7 @@ void tts_archive_resolve(char path[TTS_PATH_MAX], const char *base, const char *
     int nkept = slash && *link != '/' ? (int)(slash + 1 - base) : 0;
     if (*link == '#')
         nkept = (int)strlen(base);
-    char *plain = xmlURIUnescapeString(link + (*link == '/'), 0, NULL);
+    char *plain = xmlURIUnescapeString(link + (*link == '/'), 0, nullptr);
     snprintf(path, TTS_PATH_MAX, "%.*s%s", nkept, base, plain ? plain : "");
     xmlFree(plain);
     xmlNormalizeURIPath(path);

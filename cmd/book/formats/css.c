@@ -17,12 +17,12 @@ struct rule {
 };
 
 /* The parts of a priority (CSS specificity and origin). The low bits hold the rule's number. */
-#define BY_SHEET (1ull << 26)
-#define BY_TAG (1ull << 32)
-#define BY_CLASS (1ull << 33)
-#define BY_ID (1ull << 34)
-#define BY_ATTRIBUTE (1ull << 35)
-#define IMPORTANT (1ull << 36)
+constexpr uint64_t BY_SHEET = 1ull << 26;
+constexpr uint64_t BY_TAG = 1ull << 32;
+constexpr uint64_t BY_CLASS = 1ull << 33;
+constexpr uint64_t BY_ID = 1ull << 34;
+constexpr uint64_t BY_ATTRIBUTE = 1ull << 35;
+constexpr uint64_t IMPORTANT = 1ull << 36;
 
 #define SPACE " \t\r\n\f"
 
@@ -91,7 +91,7 @@ static int display_of(const char *value)
 /* Reads up to a closing brace, or the end. */
 static struct rule read_declarations(const char *at)
 {
-    struct rule rule = {0};
+    struct rule rule = {};
     for (const char *end; *(at = skip_space(at)) && *at != '}'; at = end + (*end == ';')) {
         end = find_stop(at, ";}");
         const char *colon = memchr(at, ':', (size_t)(end - at));
@@ -126,12 +126,12 @@ static void add_rule(struct tts_stylesheet *sheet, const char *selector, const c
     const xmlChar *name = BAD_CAST key + (key[0] == '*' && key[1]);
     if (!sheet->rules)
         sheet->rules = xmlHashCreate(0);
-    struct rule *kept = sheet->rules ? xmlHashLookup(sheet->rules, name) : NULL;
+    struct rule *kept = sheet->rules ? xmlHashLookup(sheet->rules, name) : nullptr;
     if (!kept && sheet->rules && (kept = xmlMalloc(sizeof *kept))) {
-        *kept = (struct rule){0};
+        *kept = (struct rule){};
         if (xmlHashAddEntry(sheet->rules, name, kept) != 0) {
             xmlFree(kept);
-            kept = NULL;
+            kept = nullptr;
         }
     }
     if (kept)
@@ -170,7 +170,7 @@ void tts_stylesheet_add(struct tts_stylesheet *sheet, const char *css)
             at = *open ? open + 1 : open;
             continue;
         }
-        struct rule rule = *at == '@' ? (struct rule){0} : read_declarations(open + 1);
+        struct rule rule = *at == '@' ? (struct rule){} : read_declarations(open + 1);
         while (sets_any_property(&rule) && at < open) {
             const char *end = find_stop(at, ",{");
             add_rule(sheet, at, end, &rule);
@@ -208,7 +208,7 @@ static void apply_sheet(struct rule *found, const struct tts_stylesheet *sheet,
 
 struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const xmlNode *element)
 {
-    struct rule found = {0}, own = read_declarations(tts_xml_attribute(element, "style"));
+    struct rule found = {}, own = read_declarations(tts_xml_attribute(element, "style"));
     overlay(&found, &own, BY_ATTRIBUTE);
     for (size_t i = 0; sheets[i]; i++)
         if (sheets[i]->rules)
@@ -222,5 +222,5 @@ struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const 
 void tts_stylesheet_free(struct tts_stylesheet *sheet)
 {
     xmlHashFree(sheet->rules, xmlHashDefaultDeallocator);
-    *sheet = (struct tts_stylesheet){0};
+    *sheet = (struct tts_stylesheet){};
 }

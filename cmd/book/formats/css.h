@@ -11,7 +11,7 @@ enum { TTS_STYLESHEETS_MAX = 32 }; /* for one page */
 
 /* Each is 0 if no rule says. */
 struct tts_style {
-    enum { TTS_DISPLAY_NONE = 1, TTS_DISPLAY_BLOCK, TTS_DISPLAY_INLINE } display;
+    enum { TTS_DISPLAY_UNSET, TTS_DISPLAY_NONE, TTS_DISPLAY_BLOCK, TTS_DISPLAY_INLINE } display;
     bool floats, unnumbered;
 };
 
@@ -25,7 +25,7 @@ struct tts_stylesheet {
 /* Whether a `media` attribute or an @media query applies to screens of every size. */
 bool tts_css_is_for_screen(const char *media, size_t size);
 void tts_stylesheet_add(struct tts_stylesheet *sheet, const char *css);
-/* `sheets` ends with NULL. Of two rules that are otherwise equal, the later sheet's wins. */
+/* `sheets` ends with null. Of two rules that are otherwise equal, the later sheet's wins. */
 struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const xmlNode *element);
 void tts_stylesheet_free(struct tts_stylesheet *sheet);
 

@@ -28,7 +28,7 @@ static enum tts_status check_no_drm(struct epub *e)
         return TTS_OK;
     xmlDoc *list;
     enum tts_status status = tts_archive_xml(&e->archive, path, &list, e->err);
-    xmlNode *root = status == TTS_OK ? xmlDocGetRootElement(list) : NULL;
+    xmlNode *root = status == TTS_OK ? xmlDocGetRootElement(list) : nullptr;
     TTS_XML_EACH (data, root, "EncryptedData") {
         const char *method =
             tts_xml_attribute(tts_xml_next(data, data, "EncryptionMethod"), "Algorithm");
@@ -54,7 +54,7 @@ static void add_entry(struct epub *e, const char *base, const char *link, const 
                            xmlHashDefaultDeallocator);
 }
 
-/* Does nothing if the item is NULL, or its file is missing. Headings then give the chapters. */
+/* Does nothing if the item is null, or its file is missing. Headings then give the chapters. */
 static enum tts_status read_contents(struct epub *e, const xmlNode *item, bool is_nav)
 {
     char path[TTS_PATH_MAX];
@@ -99,7 +99,7 @@ static enum tts_status read_cover(struct epub *e, xmlNode *root)
 static const char *title_at(void *self, const char *id)
 {
     struct epub *e = self;
-    return *id ? xmlHashLookup2(e->entries, BAD_CAST e->path, BAD_CAST id) : NULL;
+    return *id ? xmlHashLookup2(e->entries, BAD_CAST e->path, BAD_CAST id) : nullptr;
 }
 
 /* Each is read once, since every page may link to it. */
@@ -125,9 +125,8 @@ static enum tts_status read_stylesheet(void *self, const char *link,
     return sheet->failed ? TTS_NO_MEMORY(err) : TTS_OK;
 }
 
-static void free_stylesheet(void *sheet, const xmlChar *path)
+static void free_stylesheet(void *sheet, [[maybe_unused]] const xmlChar *path)
 {
-    (void)path;
     tts_stylesheet_free(sheet);
     free(sheet);
 }
@@ -139,13 +138,13 @@ static bool is_page(const xmlNode *item)
            tts_ends_with(type, "oeb1-document");
 }
 
-/* The item, or else the first of its fallbacks that is a page; or NULL. */
+/* The item, or else the first of its fallbacks that is a page; or null. */
 static const xmlNode *find_page(const struct epub *e, const xmlNode *item)
 {
     enum { FALLBACKS_MAX = 16 }; /* they may form a cycle */
     for (size_t i = 0; item && !is_page(item); i++) {
         const char *id = tts_xml_attribute(item, "fallback");
-        item = *id && i < FALLBACKS_MAX ? xmlHashLookup(e->items, BAD_CAST id) : NULL;
+        item = *id && i < FALLBACKS_MAX ? xmlHashLookup(e->items, BAD_CAST id) : nullptr;
     }
     return item;
 }
@@ -155,20 +154,20 @@ static enum tts_status parse_page(struct epub *e, const xmlNode *item, xmlDoc **
     /* Some books call their XHTML HTML. */
     if (strcmp(tts_xml_attribute(item, "media-type"), "text/html") != 0 ||
         strncmp(e->bytes.data, "<?xml", 5) == 0)
-        return tts_xml_parse(page, &e->bytes, NULL, e->err);
+        return tts_xml_parse(page, &e->bytes, nullptr, e->err);
     TTS_TRY(tts_html_decode(&e->bytes, e->err));
     return tts_html_parse(page, &e->bytes, e->err);
 }
 
 static bool has_anchor(xmlDoc *page, const char *id)
 {
-    TTS_XML_EACH (element, (xmlNode *)page, NULL)
+    TTS_XML_EACH (element, (xmlNode *)page, nullptr)
         if (strcmp(tts_page_anchor(element), id) == 0)
             return true;
     return false;
 }
 
-/* `title` is that of a chapter that begins with the page, or NULL to look for one. */
+/* `title` is that of a chapter that begins with the page, or null to look for one. */
 static enum tts_status read_page(struct epub *e, const xmlNode *item, const char *title)
 {
     xmlDoc *page;
@@ -219,7 +218,7 @@ static enum tts_status read_document(struct epub *e, const xmlNode *reference)
 static enum tts_status read_package(struct epub *e)
 {
     xmlNode *root = xmlDocGetRootElement(e->package), *spine = tts_xml_next(root, root, "spine"),
-            *nav = NULL;
+            *nav = nullptr;
     tts_title_from(e->book->title, tts_xml_next(root, root, "title"));
     tts_title_from(e->book->author, tts_xml_next(root, root, "creator"));
     tts_title_from(e->book->language, tts_xml_next(root, root, "language"));
@@ -229,7 +228,7 @@ static enum tts_status read_package(struct epub *e)
             nav = item;
     }
     const char *ncx_id = tts_xml_attribute(spine, "toc");
-    const xmlNode *ncx = *ncx_id ? xmlHashLookup(e->items, BAD_CAST ncx_id) : NULL;
+    const xmlNode *ncx = *ncx_id ? xmlHashLookup(e->items, BAD_CAST ncx_id) : nullptr;
     TTS_TRY(read_contents(e, nav, true));
     if (!e->contents)
         TTS_TRY(read_contents(e, ncx, false));
@@ -266,7 +265,7 @@ enum tts_status tts_read_epub(struct tts_book *book, const struct tts_buffer *by
                      .first_fragments = xmlHashCreate(0),
                      .sheets = xmlHashCreate(0)};
     enum tts_status status = read_epub(&e, bytes);
-    xmlHashFree(e.items, NULL);
+    xmlHashFree(e.items, nullptr);
     xmlHashFree(e.entries, xmlHashDefaultDeallocator);
     xmlHashFree(e.first_fragments, xmlHashDefaultDeallocator);
     xmlHashFree(e.sheets, free_stylesheet);

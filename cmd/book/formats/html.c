@@ -105,7 +105,7 @@ static size_t count_words(const xmlNode *node)
                            ? (const char *)node->content
                            : tts_xml_attribute(node, "alt");
     size_t count = text ? tts_count_words(text, strlen(text)) : 0;
-    for (node = node->type == XML_ELEMENT_NODE ? node->children : NULL; node; node = node->next)
+    for (node = node->type == XML_ELEMENT_NODE ? node->children : nullptr; node; node = node->next)
         count += count_words(node);
     return count;
 }
@@ -121,7 +121,7 @@ static void omit_element(struct walker *w, xmlNode *node, enum tts_omission why)
                                         tts_is_any(*first->content, " \t\r\n")))
         w->book->space_due = true;
     begin_any_chapter(w, node);
-    TTS_XML_EACH (inner, node, NULL)
+    TTS_XML_EACH (inner, node, nullptr)
         begin_any_chapter(w, inner);
 }
 
@@ -137,14 +137,14 @@ static void walk_ordered_list(struct walker *w, xmlNode *list)
     long step = tts_xml_has(list, "reversed") ? -1 : 1;
     long number = step < 0 ? (long)xmlChildElementCount(list) : 1;
     if (tts_xml_has(list, "start"))
-        number = strtol(tts_xml_attribute(list, "start"), NULL, 10);
+        number = strtol(tts_xml_attribute(list, "start"), nullptr, 10);
     bool lettered = tts_has_name(tts_xml_attribute(list, "type"), " a A ");
     for (xmlNode *child = list->children; child; child = child->next) {
         bool item = tts_xml_is(child, " li ");
         if (item && tts_xml_has(child, "value"))
-            number = strtol(tts_xml_attribute(child, "value"), NULL, 10);
+            number = strtol(tts_xml_attribute(child, "value"), nullptr, 10);
         number = TTS_MAX(TTS_MIN(number, NUMBER_MAX), -NUMBER_MAX);
-        struct tts_style style = item ? tts_style_of(w->sheets, child) : (struct tts_style){0};
+        struct tts_style style = item ? tts_style_of(w->sheets, child) : (struct tts_style){};
         if (item && !style.unnumbered) {
             size_t size = strlen(w->item_label); /* an item may open with a list of its own */
             if (lettered && number >= 1 && number <= 26)
@@ -229,7 +229,7 @@ static void walk_image(struct walker *w, const xmlNode *node)
 
 static void walk_formula(struct walker *w, xmlNode *math)
 {
-    struct tts_buffer text = {0};
+    struct tts_buffer text = {};
     tts_mathml_write(&text, math, w->book->language);
     w->book->text.failed |= text.failed;
     const char *end;
@@ -316,7 +316,7 @@ static void walk_comment(struct walker *w, const char *text)
 {
     char chapter[TTS_TITLE_MAX];
     const char *at = text;
-    char *field = NULL;
+    char *field = nullptr;
     if (w->book->exported && tts_skip(&at, " "))
         field = tts_skip(&at, "chapter:") ? chapter : tts_book_field(w->book, &at);
     if (field)
@@ -343,7 +343,7 @@ static void walk(struct walker *w, xmlNode *node)
 static enum tts_status read_styles(struct walker *w, xmlNode *root, struct tts_error *err)
 {
     size_t nsheets = 0;
-    TTS_XML_EACH (node, root, NULL) {
+    TTS_XML_EACH (node, root, nullptr) {
         if (!tts_xml_is(node, " link style "))
             continue;
         const char *media = tts_xml_attribute(node, "media"), *rel = tts_xml_attribute(node, "rel");
@@ -363,7 +363,7 @@ static enum tts_status read_styles(struct walker *w, xmlNode *root, struct tts_e
 
 void tts_title_from(char title[TTS_TITLE_MAX], const xmlNode *element)
 {
-    char *text = element ? (char *)xmlNodeGetContent(element) : NULL;
+    char *text = element ? (char *)xmlNodeGetContent(element) : nullptr;
     tts_title_set(title, text ? text : "", text ? strlen(text) : 0);
     xmlFree(text);
 }

@@ -56,7 +56,7 @@ static bool is_note_superscript(const struct tts_reading_place *place, xmlNode *
         return false;
     if (word == end)
         return tts_ends_sentence_part(tts_first_char(tts_utf8_back(end)));
-    long number = strtol(text, NULL, 10);
+    long number = strtol(text, nullptr, 10);
     return tts_utf8_back(end) - word >= 2 &&
            !tts_word_in(word, " cos cosh cot coth csc exp log mol sec sin sinh tan tanh ") &&
            ((number != 2 && number != 3) || number == place->last_marker + 1);
@@ -90,7 +90,7 @@ enum tts_omission tts_apparatus_kind(struct tts_reading_place *place, xmlNode *n
                   " fnanchor noteref footnote-ref footnote-back ") &&
         !(is_superscript && is_note_superscript(place, node, text)))
         return TTS_OMISSIONS;
-    place->last_marker = strtol(text + strcspn(text, "0123456789"), NULL, 10);
+    place->last_marker = strtol(text + strcspn(text, "0123456789"), nullptr, 10);
     return TTS_OMIT_MARKER;
 }
 

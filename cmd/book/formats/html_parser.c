@@ -39,13 +39,13 @@ struct limits {
 static const GumboVector *children_of(const GumboNode *node)
 {
     bool element = node->type == GUMBO_NODE_ELEMENT || node->type == GUMBO_NODE_TEMPLATE;
-    return element ? &node->v.element.children : NULL;
+    return element ? &node->v.element.children : nullptr;
 }
 
 /* A tree grows at its last node, or just before a table that is last. */
 static bool grows_too_deep(const GumboNode *node, size_t depth)
 {
-    const GumboVector *children = node ? children_of(node) : NULL;
+    const GumboVector *children = node ? children_of(node) : nullptr;
     if (!children || !children->length || depth > DEPTH_MAX)
         return depth > DEPTH_MAX;
     const GumboNode *last = children->data[children->length - 1];
@@ -122,9 +122,8 @@ static void add_node(struct tts_buffer *out, const GumboNode *node, size_t depth
 
 /* The request is a struct tts_buffer, whose text the forked child inherits. Nothing is freed,
  * because the process is about to exit. */
-static void parse(const void *request, size_t size, struct tts_buffer *reply)
+static void parse(const void *request, [[maybe_unused]] size_t size, struct tts_buffer *reply)
 {
-    (void)size;
     const struct tts_buffer *text = request;
     static struct limits limits;
     GumboOptions options = kGumboDefaultOptions;
@@ -155,7 +154,7 @@ static enum tts_status build_tree(xmlDoc *doc, const struct tts_buffer *items,
         const void *made = parent;
         switch (item) {
         case ELEMENT:
-            made = parent = xmlAddChild(parent, xmlNewDocNode(doc, NULL, text, NULL));
+            made = parent = xmlAddChild(parent, xmlNewDocNode(doc, nullptr, text, nullptr));
             break;
         case ATTRIBUTE:
             made = xmlNewProp(parent, text, BAD_CAST at);
@@ -188,35 +187,33 @@ static enum tts_status build_tree(xmlDoc *doc, const struct tts_buffer *items,
 enum tts_status tts_html_parse(xmlDoc **out, const struct tts_buffer *text, struct tts_error *err)
 {
     struct tts_sandbox sandbox = {.extra_seconds = (unsigned)(text->size >> 20) * SECONDS_PER_MIB};
-    struct tts_buffer items = {0};
+    struct tts_buffer items = {};
     bool crashed;
     enum tts_status status =
         tts_sandbox_call(&sandbox, parse, text, sizeof *text, &items, &crashed, err);
     tts_sandbox_stop(&sandbox);
-    *out = NULL;
+    *out = nullptr;
     if (status == TTS_OK && crashed)
         status = TTS_FAIL(err, "its HTML is too malformed for the parser; save it from a browser");
     if (status == TTS_OK) {
-        *out = xmlNewDoc(NULL);
+        *out = xmlNewDoc(nullptr);
         status = *out ? build_tree(*out, &items, err) : TTS_NO_MEMORY(err);
     }
     tts_buffer_free(&items);
     if (status != TTS_OK) {
         xmlFreeDoc(*out);
-        *out = NULL;
+        *out = nullptr;
     }
     return status;
 }
 
-static void *allocate_for_xml(void *unused, size_t size)
+static void *allocate_for_xml([[maybe_unused]] void *unused, size_t size)
 {
-    (void)unused;
     return xmlMalloc(size);
 }
 
-static void release_for_xml(void *unused, void *data)
+static void release_for_xml([[maybe_unused]] void *unused, void *data)
 {
-    (void)unused;
     xmlFree(data);
 }
 
@@ -308,7 +305,7 @@ enum tts_status tts_html_decode(struct tts_buffer *bytes, struct tts_error *err)
     const char *text = tts_buffer_text(bytes);
     bool utf8 = is_mostly_utf8(bytes, &nbad);
     if (!nbad || tts_marked_encoding(text, bytes->size) || tts_skip(&text, "\uFEFF"))
-        return tts_decode(bytes, NULL, err);
+        return tts_decode(bytes, nullptr, err);
     char label[32] = "";
     TTS_TRY(find_label(label, bytes, err));
     const char *encoding = *label ? label : utf8 ? "UTF-8" : "windows-1252";

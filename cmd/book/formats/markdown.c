@@ -33,7 +33,7 @@ static bool is_yaml_key(const char *line)
     return at > line && at[0] == ':' && (!at[1] || tts_is_any(at[1], " \t\n"));
 }
 
-/* Returns the line that closes the YAML front matter, or NULL. Prose between two horizontal rules
+/* Returns the line that closes the YAML front matter, or null. Prose between two horizontal rules
  * looks much the same, so every line between must be a key or the continuation of one. */
 static const char *front_matter_end(const char *text)
 {
@@ -41,15 +41,15 @@ static const char *front_matter_end(const char *text)
     for (const char *line = tts_next_line(text); line_is(text, "---") && *line;
          line = tts_next_line(line)) {
         if (line_is(line, "---") || line_is(line, "..."))
-            return has_key ? line : NULL;
+            return has_key ? line : nullptr;
         bool blank = line_is(line, ""), key = is_yaml_key(line);
         bool continues = has_key && (tts_is_any(*line, " \t") || (!after_blank && *line == '-'));
         if (!blank && !key && !continues && !(*line == '#' && is_yaml_key(tts_next_line(line))))
-            return NULL;
+            return nullptr;
         has_key = has_key || key;
         after_blank = blank;
     }
-    return NULL;
+    return nullptr;
 }
 
 /* Takes the title and the author from any front matter, and returns what follows that. */
@@ -75,7 +75,7 @@ static const char *read_front_matter(struct tts_book *book, const char *text)
 
 enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err)
 {
-    struct tts_buffer shielded = {0}, source = {0}, html = {0};
+    struct tts_buffer shielded = {}, source = {}, html = {};
     book->exported = tts_skip(&(const char *){text}, "<!-- title:");
     tts_markdown_shield_text(&shielded, read_front_matter(book, text));
     tts_markdown_keep_lines(&source, tts_buffer_text(&shielded));
@@ -85,11 +85,11 @@ enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struc
                 !shielded.failed && !source.failed && !html.failed;
     tts_buffer_free(&shielded);
     tts_buffer_free(&source);
-    xmlDoc *page = NULL;
+    xmlDoc *page = nullptr;
     enum tts_status status = done ? tts_html_parse(&page, &html, err) : TTS_NO_MEMORY(err);
     tts_buffer_free(&html);
     if (status == TTS_OK)
-        status = tts_read_page(book, page, NULL, err);
+        status = tts_read_page(book, page, nullptr, err);
     xmlFreeDoc(page);
     return status;
 }

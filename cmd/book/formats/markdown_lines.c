@@ -40,11 +40,11 @@ static void add_row(struct tts_buffer *out, const char *line, const char *end, s
     }
 }
 
-/* What follows the "[label]:" that opens the line; or NULL. */
+/* What follows the "[label]:" that opens the line; or null. */
 static const char *after_label(const char *line)
 {
     const char *close = line + strcspn(line, "]\n");
-    return *line == '[' && close[0] == ']' && close[1] == ':' ? close + 2 : NULL;
+    return *line == '[' && close[0] == ']' && close[1] == ':' ? close + 2 : nullptr;
 }
 
 /* Whether the text after "[label]:" is a URL, and not prose as in "[Alice]: Hello." */
@@ -66,7 +66,7 @@ void tts_markdown_keep_lines(struct tts_buffer *out, const char *text)
     for (const char *line = text, *next; *line; line = next) {
         next = tts_next_line(line);
         size_t own_fence = fence_size(line, &character);
-        const char *definition = fence ? NULL : after_label(line);
+        const char *definition = fence ? nullptr : after_label(line);
         if (own_fence || strspn(line, " \t") == strcspn(line, "\n"))
             ncolumns = 0;
         if (definition && line[1] == '^') { /* md4c has no notes */

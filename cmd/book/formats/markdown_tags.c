@@ -94,7 +94,7 @@ static bool is_whole_comment(const char *at, const char **end)
 
 static void find_tags(struct tts_buffer *tags, const char *text)
 {
-    struct tts_buffer open = {0};
+    struct tts_buffer open = {};
     const char *comment_end = text;
     size_t paragraph = 0;
     bool opens_line = true;
@@ -117,7 +117,7 @@ static void find_tags(struct tts_buffer *tags, const char *text)
 
 void tts_markdown_shield_text(struct tts_buffer *out, const char *text)
 {
-    struct tts_buffer tags = {0};
+    struct tts_buffer tags = {};
     find_tags(&tags, text);
     const struct tag *tag = (const struct tag *)tags.data;
     for (size_t i = 0; i < tags.size / sizeof *tag; i++) {

@@ -5,9 +5,9 @@
 /* The words for a formula in one language. */
 struct wording {
     const char *tags;           /* as for tts_word_in */
-    const char *over;           /* the bar of a fraction; NULL for a slash */
+    const char *over;           /* the bar of a fraction; null for a slash */
     const char *sub, *under;    /* before a subscript, and before what is written underneath */
-    const char *from, *to, *of; /* around the limits of a sum; `of` may be NULL */
+    const char *from, *to, *of; /* around the limits of a sum; `of` may be null */
     const char *root, *root_of; /* around the index of a root */
     /* Operators that prose would read in another way, or not at all. */
     const char *operators[12][2]; /* a list of signs, and their word */
@@ -178,7 +178,7 @@ static void write_node(const struct writer *w, xmlNode *node)
     if (nparts == 2 && tts_xml_is(node, " mfrac ")) {
         write_fraction(w, first, second);
     } else if (nparts == 2 && tts_xml_is(node, " msup mover ")) {
-        write_scripts(w, first, NULL, second, stacked);
+        write_scripts(w, first, nullptr, second, stacked);
     } else if ((nparts == 2 && tts_xml_is(node, " msub munder ")) ||
                (nparts == 3 && tts_xml_is(node, " msubsup munderover "))) {
         write_scripts(w, first, second, third, stacked);
@@ -190,14 +190,14 @@ static void write_node(const struct writer *w, xmlNode *node)
     } else if (tts_xml_is(node, " msqrt mfenced ")) {
         bool root = tts_xml_is(node, " msqrt ");
         add(w, root ? "√(" : "(");
-        write_children(w, node, root ? NULL : ",");
+        write_children(w, node, root ? nullptr : ",");
         add(w, ")");
     } else if (!first && !node->children &&
                !tts_xml_is(node,
                            " math mrow mspace mtd none mprescripts maligngroup malignmark ")) {
         add(w, tts_xml_name(node)); /* content markup names its operators: <plus/> */
     } else {
-        write_children(w, node, tts_xml_is(node, " mtable mtr ") ? "," : NULL);
+        write_children(w, node, tts_xml_is(node, " mtable mtr ") ? "," : nullptr);
     }
 }
 

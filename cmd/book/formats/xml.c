@@ -36,8 +36,8 @@ static void declare_entity(void *parser, const xmlChar *name, int type, const xm
     (void)public_id, (void)system_id;
     bool parameter = type == XML_INTERNAL_PARAMETER_ENTITY || type == XML_EXTERNAL_PARAMETER_ENTITY;
     xmlSAX2EntityDecl(parser, name,
-                      parameter ? XML_INTERNAL_PARAMETER_ENTITY : XML_INTERNAL_GENERAL_ENTITY, NULL,
-                      NULL, content ? content : (xmlChar[]){0});
+                      parameter ? XML_INTERNAL_PARAMETER_ENTITY : XML_INTERNAL_GENERAL_ENTITY,
+                      nullptr, nullptr, content ? content : (xmlChar[]){});
 }
 
 /* XHTML has HTML's entities from a DTD, which is not loaded. Each is declared when first met. */
@@ -47,14 +47,14 @@ static xmlEntity *find_entity(void *parser, const xmlChar *name)
     xmlEntity *entity = xmlSAX2GetEntity(parser, name);
     if (entity || !doc || ((xmlParserCtxt *)parser)->inSubset)
         return entity;
-    struct tts_buffer text = {0};
+    struct tts_buffer text = {};
     tts_html_entity(&text, (const char *)name);
     const char *content = tts_buffer_text(&text);
     if (strcmp(content, "<") == 0 || strcmp(content, "&") == 0) /* it is parsed again */
         content = *content == '<' ? "&#60;" : "&#38;";
-    if (*content && (doc->intSubset || xmlCreateIntSubset(doc, BAD_CAST "html", NULL, NULL)))
-        entity =
-            xmlAddDocEntity(doc, name, XML_INTERNAL_GENERAL_ENTITY, NULL, NULL, BAD_CAST content);
+    if (*content && (doc->intSubset || xmlCreateIntSubset(doc, BAD_CAST "html", nullptr, nullptr)))
+        entity = xmlAddDocEntity(doc, name, XML_INTERNAL_GENERAL_ENTITY, nullptr, nullptr,
+                                 BAD_CAST content);
     tts_buffer_free(&text);
     return entity;
 }
@@ -62,7 +62,7 @@ static xmlEntity *find_entity(void *parser, const xmlChar *name)
 enum tts_status tts_xml_parse(xmlDoc **out, const struct tts_buffer *bytes, const char *encoding,
                               struct tts_error *err)
 {
-    *out = NULL;
+    *out = nullptr;
     xmlParserCtxt *parser = xmlNewParserCtxt();
     if (!parser)
         return TTS_NO_MEMORY(err);
@@ -72,13 +72,13 @@ enum tts_status tts_xml_parse(xmlDoc **out, const struct tts_buffer *bytes, cons
     const char *text = tts_buffer_text(bytes);
     size_t blank = strspn(text, " \t\r\n");
     blank = strncmp(text + blank, "<?xml", 5) == 0 ? blank : 0;
-    struct tts_error fault = {0};
+    struct tts_error fault = {};
     xmlSetStructuredErrorFunc(&fault, on_error);
     xmlDoc *doc =
-        xmlCtxtReadMemory(parser, text + blank, (int)(bytes->size - blank), NULL, encoding,
+        xmlCtxtReadMemory(parser, text + blank, (int)(bytes->size - blank), nullptr, encoding,
                           XML_PARSE_NOENT | XML_PARSE_NOCDATA | XML_PARSE_NONET |
                               (encoding ? XML_PARSE_IGNORE_ENC : 0));
-    xmlSetStructuredErrorFunc(NULL, NULL);
+    xmlSetStructuredErrorFunc(nullptr, nullptr);
     xmlFreeParserCtxt(parser);
     if (fault.message[0] || !doc || !xmlDocGetRootElement(doc)) {
         xmlFreeDoc(doc);
@@ -120,12 +120,12 @@ xmlNode *tts_xml_next(xmlNode *root, xmlNode *node, const char *name)
 /* Where a prefix was not declared, as in all HTML, it is still a part of the name. */
 static const xmlAttr *find_attribute(const xmlNode *node, const char *name)
 {
-    const xmlAttr *found = node && node->type == XML_ELEMENT_NODE ? node->properties : NULL;
+    const xmlAttr *found = node && node->type == XML_ELEMENT_NODE ? node->properties : nullptr;
     for (; found; found = found->next) {
         const char *own = (const char *)found->name;
         bool prefixed = found->ns || strchr(own, ':');
         if (strcmp(without_prefix(own), without_prefix(name)) == 0 &&
-            prefixed == (strchr(name, ':') != NULL))
+            prefixed == (strchr(name, ':') != nullptr))
             break;
     }
     return found;

@@ -7,7 +7,7 @@
 #include "base/buffer.h"
 
 /* Entities that the text declares are expanded, up to libxml2's limits, and so are HTML's. No other
- * file is ever loaded. `encoding` is NULL for the one that the text declares. */
+ * file is ever loaded. `encoding` is null for the one that the text declares. */
 enum tts_status tts_xml_parse(xmlDoc **out, const struct tts_buffer *bytes, const char *encoding,
                               struct tts_error *err);
 
@@ -15,7 +15,7 @@ enum tts_status tts_xml_parse(xmlDoc **out, const struct tts_buffer *bytes, cons
 const char *tts_xml_name(const xmlNode *node);
 /* Whether it is an element with one of those names, which have a space before and after each. */
 bool tts_xml_is(const xmlNode *node, const char *names);
-/* The next element of that name, or with NULL of any, after `node` and inside `root`, in the order
+/* The next element of that name, or with null of any, after `node` and inside `root`, in the order
  * of the document. */
 xmlNode *tts_xml_next(xmlNode *root, xmlNode *node, const char *name);
 #define TTS_XML_EACH(node, root, name) \

@@ -4,7 +4,7 @@ enum { HEAD_SIZE = 64, LAYERS_MAX = 24 };
 
 /* ALBERT's layer norms have an epsilon of 1e-12, and ours a far larger one. Only the embeddings are
  * small enough for that to show, so they are magnified first. */
-#define EMBEDDING_GAIN 1024
+constexpr float EMBEDDING_GAIN = 1024;
 
 void tts_albert_bind(struct tts_albert *a, struct tts_weights *w)
 {

@@ -45,7 +45,7 @@ void tts_styled_block_run(struct tts_nn *nn, const struct tts_styled_block *b,
     struct tts_sequence *inner = &scratch[0], *residual = &scratch[1];
     styling->modulation.slope = TTS_KOKORO_SLOPE;
     struct tts_input input = tts_adain_run(nn, &b->norms[0], styling, x);
-    input.doubling = b->doubles ? &b->doubling : NULL;
+    input.doubling = b->doubles ? &b->doubling : nullptr;
     tts_sequence_linear(nn, &b->convolutions[0], inner, input, TTS_STORE);
     input = tts_adain_run(nn, &b->norms[1], styling, inner);
     tts_sequence_linear(nn, &b->convolutions[1], residual, input, TTS_STORE);

@@ -5,7 +5,7 @@
 
 #include "nn/adain.h"
 
-#define TTS_KOKORO_SLOPE 0.2f
+constexpr float TTS_KOKORO_SLOPE = 0.2f;
 
 struct tts_styled_block {
     struct tts_adain norms[2];

@@ -15,7 +15,7 @@ enum { DEPTH = 3, DECODER_DEPTH = 5, STEPS_MAX = TTS_KOKORO_FRAMES_MAX / 2 };
 enum { PITCH, ENERGY, NCURVES };
 
 /* Speech is what lies between the first and the last frame above this energy, and a little more. */
-#define SILENT_ENERGY (-1.0f) /* about -55 dBFS */
+constexpr float SILENT_ENERGY = -1.0f; /* about -55 dBFS */
 enum { FRAMES_BEFORE_SPEECH = 2, FRAMES_AFTER_SPEECH = 3 };
 /* So that the silence at either end fits in one record of a frame stream. */
 enum { UNHEARD_FRAMES_MAX = 384 };
@@ -310,7 +310,7 @@ static void begin(void *state, struct tts_sentence *sentence)
 {
     struct state *s = state;
     const struct net *net = s->net;
-    _Static_assert(TTS_SENTENCE_MAX - 2 <= TTS_KOKORO_STYLE_ROWS, "every length has a style");
+    static_assert(TTS_SENTENCE_MAX - 2 <= TTS_KOKORO_STYLE_ROWS, "every length has a style");
     /* The first row is for one symbol between the two marks. */
     s->style = sentence->styles[TTS_MAX(sentence->nids, 3) - 3];
     s->nids = sentence->nids;

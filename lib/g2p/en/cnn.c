@@ -12,7 +12,9 @@ enum { NLETTERS = sizeof letters - 1, NACCENTS = 2, NSLOTS = 3 };
 enum { NO_SOUND, SPACE, TIE, FIRST_SOUND };
 
 /* voices/english/letters.net, which make turns into C. */
-extern const uint64_t tts_letters_net[];
+alignas(TTS_NET_ALIGNMENT) static const unsigned char network_file[] = {
+#embed "english/letters.net"
+};
 
 struct net {
     const float *embedding, *accents; /* [NLETTERS][width] and [NACCENTS][width] */
@@ -56,7 +58,7 @@ enum tts_status tts_cnn_get(struct tts_instance **out, const struct tts_setup *s
 {
     static const struct tts_architecture architecture = {"letters", sizeof(struct net), bind,
                                                          new_state};
-    return tts_built_in_get(out, &architecture, tts_letters_net, setup, err);
+    return tts_built_in_get(out, &architecture, network_file, setup, err);
 }
 
 bool tts_cnn_knows(const char *word, size_t size)
@@ -97,7 +99,7 @@ enum tts_status tts_cnn_phonemes(struct tts_instance *instance, const char *acce
         memcpy(x.at + i * width,
                cnn->embedding + (size_t)(strchr(letters, text[i]) - letters) * width,
                width * sizeof *x.at);
-    tts_nn_lap(nn, NULL);
+    tts_nn_lap(nn, nullptr);
     tts_add_rows(x.at, width, cnn->accents + (american ? width : 0), 0, size, width);
     tts_stack_run(nn, &cnn->blocks, s->histories, &x);
     tts_linear_run(nn, &cnn->head, s->scores, x.at, width, size, TTS_STORE);

@@ -25,7 +25,7 @@ static const char *voice_accent(const struct tts_voice *voice)
 static bool is_letter_a(const struct tts_clause *clause, const struct tts_line *line,
                         const char *word, const char *end)
 {
-    const char *at = end, *next = *end == ' ' ? tts_line_next_word(&at, line->text_end) : NULL;
+    const char *at = end, *next = *end == ' ' ? tts_line_next_word(&at, line->text_end) : nullptr;
     if (end - word != 1 || (*word != 'A' && (*word != 'a' || next)))
         return false;
     if (!next || (tts_is_upper(*next) && tts_word_ends(next + 1) && next[1] != '-'))
@@ -86,7 +86,7 @@ void tts_english_possessive(const char **at, struct tts_buffer *ipa)
 static const char *const syllables[][2] = {
     {"a", "ˈə"},  {"ay", "ˈeɪ"}, {"e", "ˈɛ"},  {"ee", "ˈiː"}, {"eh", "ˈɛ"},
     {"i", "ˈɪ"},  {"ih", "ˈɪ"},  {"o", "ˈəʊ"}, {"oo", "ˈuː"}, {"u", "ˈʌ"},
-    {"uh", "ˈʌ"}, {"y", "ˈi"},   {NULL}};
+    {"uh", "ˈʌ"}, {"y", "ˈi"},   {nullptr}};
 
 const struct tts_g2p_language tts_g2p_english = {
     .voice_accent = voice_accent,
@@ -95,6 +95,6 @@ const struct tts_g2p_language tts_g2p_english = {
     .read_possessive = tts_english_possessive,
     .after_script = "text",
     .syllables = syllables,
-    .reduced_vowels = (const char *const[]){"ʌ", "ɜː", NULL},
+    .reduced_vowels = (const char *const[]){"ʌ", "ɜː", nullptr},
     .merges_consonants = true,
 };

@@ -10,7 +10,9 @@
 #include "g2p/espeak.h"
 
 /* voices/english/homographs.net, which make turns into C. */
-extern const uint64_t tts_homographs_net[];
+alignas(TTS_NET_ALIGNMENT) static const unsigned char network_file[] = {
+#embed "english/homographs.net"
+};
 
 static const struct reading {
     const char *word, *label;
@@ -255,7 +257,7 @@ static bool in_collocation(const struct reading *reading, const struct token *to
     return false;
 }
 
-/* The first of a word's readings; or NULL. */
+/* The first of a word's readings; or null. */
 static const struct reading *find(const char *word, size_t size)
 {
     char key[16] = "";
@@ -269,16 +271,16 @@ static const struct reading *find(const char *word, size_t size)
         else
             high = middle;
     }
-    return low < NREADINGS && strcmp(readings[low].word, key) == 0 ? &readings[low] : NULL;
+    return low < NREADINGS && strcmp(readings[low].word, key) == 0 ? &readings[low] : nullptr;
 }
 
 /* Returns the best reading. `with_s` means that an s was taken off the word, which is then a plural
- * or a verb; the result is NULL if no reading could be either. */
+ * or a verb; the result is null if no reading could be either. */
 static const struct reading *choose(struct state *h, const struct reading *first, bool with_s,
                                     const struct token *tokens, const struct tts_line *line)
 {
     char required = (char)(!with_s && strcmp(first->word, "read") == 0 ? part_of_read(tokens) : 0);
-    const struct reading *best = NULL;
+    const struct reading *best = nullptr;
     float best_score = 0;
     run(h, tokens, line);
     for (const struct reading *r = first;
@@ -311,8 +313,8 @@ enum tts_status tts_homograph_read(struct tts_clause *clause, struct tts_stage *
     static const struct tts_architecture architecture = {"homographs", sizeof(struct net), bind,
                                                          new_state};
     if (reading && !clause->homographs)
-        TTS_TRY(tts_built_in_get(&clause->homographs, &architecture, tts_homographs_net,
-                                 stage->setup, &stage->error));
+        TTS_TRY(tts_built_in_get(&clause->homographs, &architecture, network_file, stage->setup,
+                                 &stage->error));
     if (reading) {
         find_context(tokens, line);
         reading = choose(clause->homographs->state, reading, with_s, tokens, line);

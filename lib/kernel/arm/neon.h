@@ -7,9 +7,9 @@
 enum { LANES = 4, TILE_ROWS = 8, TILE_VECS = 2, DOT_IS_SIGNED = true };
 #define DOT_IS_GROUPED 0
 
-typedef float vfloat __attribute__((vector_size(16)));
-typedef int32_t vint __attribute__((vector_size(16)));
-typedef uint32_t vuint __attribute__((vector_size(16)));
+typedef float vfloat [[gnu::vector_size(16)]];
+typedef int32_t vint [[gnu::vector_size(16)]];
+typedef uint32_t vuint [[gnu::vector_size(16)]];
 
 #define vfma(a, b, c) ((vfloat)vfmaq_f32(c, a, b))
 #define vsqrt vsqrtq_f32
@@ -46,7 +46,7 @@ INLINE vint vdot(vint sums, vint x, vint w)
 #endif
 }
 
-typedef int32_t vblock __attribute__((vector_size(32)));
+typedef int32_t vblock [[gnu::vector_size(32)]];
 
 INLINE vblock vdot_block(vblock sums, vblock x, vblock w)
 {

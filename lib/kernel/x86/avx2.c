@@ -5,9 +5,9 @@
 
 enum { LANES = 8, TILE_ROWS = 4, TILE_VECS = 2, DOT_IS_SIGNED = false };
 
-typedef float vfloat __attribute__((vector_size(32)));
-typedef int32_t vint __attribute__((vector_size(32)));
-typedef uint32_t vuint __attribute__((vector_size(32)));
+typedef float vfloat [[gnu::vector_size(32)]];
+typedef int32_t vint [[gnu::vector_size(32)]];
+typedef uint32_t vuint [[gnu::vector_size(32)]];
 
 #define vfma(a, b, c) ((vfloat)_mm256_fmadd_ps(a, b, c))
 #define vsqrt _mm256_sqrt_ps
@@ -27,7 +27,7 @@ INLINE vfloat vmax(vfloat a, vfloat b)
 }
 
 #define DOT_IS_GROUPED 1
-typedef int16_t vshort __attribute__((vector_size(32)));
+typedef int16_t vshort [[gnu::vector_size(32)]];
 #define vpairs(x, w) ((vshort)_mm256_maddubs_epi16((__m256i)(x), (__m256i)(w)))
 #define vwiden(x, factors) ((vint)_mm256_madd_epi16((__m256i)(x), (__m256i)(factors)))
 

@@ -6,9 +6,9 @@
 enum { LANES = 16, TILE_ROWS = 8, TILE_VECS = 3, DOT_IS_SIGNED = false };
 #define DOT_IS_GROUPED 0
 
-typedef float vfloat __attribute__((vector_size(64)));
-typedef int32_t vint __attribute__((vector_size(64)));
-typedef uint32_t vuint __attribute__((vector_size(64)));
+typedef float vfloat [[gnu::vector_size(64)]];
+typedef int32_t vint [[gnu::vector_size(64)]];
+typedef uint32_t vuint [[gnu::vector_size(64)]];
 
 #define vfma(a, b, c) ((vfloat)_mm512_fmadd_ps(a, b, c))
 #define vsqrt _mm512_sqrt_ps
@@ -34,7 +34,7 @@ INLINE vint vdot(vint sums, vint x, vint w)
     return sums;
 }
 
-typedef int32_t vblock __attribute__((vector_size(32)));
+typedef int32_t vblock [[gnu::vector_size(32)]];
 
 INLINE vblock vdot_block(vblock sums, vblock x, vblock w)
 {

@@ -88,7 +88,7 @@ static bool fits_context(const struct tts_abbreviation *entry, const char *text,
 const struct tts_abbreviation *tts_abbreviation_find(const char *text)
 {
     if (!*text || (tts_is_lower(text[1]) && strspn(text + 1, "abcdefghijklmnopqrstuvwxyz") > 5))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < TTS_COUNT(abbreviations); i++) {
         const struct tts_abbreviation *entry = &abbreviations[i];
         if (entry->written[0] != (text[0] | 0x20))
@@ -101,7 +101,7 @@ const struct tts_abbreviation *tts_abbreviation_find(const char *text)
             (*end != '-' || tts_is_digit(end[1])) && fits_context(entry, text, end))
             return entry;
     }
-    return NULL;
+    return nullptr;
 }
 
 bool tts_abbreviation_may_end(const struct tts_abbreviation *entry)
@@ -128,7 +128,7 @@ bool tts_read_abbreviation(struct tts_reading *r)
     const struct tts_abbreviation *entry =
         tts_word_starts(r->at) && (r->at[-1] != '\'' || tts_run_starts(r->at))
             ? tts_abbreviation_find(r->at)
-            : NULL;
+            : nullptr;
     if (!entry)
         return false;
     tts_say(r, entry->said);

@@ -10,7 +10,7 @@ const char *tts_state_name(const char *text)
     for (size_t i = 0; i < TTS_COUNT(states) && tts_is_upper(*text); i++)
         if (strncmp(text, states[i][0], 2) == 0 && tts_word_ends(text + 2))
             return states[i][1];
-    return NULL;
+    return nullptr;
 }
 
 /* Whether the name of a street comes after `at`, as "N. Elm St" or "5th Avenue" does. */

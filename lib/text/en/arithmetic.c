@@ -38,7 +38,7 @@ static bool joins_pair(const struct tts_reading *r, const char *next)
     return !padded && second.ndigits <= 18 && (!r->value || second.value / 2000 <= r->value);
 }
 
-/* Returns the words for the sign at r->at, which may be "", or NULL if it is no operator. */
+/* Returns the words for the sign at r->at, which may be "", or null if it is no operator. */
 static const char *operator_words(const struct tts_reading *r)
 {
     const char *next = tts_past_space(r->at + 1);
@@ -48,19 +48,19 @@ static const char *operator_words(const struct tts_reading *r)
                       (r->at[-1] == ' ') == (r->at[1] == ' ') && in_equation(r->at);
     bool between_numbers = r->amount && tts_is_digit(*next);
     if (*r->at == '*')
-        return arithmetic || between_numbers ? "times" : NULL;
+        return arithmetic || between_numbers ? "times" : nullptr;
     if (arithmetic && *r->at != ':')
         return *r->at == '-' ? "minus" : "divided by";
     if (*r->at != '/')
-        return r->amount && joins_pair(r, next) ? "to" : NULL;
+        return r->amount && joins_pair(r, next) ? "to" : nullptr;
     /* The slash is silent in 24/7, 9/11, 50/50 and 1990/91. */
     bool silent = r->value == 24 || r->value == 9 || r->value == 50 || r->value >= 1000;
-    return between_numbers && silent ? "" : NULL;
+    return between_numbers && silent ? "" : nullptr;
 }
 
 bool tts_read_operator(struct tts_reading *r)
 {
-    const char *said = tts_is_any(*r->at, "-:*/") ? operator_words(r) : NULL;
+    const char *said = tts_is_any(*r->at, "-:*/") ? operator_words(r) : nullptr;
     if (!said || r->punctuation == TTS_PUNCTUATION_ALL)
         return false;
     tts_say(r, said);

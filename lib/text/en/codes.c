@@ -12,7 +12,7 @@ struct groups {
 
 static void scan_groups(struct groups *g, const char *at)
 {
-    *g = (struct groups){0};
+    *g = (struct groups){};
     while (g->count < GROUPS_MAX) {
         bool opened = tts_skip(&at, "(");
         size_t size = tts_count_digits(at);

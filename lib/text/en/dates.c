@@ -47,7 +47,7 @@ bool tts_read_time(struct tts_reading *r)
     bool point = *at++ == '.';
     if (!tts_scan_digits(&at, 2, 2, &minutes) || minutes > 59)
         return false;
-    struct tts_number seconds = {0};
+    struct tts_number seconds = {};
     bool has_seconds = *at == ':' && tts_count_digits(at + 1) == 2 && tts_skip(&at, ":") &&
                        tts_scan_number(&at, &seconds);
     bool am_pm = tts_is_am_pm(tts_past_space(at));
@@ -117,7 +117,7 @@ static void say_date(struct tts_reading *r, struct field year, unsigned month, u
 bool tts_read_date(struct tts_reading *r)
 {
     const char *at = r->at;
-    struct field f[3] = {0};
+    struct field f[3] = {};
     char separator;
     enum tts_manner manner = tts_reading_token(r)->manner;
     size_t count = scan_fields(&at, f, &separator);
@@ -129,7 +129,7 @@ bool tts_read_date(struct tts_reading *r)
         return false;
     if (count == 2 && f[1].ndigits == 4) { /* a month and a year */
         f[2] = f[1];
-        f[1] = (struct field){0};
+        f[1] = (struct field){};
         manner = TTS_AS_MDY;
     }
     bool day_first =

@@ -21,11 +21,11 @@ static bool read_ordinary(struct tts_reading *r)
 static tts_rule *const at_letter[] = {
     read_ordinary,  tts_read_literal,    tts_read_address_word, tts_read_unit,
     tts_read_money, tts_read_times_sign, tts_read_version,      tts_read_abbreviation,
-    tts_read_roman, tts_read_initials,   tts_read_word,         NULL};
+    tts_read_roman, tts_read_initials,   tts_read_word,         nullptr};
 static tts_rule *const at_digit[] = {
     tts_read_literal, tts_read_say_as, tts_read_date,  tts_read_time,     tts_read_telephone,
     tts_read_version, tts_read_code,   tts_read_money, tts_read_fraction, tts_read_house_number,
-    tts_read_day,     tts_read_number, NULL,
+    tts_read_day,     tts_read_number, nullptr,
 };
 static tts_rule *const at_symbol[] = {
     tts_read_literal,   tts_say_possessive,
@@ -34,17 +34,17 @@ static tts_rule *const at_symbol[] = {
     tts_read_number,    tts_read_unit,
     tts_read_power,     tts_read_named_mark,
     tts_read_symbol,    tts_read_punctuation,
-    tts_read_emoji,     NULL,
+    tts_read_emoji,     nullptr,
 };
 
-static bool stop_ends_sentence(const struct tts_reading *r, const struct tts_passage *p,
-                               size_t count, const char *word, const char *stop)
+static bool stop_ends_sentence([[maybe_unused]] const struct tts_reading *r,
+                               const struct tts_passage *p, size_t count, const char *word,
+                               const char *stop)
 {
-    (void)r;
     const char *next = count < p->count ? tts_past_openers(p->tokens[count].text) : "";
     const struct tts_abbreviation *short_form = tts_abbreviation_find(word);
-    const char *end = short_form ? word + strlen(short_form->written) : NULL;
-    if (end && end + tts_stop_size(end) == stop + 1)
+    const char *end = word + (short_form ? strlen(short_form->written) : 0);
+    if (short_form && end + tts_stop_size(end) == stop + 1)
         return tts_abbreviation_may_end(short_form) && tts_starts_sentence(next);
     if (word + tts_initials_size(word) <= stop)
         return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);

@@ -47,7 +47,7 @@ struct tts_abbreviation {
     } use;
 };
 
-/* The abbreviation at that place in a passage; or NULL. */
+/* The abbreviation at that place in a passage; or null. */
 const struct tts_abbreviation *tts_abbreviation_find(const char *text);
 bool tts_abbreviation_may_end(const struct tts_abbreviation *entry);
 /* The length of the "U.S." or "J." or "a.m" that text begins with; or 0. */
@@ -60,7 +60,7 @@ void tts_skip_stop(struct tts_reading *reading, bool may_end);
 /* numerals.c */
 
 enum tts_form { TTS_CARDINAL, TTS_ORDINAL, TTS_PLURAL, TTS_FRACTIONS /* as in "fifths" */ };
-#define TTS_NUMBER_MAX 999999999999999999u
+constexpr uint64_t TTS_NUMBER_MAX = 999999999999999999u;
 
 void tts_say_number(struct tts_reading *reading, uint64_t number, enum tts_form form);
 void tts_say_year(struct tts_reading *reading, uint64_t year, enum tts_form form);
@@ -78,7 +78,7 @@ void tts_say_decimal(struct tts_reading *r, const struct tts_number *n);
 unsigned tts_month(const char *text);
 bool tts_is_am_pm(const char *text);
 bool tts_is_unit(const char *text);
-/* The name of the American state whose code is there; or NULL. */
+/* The name of the American state whose code is there; or null. */
 const char *tts_state_name(const char *text);
 /* Whether English could say those ASCII letters as a word. */
 bool tts_is_pronounceable(const char *text, size_t size);

@@ -13,21 +13,21 @@ static const struct currency {
                   {"R$", "BRL", "real", "reals", "centavo", "centavos"},
                   {"£", "GBP", "pound", "pounds", "penny", "pence"},
                   {"€", "EUR", "euro", "euros", "cent", "cents"},
-                  {"¥", "JPY", "yen", "yen", NULL, NULL},
-                  {"CNY", "RMB", "yuan", "yuan", NULL, NULL},
+                  {"¥", "JPY", "yen", "yen", nullptr, nullptr},
+                  {"CNY", "RMB", "yuan", "yuan", nullptr, nullptr},
                   {"CHF", "CHF", "Swiss franc", "Swiss francs", "centime", "centimes"},
                   {"₹", "INR", "rupee", "rupees", "paisa", "paise"},
                   {"Rs.", "Rs", "rupee", "rupees", "paisa", "paise"},
-                  {"₩", "KRW", "won", "won", NULL, NULL},
+                  {"₩", "KRW", "won", "won", nullptr, nullptr},
                   {"₽", "RUB", "ruble", "rubles", "kopek", "kopeks"},
-                  {"₪", "ILS", "shekel", "shekels", NULL, NULL},
-                  {"₺", "₺", "lira", "lira", NULL, NULL},
-                  {"₿", "BTC", "bitcoin", "bitcoins", NULL, NULL}};
+                  {"₪", "ILS", "shekel", "shekels", nullptr, nullptr},
+                  {"₺", "₺", "lira", "lira", nullptr, nullptr},
+                  {"₿", "BTC", "bitcoin", "bitcoins", nullptr, nullptr}};
 
 static const struct currency *scan_currency(const char **at)
 {
     if (!tts_is_upper(**at) && **at != '$' && !(**at & 0x80))
-        return NULL;
+        return nullptr;
     for (size_t i = 0; i < TTS_COUNT(currencies); i++) {
         const char *end = *at;
         if ((tts_skip(&end, currencies[i].sign) || tts_skip(&end, currencies[i].code)) &&
@@ -36,7 +36,7 @@ static const struct currency *scan_currency(const char **at)
             return &currencies[i];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 /* The "m" of "$5m", or the word in "$5 million". */
@@ -57,7 +57,7 @@ static const char *scan_scale(const char **at)
             return scales[i][1];
         }
     }
-    return NULL;
+    return nullptr;
 }
 
 static void say_money(struct tts_reading *r, const struct currency *currency,
@@ -110,7 +110,8 @@ bool tts_read_money(struct tts_reading *r)
         return read_sign_after(r);
     const char *at = r->at, *before = tts_word_before(at);
     bool minus = tts_scan_minus(&at) && !r->amount;
-    const struct currency *currency = tts_word_starts(at) || *at == '$' ? scan_currency(&at) : NULL;
+    const struct currency *currency =
+        tts_word_starts(at) || *at == '$' ? scan_currency(&at) : nullptr;
     struct tts_number n, upper;
     if (!currency || (*r->at == '-' && !minus))
         return false;

@@ -6,7 +6,7 @@ enum { NAME_MAX_BYTES = 128 };
 
 const struct tts_symbol tts_english_symbols[] = {
 #include "text/en/symbols.def"
-    {0}};
+    {}};
 
 /* Says the character's Unicode name, or returns false if it has none. Unless `whole` is set, words
  * that only describe the glyph are dropped, such as "heavy" and "sign". */
@@ -46,7 +46,7 @@ static void say_flag(struct tts_reading *r, int32_t first, int32_t second)
     UChar wide[NAME_MAX_BYTES];
     UErrorCode code = U_ZERO_ERROR;
     if (icu)
-        icu->u_strToUTF8(name, sizeof name - 1, NULL, wide,
+        icu->u_strToUTF8(name, sizeof name - 1, nullptr, wide,
                          icu->uloc_getDisplayCountry(region, "en", wide, NAME_MAX_BYTES, &code),
                          &code);
     tts_say(r, "flag of");
@@ -82,7 +82,7 @@ void tts_name_character(struct tts_reading *r)
     r->at = end;
 }
 
-/* Returns the word for a symbol whose context changes its reading, or NULL. */
+/* Returns the word for a symbol whose context changes its reading, or null. */
 static const char *said_in_context(struct tts_reading *r)
 {
     const char *at = r->at, *after = tts_past_space(at + 1);
@@ -100,7 +100,7 @@ static const char *said_in_context(struct tts_reading *r)
         return "or";
     return *at == '.' && tts_is_letter(at[1]) && (in_word || (tts_run_starts(at) && at[-1] != '.'))
                ? "dot"
-               : NULL;
+               : nullptr;
 }
 
 bool tts_read_symbol(struct tts_reading *r)
@@ -122,7 +122,7 @@ bool tts_read_symbol(struct tts_reading *r)
     }
     const char *said = said_in_context(r);
     const struct tts_symbol *symbol =
-        said || tts_is_any(*r->at, ",.;:\"'") ? NULL : tts_symbol_find(r, r->at, 0);
+        said || tts_is_any(*r->at, ",.;:\"'") ? nullptr : tts_symbol_find(r, r->at, 0);
     end = r->at + (symbol ? strlen(symbol->written) : 1);
     if (*r->at == '&' && *end == 'c' && tts_word_ends(end + 1) && tts_run_starts(r->at)) {
         said = "et cetera";

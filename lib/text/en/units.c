@@ -3,7 +3,7 @@
 
 static const struct unit {
     const char *written, *one;
-    const char *many;          /* NULL where it only adds an s */
+    const char *many;          /* null where it only adds an s */
     enum { ANY, TIGHT } space; /* a TIGHT unit must touch its number, as it is also a word */
 } units[] = {
 #include "text/en/units.def"
@@ -48,7 +48,7 @@ static bool scan_unit(struct measure *m, const char *at)
 
 bool tts_is_unit(const char *text)
 {
-    return *text && scan_unit(&(struct measure){0}, text);
+    return *text && scan_unit(&(struct measure){}, text);
 }
 
 static void say_measure(struct tts_reading *r, const struct measure *m, bool many)

@@ -3,7 +3,7 @@
 
 static bool is_cluster(const char *text, size_t size, const char *list)
 {
-    char letters[8] = {0};
+    char letters[8] = {};
     return size < 2 || (size < sizeof letters && tts_word_in(memcpy(letters, text, size), list));
 }
 
@@ -52,7 +52,7 @@ static size_t count_capitals(const char *text)
 /* Whether those capitals make a word of the language, or a name. */
 static bool is_word(const char *text, size_t size)
 {
-    char word[24] = {0};
+    char word[24] = {};
     memcpy(word, text, TTS_MIN(size, sizeof word - 1));
     if (size < 4 || (size == 4 && tts_is_vowel(*text) && *text != 'Y'))
         return tts_word_in(word, tts_short_words);

@@ -17,8 +17,8 @@ enum {
     CHUNK = 16 * TTS_KOKORO_HOP /* samples that are given at a time */
 };
 static const size_t factors[NSTAGES] = {10, 6}; /* by which the stages raise the rate */
-#define SLOPE 0.1f
-#define LAST_SLOPE 0.01f
+constexpr float SLOPE = 0.1f;
+constexpr float LAST_SLOPE = 0.01f;
 
 struct block {
     struct layer {
@@ -110,16 +110,15 @@ static void *new_state(const void *model, struct tts_nn *nn)
     return s;
 }
 
-static void analyse_source(struct tts_nn *nn, const void *state, size_t first, size_t count)
+static void analyse_source(struct tts_nn *, const void *state, size_t first, size_t count)
 {
-    (void)nn;
     const struct state *s = state;
     for (size_t i = first; i < first + count; i++)
         tts_short_analyse(&s->stft, tts_sequence_row(&s->source, SOURCE_MARGIN + i),
                           s->inner.rows + i * TTS_SHORT_HOP);
 }
 
-/* `given` takes the place of the spectra, unless it is NULL. */
+/* `given` takes the place of the spectra, unless it is null. */
 static void make_source(struct state *s, const struct tts_kokoro_sentence *sentence,
                         const float *given)
 {
@@ -161,11 +160,11 @@ static void run_block(struct state *s, const struct block *block, struct tts_seq
                       enum tts_store store)
 {
     const struct layer *layers = block->layers;
-    run_layer(s, &layers[0], &s->inner, &s->input, NULL, TTS_STORE);
+    run_layer(s, &layers[0], &s->inner, &s->input, nullptr, TTS_STORE);
     run_layer(s, &layers[1], &s->outer, &s->inner, &s->input, TTS_STORE);
-    run_layer(s, &layers[2], &s->inner, &s->outer, NULL, TTS_STORE);
-    run_layer(s, &layers[3], &s->outer, &s->inner, NULL, TTS_STORE_ADD);
-    run_layer(s, &layers[4], &s->inner, &s->outer, NULL, TTS_STORE);
+    run_layer(s, &layers[2], &s->inner, &s->outer, nullptr, TTS_STORE);
+    run_layer(s, &layers[3], &s->outer, &s->inner, nullptr, TTS_STORE_ADD);
+    run_layer(s, &layers[4], &s->inner, &s->outer, nullptr, TTS_STORE);
     run_layer(s, &layers[5], y, &s->inner, &s->outer, store);
 }
 
@@ -183,7 +182,7 @@ static void run_stage(struct state *s, size_t index)
                    stride * TTS_SHORT_WIDTH, count, TTS_STORE);
     run_block(s, &stage->source, &s->input, TTS_STORE);
 
-    tts_sequence_dilated(s->nn, &stage->up, &s->inner, (struct tts_input){.x = &s->x}, NULL,
+    tts_sequence_dilated(s->nn, &stage->up, &s->inner, (struct tts_input){.x = &s->x}, nullptr,
                          TTS_STORE);
     if (!tts_nn_goes_on(s->nn))
         return;

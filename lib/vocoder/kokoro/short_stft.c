@@ -3,12 +3,12 @@
 #include <math.h>
 #include <string.h>
 
-#define VOICED_HZ 10.0f
-#define HARMONIC_AMPLITUDE 0.1f
+constexpr float VOICED_HZ = 10.0f;
+constexpr float HARMONIC_AMPLITUDE = 0.1f;
 /* An unvoiced source is constant, so most of its bins hold only rounding errors. Those have no
  * phase to speak of, and are given 0. */
-#define LEAST_MAGNITUDE 1e-6f
-#define LOG_MAGNITUDE_MAX 10.0f
+constexpr float LEAST_MAGNITUDE = 1e-6f;
+constexpr float LOG_MAGNITUDE_MAX = 10.0f;
 
 void tts_short_stft_init(struct tts_short_stft *stft)
 {

@@ -22,8 +22,8 @@ enum {
 
 /* Pitch is given to the network as a number, and as a blend of two of these levels. */
 enum { NLEVELS = 30, LEVELS_PER_OCTAVE = 6 };
-#define LOWEST_HZ 40.0f /* anything lower is unvoiced */
-#define HIGHEST_HZ 1000.0f
+constexpr float LOWEST_HZ = 40.0f; /* anything lower is unvoiced */
+constexpr float HIGHEST_HZ = 1000.0f;
 
 struct frame_input {
     float features[TTS_KOKORO_FEATURES], energy, octaves, levels[NLEVELS];
@@ -40,9 +40,9 @@ struct net {
 };
 
 struct state {
-    _Alignas(64) float sources[NSOURCES][NSEGMENTS * HOP + TTS_PANEL];
-    _Alignas(64) struct tts_spectrum spectra[NSOURCES], mixed;
-    _Alignas(64) struct tts_fft_tables analysis, synthesis;
+    alignas(64) float sources[NSOURCES][NSEGMENTS * HOP + TTS_PANEL];
+    alignas(64) struct tts_spectrum spectra[NSOURCES], mixed;
+    alignas(64) struct tts_fft_tables analysis, synthesis;
     const struct net *net;
     struct tts_nn *nn;
     struct tts_history *blocks;
@@ -83,7 +83,7 @@ static void fill_tables(struct state *s)
     tts_fft_tables_fill(&s->analysis);
     s->synthesis = s->analysis;
     const float *window = s->analysis.window;
-    float sums[STEP] = {0};
+    float sums[STEP] = {};
     for (size_t i = 0; i < TTS_FFT; i++)
         sums[i % STEP] += window[i] * window[i];
     for (size_t i = 0; i < TTS_FFT; i++)
@@ -95,7 +95,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
     const struct net *net = model;
     struct state *s = tts_nn_alloc(nn, sizeof *s);
     if (!s)
-        return NULL;
+        return nullptr;
     size_t nrows = CHUNK + net->blocks.reach;
     *s = (struct state){
         .net = net,
@@ -138,7 +138,7 @@ static void add_segment(struct state *s, size_t frame)
 static void find_biases(struct state *s)
 {
     const struct tts_kokoro_sentence *sentence = &s->sentence;
-    struct sentence_input input = {0};
+    struct sentence_input input = {};
     tts_add_rows(input.mean_features, 0, sentence->frames->features, TTS_KOKORO_WIDTH,
                  sentence->count, TTS_KOKORO_FEATURES);
     for (size_t i = 0; i < TTS_KOKORO_FEATURES; i++)

@@ -26,7 +26,7 @@ enum tts_status tts_assemble(struct tts_mapping *out, const struct tts_buffer *c
             return TTS_NO_MEMORY(err);
         size += tts_builder_size(nets[i].builder);
     }
-    uint8_t *data = card->failed ? NULL : tts_pages_new(size);
+    uint8_t *data = card->failed ? nullptr : tts_pages_new(size);
     if (!data)
         return TTS_NO_MEMORY(err);
     memcpy(data, card->data, card->size);

@@ -29,7 +29,7 @@ float *tts_builder_add(struct tts_builder *builder, const char *name, const void
     size_t padded_size = TTS_ROUND_UP(size, TTS_NET_ALIGNMENT);
     float *room = tts_buffer_grow(&builder->values, padded_size);
     if (!room)
-        return NULL;
+        return nullptr;
     memset(room, 0, padded_size);
     return values ? memcpy(room, values, size) : room;
 }
@@ -40,7 +40,7 @@ const struct tts_tensor *tts_builder_find(const struct tts_builder *builder, con
     for (size_t i = 0; i < count_of(builder); i++)
         if (strcmp(tensors[i].name, name) == 0)
             return &tensors[i];
-    return NULL;
+    return nullptr;
 }
 
 bool tts_builder_failed(const struct tts_builder *builder)

@@ -10,11 +10,11 @@ struct tts_builder {
     struct tts_buffer tensors, values; /* the offsets count from the start of the values */
 };
 
-/* Adds a tensor, whose name must fit, and returns its copy of the values. If `values` is NULL,
- * those are zeros to fill in before the next call. Returns NULL if memory runs out. */
+/* Adds a tensor, whose name must fit, and returns its copy of the values. If `values` is null,
+ * those are zeros to fill in before the next call. Returns null if memory runs out. */
 float *tts_builder_add(struct tts_builder *builder, const char *name, const void *values,
                        size_t nrows, size_t ncolumns, size_t depth);
-/* NULL if there is none. */
+/* Null if there is none. */
 const struct tts_tensor *tts_builder_find(const struct tts_builder *builder, const char *name);
 bool tts_builder_failed(const struct tts_builder *builder);
 size_t tts_builder_size(const struct tts_builder *builder);

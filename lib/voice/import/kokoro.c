@@ -25,7 +25,7 @@ struct import {
 static enum tts_status add_symbols(struct import *im, json_t *vocabulary)
 {
     size_t nrows = tts_builder_find(&im->model, "albert.symbols")->shape[0];
-    float *symbols = tts_builder_add(&im->model, "symbols", NULL, nrows + 1, 1, 1);
+    float *symbols = tts_builder_add(&im->model, "symbols", nullptr, nrows + 1, 1, 1);
     if (!symbols)
         return TTS_NO_MEMORY(im->err);
     for (void *at = json_object_iter(vocabulary); at; at = json_object_iter_next(vocabulary, at)) {
@@ -51,7 +51,7 @@ static enum tts_status add_symbols(struct import *im, json_t *vocabulary)
 static void write_model_card(struct tts_buffer *card, uint64_t checksum)
 {
     bool has_vocoder =
-        checksum == v1_checksum && tts_store_find((char[TTS_PATH_MAX]){0}, VOCODER_FILE);
+        checksum == v1_checksum && tts_store_find((char[TTS_PATH_MAX]){}, VOCODER_FILE);
     tts_buffer_format(card, "tts-voice 2\nrate: %d\nhop: %d\nwidth: %d\n", TTS_KOKORO_RATE_HZ,
                       TTS_KOKORO_HOP, TTS_KOKORO_WIDTH);
     tts_buffer_format(card, "space: " TTS_KOKORO_SPACE " model=%016llx\n",
@@ -118,11 +118,11 @@ enum tts_status tts_kokoro_convert_voice(struct tts_mapping *out, const struct t
         return TTS_FAIL(err,
                         "it is of the wrong size: it has %zu bytes, and a Kokoro voice has %zu",
                         styles->size, size);
-    struct tts_builder builder = {0};
-    struct tts_buffer card = {0};
+    struct tts_builder builder = {};
+    struct tts_buffer card = {};
     const float *values = tts_builder_add(&builder, "styles", styles->data, TTS_KOKORO_STYLE_ROWS,
                                           TTS_STYLE_WIDTH, 1);
-    const char *fault = values ? tts_styles_fault(values) : NULL;
+    const char *fault = values ? tts_styles_fault(values) : nullptr;
     write_voice_card(&card, speaker, origin);
     enum tts_status status =
         fault ? TTS_FAIL(err, "%s", fault)

@@ -54,7 +54,7 @@ static enum tts_status copy_halving(struct tts_kokoro_reader *r, const char *nam
 static enum tts_status count_runs(struct tts_kokoro_reader *r, const char *name, const char *path)
 {
     const Tts__Onnx__Graph *graph = r->onnx.graph;
-    const char *weights = NULL;
+    const char *weights = nullptr;
     float count = 0;
     for (size_t i = 0; i < graph->n_node; i++) {
         const tts_onnx_node *node = graph->node[i];
@@ -187,7 +187,7 @@ static enum tts_status check_all_copied(const struct tts_kokoro_reader *r)
     size_t count = 0;
     for (size_t i = 0; i < r->onnx.graph->n_node; i++) {
         const tts_onnx_node *node = r->onnx.graph->node[i];
-        bool inverse_stft = strstr(node->name, "/istft/") != NULL;
+        bool inverse_stft = strstr(node->name, "/istft/") != nullptr;
         if (tts_word_in(node->op_type, " conv convtranspose gemm lstm ") && !inverse_stft)
             count++;
     }
@@ -238,7 +238,7 @@ enum tts_status tts_kokoro_read_graph(struct tts_builder *model, struct tts_buil
                                       uint64_t *checksum, const void *data, size_t size,
                                       struct tts_error *err)
 {
-    struct tts_kokoro_reader r = {0};
+    struct tts_kokoro_reader r = {};
     enum tts_status status = tts_onnx_open(&r.onnx, data, size, err);
     if (status == TTS_OK)
         status = read_graph(&r, model, generator, checksum);

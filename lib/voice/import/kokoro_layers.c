@@ -19,7 +19,7 @@ const char *tts_kokoro_format(char *path, const char *format, ...)
 
 bool tts_kokoro_has(const struct tts_kokoro_reader *r, const char *path, const char *type)
 {
-    return tts_onnx_named(&r->onnx, TTS_KOKORO_PATH("%s/%s", path, type)) != NULL;
+    return tts_onnx_named(&r->onnx, TTS_KOKORO_PATH("%s/%s", path, type)) != nullptr;
 }
 
 static enum tts_status find_node(struct tts_kokoro_reader *r, const char *path, const char *type,
@@ -46,7 +46,7 @@ static enum tts_status require_shape(struct tts_kokoro_reader *r, const char *pa
     return TTS_OK;
 }
 
-/* Returns NULL if memory runs out, which the builder remembers. */
+/* Returns null if memory runs out, which the builder remembers. */
 static float *add(struct tts_kokoro_reader *r, const char *name, const char *suffix,
                   const void *values, size_t nrows, size_t ncolumns)
 {
@@ -105,11 +105,11 @@ static enum tts_status copy_products(struct tts_kokoro_reader *r, const char *na
                                   weights[i].count == weights[0].shape[0] * biases[i].count));
     }
     size_t nin = weights[0].shape[0], nout = weights[0].shape[1];
-    float *to = add(r, name, ".weight", NULL, count * nout, nin);
+    float *to = add(r, name, ".weight", nullptr, count * nout, nin);
     for (size_t row = 0; to && row < count * nout; row++)
         for (size_t in = 0; in < nin; in++)
             to[row * nin + in] = tts_onnx_value(&weights[row / nout], in * nout + row % nout);
-    to = add(r, name, ".bias", NULL, count * nout, 1);
+    to = add(r, name, ".bias", nullptr, count * nout, 1);
     for (size_t row = 0; to && row < count * nout; row++)
         to[row] = tts_onnx_value(&biases[row / nout], row % nout);
     return TTS_OK;
@@ -142,7 +142,7 @@ static void add_columns(struct tts_kokoro_reader *r, const char *name, const cha
                         const struct tts_onnx_array *w, size_t first, size_t count)
 {
     size_t nrows = w->shape[0] * w->shape[1];
-    float *to = add(r, name, suffix, NULL, nrows, count);
+    float *to = add(r, name, suffix, nullptr, nrows, count);
     for (size_t row = 0; to && row < nrows; row++)
         for (size_t i = 0; i < count; i++)
             to[row * count + i] = tts_onnx_value(w, row * w->shape[2] + first + i);
@@ -163,20 +163,20 @@ static enum tts_status copy_lstm(struct tts_kokoro_reader *r, const char *name, 
     r->nlayers++;
 
     add_columns(r, name, ".input.weight", &input, 0, nin - style_width);
-    float *to = add(r, name, ".input.bias", NULL, 2 * ngates, 1);
+    float *to = add(r, name, ".input.bias", nullptr, 2 * ngates, 1);
     for (size_t row = 0; to && row < 2 * ngates; row++) {
         size_t at = row / ngates * 2 * ngates + row % ngates;
         to[row] = tts_onnx_value(&biases, at) + tts_onnx_value(&biases, at + ngates);
     }
     if (style_width) {
         add_columns(r, name, ".style.weight", &input, nin - style_width, style_width);
-        add(r, name, ".style.bias", NULL, 2 * ngates, 1);
+        add(r, name, ".style.bias", nullptr, 2 * ngates, 1);
     }
     for (size_t i = 0; i < 2; i++) {
         const char *direction = TTS_KOKORO_PATH("%s.%s", name, i ? "backward" : "forward");
         add(r, direction, ".weight", recurrent.bytes + i * ngates * width * sizeof(float), ngates,
             width);
-        add(r, direction, ".bias", NULL, ngates, 1);
+        add(r, direction, ".bias", nullptr, ngates, 1);
     }
     return TTS_OK;
 }
@@ -211,7 +211,7 @@ static enum tts_status copy_taps(struct tts_kokoro_reader *r, const char *name, 
                     w.shape[2]);
     if (node->n_input > 2)
         return copy_input(r, name, ".bias", path, type, 2);
-    add(r, name, ".bias", NULL, w.shape[0], 1);
+    add(r, name, ".bias", nullptr, w.shape[0], 1);
     return TTS_OK;
 }
 

@@ -17,9 +17,10 @@ struct tts_kokoro_reader {
 };
 
 /* Formats a path or a name, which lasts to the end of the block. */
-#define TTS_KOKORO_PATH(...) tts_kokoro_format((char[TTS_KOKORO_PATH_SIZE]){0}, __VA_ARGS__)
+#define TTS_KOKORO_PATH(...) tts_kokoro_format((char[TTS_KOKORO_PATH_SIZE]){}, __VA_ARGS__)
 enum { TTS_KOKORO_PATH_SIZE = 160 };
-const char *tts_kokoro_format(char *path, const char *format, ...) TTS_PRINTF(2, 3);
+[[gnu::format(printf, 2, 3)]]
+const char *tts_kokoro_format(char *path, const char *format, ...);
 
 /* Whether the module has a node of that type. */
 bool tts_kokoro_has(const struct tts_kokoro_reader *r, const char *path, const char *type);

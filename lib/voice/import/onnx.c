@@ -7,7 +7,7 @@ enum { NODES_MAX = 50000, ARRAYS_MAX = 2000, CHAIN_MAX = 8, VALUES_MAX = 1 << 28
 enum tts_status tts_onnx_open(struct tts_onnx *onnx, const void *data, size_t size,
                               struct tts_error *err)
 {
-    *onnx = (struct tts_onnx){tts__onnx__model__unpack(NULL, size, data), .err = err};
+    *onnx = (struct tts_onnx){tts__onnx__model__unpack(nullptr, size, data), .err = err};
     if (!onnx->model || !onnx->model->graph)
         return TTS_FAIL(err, "it is not an ONNX file, or is cut short");
     onnx->graph = onnx->model->graph;
@@ -19,8 +19,8 @@ enum tts_status tts_onnx_open(struct tts_onnx *onnx, const void *data, size_t si
 void tts_onnx_close(struct tts_onnx *onnx)
 {
     if (onnx->model)
-        tts__onnx__model__free_unpacked(onnx->model, NULL);
-    *onnx = (struct tts_onnx){0};
+        tts__onnx__model__free_unpacked(onnx->model, nullptr);
+    *onnx = (struct tts_onnx){};
 }
 
 bool tts_onnx_is(const tts_onnx_node *node, const char *type, size_t ninputs)
@@ -33,7 +33,7 @@ static const Tts__Onnx__Attribute *find_attribute(const tts_onnx_node *node, con
     for (size_t i = 0; i < node->n_attribute; i++)
         if (strcmp(node->attribute[i]->name, name) == 0)
             return node->attribute[i];
-    return NULL;
+    return nullptr;
 }
 
 int64_t tts_onnx_int(const tts_onnx_node *node, const char *attribute, int64_t otherwise)
@@ -47,7 +47,7 @@ const tts_onnx_node *tts_onnx_named(const struct tts_onnx *onnx, const char *nam
     for (size_t i = 0; i < onnx->graph->n_node; i++)
         if (strcmp(onnx->graph->node[i]->name, name) == 0)
             return onnx->graph->node[i];
-    return NULL;
+    return nullptr;
 }
 
 const tts_onnx_node *tts_onnx_producer(const struct tts_onnx *onnx, const char *value)
@@ -57,7 +57,7 @@ const tts_onnx_node *tts_onnx_producer(const struct tts_onnx *onnx, const char *
         if (node->n_output == 1 && strcmp(node->output[0], value) == 0)
             return node;
     }
-    return NULL;
+    return nullptr;
 }
 
 const Tts__Onnx__Tensor *tts_onnx_constant(const struct tts_onnx *onnx, const char *value)
@@ -70,10 +70,10 @@ const Tts__Onnx__Tensor *tts_onnx_constant(const struct tts_onnx *onnx, const ch
         if (producer && tts_onnx_is(producer, "Constant", 0) && find_attribute(producer, "value"))
             return find_attribute(producer, "value")->t;
         if (!producer || !tts_onnx_is(producer, "Identity", 1))
-            return NULL;
+            return nullptr;
         value = producer->input[0];
     }
-    return NULL;
+    return nullptr;
 }
 
 enum tts_status tts_onnx_find(struct tts_onnx *onnx, const char *value, struct tts_onnx_array *out)
@@ -115,7 +115,7 @@ enum tts_status tts_onnx_add_transposed(struct tts_onnx *onnx, const tts_onnx_no
     if (!stride || size % stride || (size_t)tts_onnx_int(node, "pads", 0) * 2 != size - stride)
         return TTS_FAIL(onnx->err, "its %s has a stride or padding that cannot be run", name);
     size_t ntaps = size / stride;
-    float *to = tts_builder_add(builder, name, NULL, stride * nout, nin, ntaps);
+    float *to = tts_builder_add(builder, name, nullptr, stride * nout, nin, ntaps);
     if (!to)
         return TTS_NO_MEMORY(onnx->err);
     for (size_t row = 0; row < stride * nout; row++) {

@@ -32,10 +32,10 @@ void tts_onnx_close(struct tts_onnx *onnx);
 bool tts_onnx_is(const tts_onnx_node *node, const char *type, size_t ninputs);
 /* The first of an attribute's list of integers. */
 int64_t tts_onnx_int(const tts_onnx_node *node, const char *attribute, int64_t otherwise);
-/* The node of that name, and the node that makes that value. NULL if there is none. */
+/* The node of that name, and the node that makes that value. Null if there is none. */
 const tts_onnx_node *tts_onnx_named(const struct tts_onnx *onnx, const char *name);
 const tts_onnx_node *tts_onnx_producer(const struct tts_onnx *onnx, const char *value);
-/* An initializer or a Constant, perhaps behind Identity nodes. NULL if the value is computed. */
+/* An initializer or a Constant, perhaps behind Identity nodes. Null if the value is computed. */
 const Tts__Onnx__Tensor *tts_onnx_constant(const struct tts_onnx *onnx, const char *value);
 
 /* Finds a constant of floats, of up to three dimensions. It lasts until the graph is closed. */

@@ -71,7 +71,7 @@ static enum tts_status read_symbols(struct import *im)
         if (id_of(im, (char[]){*needed, '\0'}) < 0)
             return TTS_FAIL(im->err, "its .json has no id for '%c' in phoneme_id_map", *needed);
     tts_buffer_string(&im->card, "marks: -");
-    json_t *map = member(im, NULL, "phoneme_id_map");
+    json_t *map = member(im, nullptr, "phoneme_id_map");
     for (void *at = json_object_iter(map); at; at = json_object_iter_next(map, at)) {
         const char *symbol = json_object_iter_key(at);
         /* Old voices list symbols that their network has no row for. */
@@ -97,7 +97,7 @@ static enum tts_status read_symbols(struct import *im)
 
 static enum tts_status read_clusters(struct import *im)
 {
-    const json_t *list = member(im, NULL, "vowel_clusters");
+    const json_t *list = member(im, nullptr, "vowel_clusters");
     float clusters[SYMBOLS_MAX][3];
     size_t count = json_array_size(list);
     for (size_t i = 0; i < count; i++) {
@@ -126,10 +126,10 @@ static enum tts_status read_clusters(struct import *im)
 
 static void read_speakers(struct import *im, size_t count)
 {
-    json_t *map = member(im, NULL, "speaker_id_map");
-    size_t default_id =
-        (size_t)TTS_MIN(TTS_MAX(number(im, NULL, "default_speaker_id", 0), 0), (double)count - 1);
-    struct tts_buffer name = {0};
+    json_t *map = member(im, nullptr, "speaker_id_map");
+    size_t default_id = (size_t)TTS_MIN(TTS_MAX(number(im, nullptr, "default_speaker_id", 0), 0),
+                                        (double)count - 1);
+    struct tts_buffer name = {};
     tts_buffer_string(&im->card, "speakers:");
     for (size_t id = 0; id < count; id++) {
         void *at = json_object_iter(map);
@@ -164,7 +164,7 @@ static enum tts_status read_sizes(struct import *im)
     } sizes[] = {{"num_symbols", (double)dimension(&im->vits, "embedding", 0)},
                  {"num_speakers", (double)nspeakers}};
     for (size_t i = 0; i < TTS_COUNT(sizes); i++) {
-        double declared = number(im, NULL, sizes[i].key, sizes[i].found);
+        double declared = number(im, nullptr, sizes[i].key, sizes[i].found);
         if (declared != sizes[i].found)
             return TTS_FAIL(
                 im->err, "its .json is another voice's: %s is %.0f there, and %.0f in the network",
@@ -199,7 +199,7 @@ static enum tts_status read_scales(struct import *im)
 
 static enum tts_status read_languages(struct import *im)
 {
-    const char *type = json_string_value(member(im, NULL, "phoneme_type"));
+    const char *type = json_string_value(member(im, nullptr, "phoneme_type"));
     /* Some trainers wrote Python's name for the value. */
     if (type && strcmp(type, "espeak") != 0 && strcmp(type, "PhonemeType.ESPEAK") != 0)
         return TTS_FAIL(im->err, "its phonemes are of the type '%.40s', and we have only espeak",
@@ -216,7 +216,7 @@ static enum tts_status read_languages(struct import *im)
     /* Under the bare name, espeak-ng 1.51 reads Chinese as if its pinyin were English. */
     tts_card_add_field(&im->card, "accent",
                        strcmp(accent, "cmn") == 0 ? "cmn-latn-pinyin" : accent);
-    const char *dataset = json_string_value(member(im, NULL, "dataset")),
+    const char *dataset = json_string_value(member(im, nullptr, "dataset")),
                *quality = json_string_value(member(im, "audio", "quality"));
     char description[TTS_CARD_TEXT_MAX];
     snprintf(description, sizeof description, "Piper's %.80s%s%.40s", dataset ? dataset : "voice",
@@ -234,7 +234,7 @@ static void read_licence(struct import *im, const struct tts_mapping *card)
     const char *licence = card->data ? "unknown: its MODEL_CARD names none"
                                      : "unknown: its MODEL_CARD could not be had";
     for (char *rest, *line = strtok_r(text, "\r\n", &rest); line;
-         line = strtok_r(NULL, "\r\n", &rest)) {
+         line = strtok_r(nullptr, "\r\n", &rest)) {
         line += strspn(line, "*- ");
         const char *value = strchr(line, ':');
         if (strncasecmp(line, "licen", 5) == 0 && value && *(value += strspn(value, ":* \t"))) {

@@ -77,8 +77,8 @@ static bool open_cached(struct tts_voice *voice, const char *cached, uint64_t st
     struct tts_error ignored;
     bool parsed = tts_mapping_open(&voice->file, cached, &ignored) == TTS_OK &&
                   tts_voice_parse(voice, voice->file.data, voice->file.size, &ignored) == TTS_OK;
-    const char *found = parsed ? tts_voice_field(voice, "stamp") : NULL;
-    if (found && strtoull(found, NULL, 16) == stamp && is_whole(voice, cached))
+    const char *found = parsed ? tts_voice_field(voice, "stamp") : nullptr;
+    if (found && strtoull(found, nullptr, 16) == stamp && is_whole(voice, cached))
         return true;
     tts_voice_close(voice);
     return false;

@@ -13,7 +13,7 @@
 enum {
     CHAIN_MAX = 8,
     NAME_BYTES = 60,
-    WHOLE_NAME_SIZE = sizeof(((struct tts_tensor *)NULL)->name)
+    WHOLE_NAME_SIZE = sizeof(((struct tts_tensor *)nullptr)->name)
 };
 
 struct reader {
