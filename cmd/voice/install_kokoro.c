@@ -26,7 +26,7 @@ bool tts_installer_has_kokoro_model()
     bool whole =
         tts_store_find(path, TTS_KOKORO_MODEL_FILE) && open_model(&model, path) && model.nnets == 2;
     for (size_t i = 0; whole && i < model.nnets; i++)
-        whole = tts_net_intact(model.nets[i]);
+        whole = tts_net_intact(model.nets[i], true);
     tts_voice_close(&model);
     return whole;
 }

@@ -117,17 +117,42 @@ enum tts_status tts_file_scan(const char *path, tts_taker *take, void *self, str
     return status;
 }
 
-uint64_t tts_checksum(const void *data, size_t size)
+struct sums {
+    uint64_t of_words, of_sums;
+};
+
+static struct sums add_words(struct sums sums, const char *data, size_t size)
 {
-    uint64_t sum = 0, sum_of_sums = 0;
 #pragma GCC unroll 8
     for (size_t at = 0; at < size; at += 8) {
         uint64_t word;
-        memcpy(&word, (const char *)data + at, 8);
-        sum += word;
-        sum_of_sums += sum;
+        memcpy(&word, data + at, 8);
+        sums.of_words += word;
+        sums.of_sums += sums.of_words;
     }
-    return sum * 0x9E3779B97F4A7C15 + sum_of_sums;
+    return sums;
+}
+
+static uint64_t combine(struct sums sums)
+{
+    return sums.of_words * 0x9E3779B97F4A7C15 + sums.of_sums;
+}
+
+uint64_t tts_checksum(const void *data, size_t size)
+{
+    return combine(add_words((struct sums){}, data, size));
+}
+
+uint64_t tts_checksum_mapped(const void *data, size_t size)
+{
+    enum { PIECE = 16 << 20 };
+    struct sums sums = {};
+    const char *at = data;
+    for (; size > PIECE; at += PIECE, size -= PIECE) {
+        sums = add_words(sums, at, PIECE);
+        tts_pages_release(at, PIECE);
+    }
+    return combine(add_words(sums, at, size));
 }
 
 static enum tts_status fail(const struct tts_outfile *file, struct tts_error *err)

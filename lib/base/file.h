@@ -38,6 +38,8 @@ enum tts_status tts_file_scan(const char *path, tts_taker *take, void *self, str
 
 /* Finds damage, not forgery, at the speed of memory. size is a multiple of 8. */
 uint64_t tts_checksum(const void *data, size_t size);
+/* The same for part of a mapping, whose pages it gives back as it goes, if it is large. */
+uint64_t tts_checksum_mapped(const void *data, size_t size);
 
 /* A regular file is written aside, and takes its name when it is committed. Standard output, a
  * pipe or a device is written as it is. All zero is a closed one. */

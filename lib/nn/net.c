@@ -49,9 +49,10 @@ const char *tts_net_check(const void *data, size_t size)
     return nullptr;
 }
 
-bool tts_net_intact(const struct tts_net *net)
+bool tts_net_intact(const struct tts_net *net, bool mapped)
 {
-    return tts_checksum(net->tensors, net->size - sizeof *net) == net->checksum;
+    size_t size = net->size - sizeof *net;
+    return (mapped ? tts_checksum_mapped : tts_checksum)(net->tensors, size) == net->checksum;
 }
 
 static int compare_name(const void *name, const void *tensor)

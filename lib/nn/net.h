@@ -23,8 +23,9 @@ struct tts_net {
 
 /* Checks the header and index of a network in aligned memory. Returns what is wrong, or null. */
 const char *tts_net_check(const void *data, size_t size);
-/* Verifies the checksum, which reads the whole network. */
-bool tts_net_intact(const struct tts_net *net);
+/* Verifies the checksum, which reads the whole network. If that is `mapped` from a file, it does
+ * not all stay in memory. */
+bool tts_net_intact(const struct tts_net *net, bool mapped);
 
 /* Null if there is none. */
 const struct tts_tensor *tts_net_find(const struct tts_net *net, const char *name);

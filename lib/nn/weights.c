@@ -163,7 +163,7 @@ static void cache_save(struct tts_weights *weights, const char *path)
 
 static enum tts_status begin_filling(struct tts_weights *weights, size_t size)
 {
-    if (!tts_net_intact(weights->net)) {
+    if (!tts_net_intact(weights->net, weights->source->mapped)) {
         fail(weights, "the checksum", "", "is wrong");
         return TTS_FAILED;
     }

@@ -63,7 +63,7 @@ static const struct tts_net *find_net(const struct tts_voice *voice, const char 
 enum tts_status tts_voice_verify(const struct tts_voice *voice, const struct tts_net *net,
                                  struct tts_error *err)
 {
-    if (tts_net_intact(net))
+    if (tts_net_intact(net, tts_voice_source(voice, net).mapped))
         return TTS_OK;
     /* Opening finds any damage that a write did. This is damage that the disk did. */
     if (tts_stem(voice->asked, TTS_ONNX) && !voice->no_disk_cache && tts_piper_forget(voice->asked))

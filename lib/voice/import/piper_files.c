@@ -64,7 +64,7 @@ static bool is_whole(const struct tts_voice *voice, const char *cached)
     if (proven)
         return true;
     for (size_t i = 0; i < voice->nnets; i++) {
-        if (!tts_net_intact(voice->nets[i]))
+        if (!tts_net_intact(voice->nets[i], true))
             return false;
         tts_pages_release(voice->nets[i], voice->nets[i]->size);
     }
