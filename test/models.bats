@@ -32,6 +32,16 @@ nframes() {
     done
 }
 
+@test "--time-symbols times each symbol in place of the words, and leaves the audio as it was" {
+    printf 'ʃiː sˈɛd. nˈəʊ!\twords=0-3:She mark:3-4:here 4-8:said 10-12:No\n' >ipa
+    tts-acoustic --time-symbols ipa | tts-vocode --sentence-pause 0 --timings times -o timed.wav
+    tts-acoustic ipa | tts-vocode --sentence-pause 0 -o plain.wav
+    agree timed.wav plain.wav
+    same "$(jq -j .word times)" '^ʃiː sˈɛd.$^nˈəʊ!$'
+    same "$(jq -s '[.[].start] == [0, .[:-1][].end]' times)" true
+    holds "($(jq -s '.[-1].end' times) - $(soxi -D timed.wav)) ^ 2 < 0.002 ^ 2"
+}
+
 @test "int8 frames stay close to float frames, at every level" {
     echo 'ʃiː sˈɛd, dʒˈʌmp!' >ipa
     # The mean of each band, which a frame more or less hardly moves.

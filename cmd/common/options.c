@@ -23,6 +23,7 @@ static const struct tts_option own_options[] = {
     {"file", 'f', TTS_STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
     {"plain", 0, TTS_FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, nullptr, "write no notes after the text"},
     {"symbols", 0, TTS_FLAG, AT(symbols), FOR_ACOUSTIC, nullptr, "print each sentence's symbols, and make no frames"},
+    {"time-symbols", 0, TTS_FLAG, AT(setup.time_symbols), FOR_ACOUSTIC, nullptr, "time each symbol, in place of the words"},
     {"output", 'o', TTS_STRING, AT(output), STREAM, "FILE", "write FILE; - is standard output"},
     {"output", 'o', TTS_STRING, AT(output), FOR_BOOK, "PATH", "a folder for the chapters, or one file"},
     {"format", 0, TTS_FORMAT, AT(format), STREAM | FOR_BOOK, "NAME", "(by extension)"},

@@ -302,6 +302,22 @@ static enum tts_status send_words(struct tts_symbols *s, size_t first, size_t co
     return TTS_OK;
 }
 
+/* Each symbol, and the mark at each end, goes as a word that is spelt so and has no source. */
+static enum tts_status send_symbols_as_words(const struct symbol *symbols, size_t count,
+                                             const struct tts_alphabet *alphabet,
+                                             struct tts_stage *stage)
+{
+    for (size_t i = 0; i < count + 2; i++) {
+        uint16_t id = i == 0 ? alphabet->start : i > count ? alphabet->end : symbols[i - 1].id;
+        char spelling[5] = "";
+        utf8proc_encode_char((int32_t)alphabet->points[id], (uint8_t *)spelling);
+        TTS_TRY(tts_stage_emit_word(stage, TTS_PACKET_WORD,
+                                    &(struct tts_word){.begin = i, .end = i + 1}, spelling,
+                                    strlen(spelling)));
+    }
+    return TTS_OK;
+}
+
 /* The next that has not been sent, if it comes before that symbol. */
 static const struct tts_prosody_change *change_before(const struct tts_symbols *s, size_t symbol)
 {
@@ -349,7 +365,8 @@ enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabe
     if (s->silence_due) {
         s->silence_due = false;
         TTS_TRY(send_pause(s, TTS_NO_PAUSE, stage));
-        TTS_TRY(send_words(s, 0, 0, stage));
+        if (!stage->setup->time_symbols)
+            TTS_TRY(send_words(s, 0, 0, stage));
         return tts_stage_emit(stage, TTS_PACKET_SYMBOLS, nullptr, 0);
     }
     size_t first = s->nsymbols_sent, left = nsymbols(s) - first;
@@ -372,7 +389,8 @@ enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabe
     if (count < left && symbols[count].id == alphabet->space)
         s->nsymbols_sent++;
     TTS_TRY(send_changes(s, first, count, stage));
-    TTS_TRY(send_words(s, first, count, stage));
+    TTS_TRY(stage->setup->time_symbols ? send_symbols_as_words(symbols, count, alphabet, stage)
+                                       : send_words(s, first, count, stage));
     uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);
     if (!ids)
         return TTS_FAILED;
