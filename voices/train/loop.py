@@ -13,15 +13,16 @@ from torch import Tensor, nn
 from torch.optim import AdamW, Optimizer
 from tqdm import tqdm
 
-from .corpus import Corpus
 from .files import replacing
-from .recipes import Recipe
+from .muon import Muon
+from .recipes.recipe import AnyCorpus, BaseRecipe
 
-WARM_UP, DECAY, HELD_OUT_BATCHES = 100, 0.01, 24
+DECAY, HELD_OUT_BATCHES = 0.01, 24
 
 Maker = Callable[[list[nn.Parameter], tuple[float, float]], Optimizer]
 OPTIMISERS: dict[str, Maker] = {
     "adamw": lambda weights, betas: AdamW(weights, betas=betas, weight_decay=DECAY, fused=True),
+    "muon": Muon,
     "soap": lambda weights, betas: SOAP(weights, betas=betas, weight_decay=DECAY, precondition_frequency=25),
     # Rectified, Lamb is RAdam with the layer-wise trust ratio of LARS.
     "over9000": lambda weights, betas: Lookahead(
@@ -37,28 +38,30 @@ class Plan(NamedTuple):
     checkpoint_seconds: float
 
 
-def update(recipe: Recipe, optimisers: list[Optimizer], objectives: list[Tensor], rate: float) -> None:
+def update(optimisers: list[Optimizer], objectives: list[Tensor], rates: list[float], clip: float) -> None:
+    optimisers = optimisers[: len(objectives)]
     for optimiser, objective in zip(optimisers, objectives, strict=True):
         optimiser.zero_grad()
-        objective.backward(
-            inputs=optimiser.param_groups[0]["params"], retain_graph=objective is not objectives[-1]
-        )
-    for optimiser in optimisers:
-        group = optimiser.param_groups[0]
+        weights = optimiser.param_groups[0]["params"]
+        objective.backward(inputs=weights, retain_graph=objective is not objectives[-1])
+    for optimiser, rate in zip(optimisers, rates, strict=False):
+        (group,) = optimiser.param_groups
         group["lr"] = rate
-        if nn.utils.clip_grad_norm_(group["params"], recipe.clip, foreach=True).isfinite():
+        if nn.utils.clip_grad_norm_(group["params"], clip, foreach=True).isfinite():
             optimiser.step()
 
 
 @torch.no_grad()
-def validate(recipe: Recipe, held_out: Corpus) -> dict[str, float]:
+def validate(recipe: BaseRecipe[AnyCorpus], held_out: AnyCorpus) -> dict[str, float]:
     torch.manual_seed(0)
     count = min(HELD_OUT_BATCHES, len(held_out.sentences))
     rows = [each.shown for each in itertools.islice(recipe.losses(held_out, random.Random(0)), count)]
     return {key: round(sum(float(row[key]) for row in rows) / len(rows), 4) for key in rows[0]}
 
 
-def train(recipe: Recipe, corpus: Corpus, held_out: Corpus, plan: Plan, checkpoint: Path) -> dict[str, float]:
+def train(
+    recipe: BaseRecipe[AnyCorpus], corpus: AnyCorpus, held_out: AnyCorpus, plan: Plan, checkpoint: Path
+) -> dict[str, float]:
     """Keeps the network in the recipe's voice, and returns its losses on the held-out sentences."""
     nsteps, optimiser = plan.steps, plan.optimiser
     corpus, held_out = recipe.material(corpus), recipe.material(held_out)
@@ -86,12 +89,11 @@ def train(recipe: Recipe, corpus: Corpus, held_out: Corpus, plan: Plan, checkpoi
     for step in bar:
         recipe.progress = step / nsteps
         objectives, latest = next(losses)
-        # The rate rises, holds, and falls in a straight line over the last 70%.
-        share = min(step / WARM_UP, 1, 0.01 + (1 - recipe.progress) / 0.7)
-        update(recipe, optimisers, objectives, plan.rate * recipe.scale**0.5 * share)
+        rates = [plan.rate * recipe.scale**0.5 * share for share in recipe.rate_shares(step)]
+        update(optimisers, objectives, rates, recipe.clip)
         recipe.constrain(step)
         for key, value in latest.items():
-            old = shown.get(key, 0)
+            old = shown.get(key, value.item())
             shown[key] = old + (value.item() - old) / min(step - done, 100)
         bar.set_postfix(shown, refresh=False)
         if step == nsteps:

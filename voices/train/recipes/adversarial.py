@@ -41,6 +41,18 @@ def spectral_loss(made: Tensor, real: Tensor) -> Tensor:
     return torch.stack([functional.l1_loss(*pair) for pair in pairs]).mean()
 
 
+def contest(judges: nn.ModuleList, made: Tensor, real: Tensor) -> dict[str, Tensor]:
+    """The critics' loss, and the vocoder's two: for their verdicts, and for what their layers find."""
+    judging, fooling, matching = made.new_zeros(3)
+    for critic in judges:
+        (*of_made, on_made), (*of_real, on_real) = critic(made), critic(real)
+        judging = judging + on_made.float().square().mean() + (1 - on_real.float()).square().mean()
+        fooling = fooling + (1 - on_made.float()).square().mean()
+        for a, b in zip(of_made, of_real, strict=True):
+            matching = matching + functional.l1_loss(a, b.detach()).float()
+    return {"judging": judging, "fooling": fooling, "matching": matching}
+
+
 class AdversarialRecipe(Recipe):
     steps, rate, betas, clip = 2000, 5e-4, (0.8, 0.99), 100
     kind: ClassVar[type[SourceFilter | MelGAN]]
@@ -57,16 +69,6 @@ class AdversarialRecipe(Recipe):
 
     def learners(self) -> list[nn.Module]:
         return [self.network, self.critics]
-
-    def contest(self, made: Tensor, real: Tensor) -> dict[str, Tensor]:
-        judging, fooling, matching = made.new_zeros(3)
-        for critic in self.critics:
-            (*of_made, on_made), (*of_real, on_real) = critic(made), critic(real)
-            judging = judging + on_made.float().square().mean() + (1 - on_real.float()).square().mean()
-            fooling = fooling + (1 - on_made.float()).square().mean()
-            for a, b in zip(of_made, of_real, strict=True):
-                matching = matching + functional.l1_loss(a, b.detach()).float()
-        return {"judging": judging, "fooling": fooling, "matching": matching}
 
     def losses(self, corpus: Corpus, chance: random.Random) -> Iterator[Losses]:
         inner, judged = slice(MARGIN * HOP, -MARGIN * HOP), JUDGED * self.scale
@@ -86,7 +88,7 @@ class AdversarialRecipe(Recipe):
                 "spectral": spectral_loss(made, real),
                 "tracking": tracking_loss(logits, voicing, speech),
             }
-            shown |= self.contest(made[:judged], real[:judged])
+            shown |= contest(self.critics, made[:judged], real[:judged])
             own = (
                 30 * shown["spectral"]
                 + 5 * shown["tracking"]
