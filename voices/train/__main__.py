@@ -6,15 +6,14 @@ See tts-training(7).
 
 import argparse
 import json
-import subprocess
-import sys
 from pathlib import Path
 
 import torch
 
+from . import command, netfile
 from .corpus import UNSEEN, Corpus
 from .export import export
-from .loop import OPTIMISERS, Plan, train
+from .networks.fastspeech import FastSpeech
 from .programs import BUILD
 from .recipes import PRUNINGS, RECIPES, Recipe
 from .voice import Voice
@@ -37,7 +36,7 @@ def parse() -> argparse.Namespace:
     add(
         "work", type=Path, help="a folder for the corpus, the checkpoints and the voice, which takes its name"
     )
-    add("--teacher", type=Path, metavar="ONNX", help="a Piper voice, with its .json beside it")
+    add("--teacher", metavar="VOICE", help="any voice that tts-say takes: a name, a blend or a file")
     add(
         "--text",
         type=Path,
@@ -48,6 +47,7 @@ def parse() -> argparse.Namespace:
     )
     add("--hours", type=float, help="the most speech to render (5, or 1 with --distil)")
     add("--speaker", metavar="NAME", help="one of the teacher's")
+    add("--vocoder", metavar="NAME", help="one of the teacher's")
     add(
         "--distil",
         action="store_true",
@@ -63,13 +63,8 @@ def parse() -> argparse.Namespace:
         metavar="NAME[:STEPS]",
         help=", ".join(PRUNINGS),
     )
-    add("--optimiser", choices=OPTIMISERS, help="in place of each recipe's")
-    add("--rate", type=float, help="the peak learning rate, in place of each recipe's")
-    add("--checkpoint-seconds", type=float, default=30, metavar="S", help="(%(default)s)")
     add("--sentences", type=Path, metavar="FILE", help="to score the voice on: one on each line")
-    add("--device", default="cuda" if torch.cuda.is_available() else "cpu", help="(%(default)s)")
-    add("--threads", type=int, default=torch.get_num_threads(), metavar="N", help="(%(default)s)")
-    args = parser.parse_args()
+    args = command.parse(parser)
     if bool(args.teacher) != bool(args.text):
         parser.error("--teacher and --text go together")
     if args.distil and not args.teacher:
@@ -78,8 +73,6 @@ def parse() -> argparse.Namespace:
     if args.distil:
         args.start = args.start or BUILD / "share" / "tts" / "voices" / "lj.voice"
         args.train = [job("fastspeech"), job("source-filter"), *args.train]
-    if args.threads < 1:
-        parser.error("--threads must be at least 1")
     return args
 
 
@@ -102,35 +95,31 @@ def score(args: argparse.Namespace, voice: Voice, path: Path, sentences: list[st
     pairs = [(model, each) for each in vocoders] + [(each, vocoders[0]) for each in models]
     speakers = [{"voice": str(path), "model": model, "vocoder": vocoder} for model, vocoder in pairs]
     if args.teacher:
-        speakers.append(
-            {"voice": str(args.teacher.absolute())} | ({"speaker": args.speaker} if args.speaker else {})
-        )
+        chosen = {"voice": args.teacher, "speaker": args.speaker, "vocoder": args.vocoder}
+        speakers.append({key: value for key, value in chosen.items() if value})
     for options in speakers:
         print(json.dumps({**options, **evaluate(options, sentences, voice.card["language"])}), flush=True)
 
 
-def learn(args: argparse.Namespace, recipe: Recipe, steps: int, corpora: tuple[Corpus, Corpus]) -> None:
-    plan = Plan(steps, args.optimiser or recipe.optimiser, args.rate or recipe.rate, args.checkpoint_seconds)
-    losses = train(recipe, *corpora, plan, recipe.voice.folder / f"{recipe.name}.pt")
-    print(json.dumps({"network": recipe.name, "held_out": losses}), flush=True)
+def known_rows(start: Voice) -> dict[str, int]:
+    """The row of each symbol that a student's acoustic model has learnt before it begins."""
+    model = start.seed("fastspeech", FastSpeech) or FastSpeech.load(netfile.read(WHOLE / "fastspeech.net"))
+    return {chr(int(point)): row for row, point in enumerate(model.symbols) if point}
 
 
 def run(args: argparse.Namespace) -> None:
     work: Path = args.work.resolve()
     # Inputs are read first, so that a fault in one does not wait for hours of training.
-    Voice(work, args.start, None)
+    start = Voice(work, args.start, None)
     sentences = read_lines(args.sentences) if args.sentences else []
 
     if args.teacher:
         from .render import render  # as with evaluate, only a run that needs its packages loads them
         from .teacher import Teacher
 
-        render(
-            work / "corpus",
-            Teacher(args.teacher, args.speaker),
-            args.text,
-            args.hours or (1 if args.distil else 5),
-        )
+        teacher = Teacher(args.teacher, args.speaker, args.vocoder, args.threads)
+        hours = args.hours or (1 if args.distil else 5)
+        render(work / "corpus", teacher, args.text, hours, known_rows(start))
     corpus = None
     if args.train or args.prune or not args.start or (work / "corpus").exists():
         corpus, held_out = Corpus.read(work / "corpus", torch.device(args.device))
@@ -142,7 +131,7 @@ def run(args: argparse.Namespace) -> None:
             assert corpus
             torch.manual_seed(0)
             recipe = recipes[name](name, voice, corpus)
-            learn(args, recipe, steps[name], (corpus, held_out))
+            command.learn(args, recipe, steps[name], (corpus, held_out))
             learnt[name] = recipe.voice.networks[name]
     voice.networks |= learnt
     if args.teacher and not voice.networks and not args.sentences:
@@ -155,17 +144,5 @@ def run(args: argparse.Namespace) -> None:
         score(args, voice, path, sentences or read_lines(work / "corpus" / UNSEEN))
 
 
-def main() -> None:
-    args = parse()
-    torch.set_num_threads(args.threads)
-    torch.set_flush_denormal(True)
-    try:
-        run(args)
-    except (OSError, ValueError, subprocess.CalledProcessError) as fault:
-        sys.exit(f"voices.train: {fault}")
-    except KeyboardInterrupt:
-        sys.exit(130)
-
-
 if __name__ == "__main__":
-    main()
+    command.execute(run, parse())

@@ -12,6 +12,8 @@ import torch
 from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
+from . import shards
+
 TEXTS = "texts.json"  # the ids of every sentence, rendered or not
 UNSEEN = "unseen.txt"  # but for these, which are kept to score a voice on
 LEAST_SEEN = 20  # a symbol that training met less often than this was not learnt
@@ -73,16 +75,9 @@ class Corpus:
 
     @classmethod
     def read(cls, folder: Path, device: torch.device) -> tuple[Self, Self]:
-        """The part to train on, and the part held out: a tenth, up to 100 sentences."""
-        found = [
-            Speech(**each) for path in sorted(folder.glob("*.pt")) for each in torch.load(path, mmap=True)
-        ]
-        if len(found) < 10:
-            raise ValueError(
-                f"{folder} has {len(found)} sentences: render at least 10, with --teacher and --text"
-            )
-        about, held = About.read(folder), min(len(found) // 10, 100)
-        corpus, held_out = cls(about, found[held:], device), cls(about, found[:held], device)
+        """The part to train on, and the part held out."""
+        parts = shards.read(folder, Speech, "with --teacher and --text")
+        corpus, held_out = (cls(About.read(folder), part, device) for part in parts)
         unseen = set(map(tuple, held_out.texts))
         corpus.texts = [ids for ids in json.loads((folder / TEXTS).read_text()) if tuple(ids) not in unseen]
         return corpus, held_out

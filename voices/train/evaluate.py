@@ -11,8 +11,7 @@ from .export import GAIN
 from .judge import predicted_mos, word_errors
 from .mel import RATE
 from .programs import run_binary
-
-FULL_SCALE = 32768
+from .speaking import FULL_SCALE
 
 
 def say(options: Mapping[str, str], sentence: str) -> np.ndarray:
@@ -22,7 +21,7 @@ def say(options: Mapping[str, str], sentence: str) -> np.ndarray:
         f"--sample-rate={RATE}",
         *(f"--{key}={value}" for key, value in options.items()),
     ]
-    return np.frombuffer(run_binary(*command, text=sentence), "<i2")
+    return np.frombuffer(run_binary(*command, given=sentence.encode()), "<i2")
 
 
 def pitch_deviation(recordings: Sequence[np.ndarray]) -> float:

@@ -14,6 +14,7 @@ from .voice import Voice
 MODELS = "fastspeech", "transformer"
 VOCODERS = "source-filter", "melgan", "wavernn", "wavernn-small"
 GAIN = 1.2  # from a corpus's level to the usual one
+STUDENT_CARD = {"rate": str(RATE), "hop": str(HOP), "width": str(BANDS), "space": SPACE, "gain": str(GAIN)}
 
 # What a word that is alone is read after: "it is the word".
 CARRIERS = {"en": "ɪt ɪz ðə wˈɜːd"}
@@ -25,11 +26,7 @@ def new_card(corpus: Corpus) -> dict[str, str]:
     minutes = sum(int(speech.natural.sum()) for speech in corpus.sentences) * about.stretch * HOP / RATE / 60
     return about.card | {
         "description": f"a student of {about.teacher}",
-        "rate": str(RATE),
-        "hop": str(HOP),
-        "width": str(BANDS),
-        "space": SPACE,
-        "gain": str(GAIN),
+        **STUDENT_CARD,
         "carrier": CARRIERS.get(about.card["language"].partition("-")[0], "none"),
         "words-per-minute": str(round(nwords / minutes)),
         "teacher": about.teacher,
@@ -43,7 +40,7 @@ def polish(model: FastSpeech, stretch: float) -> None:
     This comes last, or a vocoder would learn to undo it.
     """
     model.sharpen()
-    model.duration_head.out.bias += math.log(stretch)
+    model.duration_head.out.bias.add_(math.log(stretch))
 
 
 def export(voice: Voice, corpus: Corpus | None, path: Path) -> None:

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from collections.abc import Iterable
 from pathlib import Path
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
@@ -13,11 +14,19 @@ def environment() -> dict[str, str]:
     return {**os.environ, "PATH": path, "XDG_CONFIG_HOME": os.devnull}
 
 
-def run_binary(*command: str | Path, text: str = "") -> bytes:
-    return subprocess.run(
-        command, input=text.encode(), stdout=subprocess.PIPE, check=True, env=environment()
-    ).stdout
+def run_binary(*command: str | Path, given: bytes = b"") -> bytes:
+    return subprocess.run(command, input=given, stdout=subprocess.PIPE, check=True, env=environment()).stdout
 
 
 def run(*command: str | Path, text: str = "") -> str:
-    return run_binary(*command, text=text).decode()
+    return run_binary(*command, given=text.encode()).decode()
+
+
+def run_lines(*command: str | Path, lines: Iterable[str] = ()) -> list[str]:
+    return run(*command, text="".join(f"{line}\n" for line in lines)).split("\n")[:-1]
+
+
+def card_of(voice: str) -> dict[str, str]:
+    """What tts-voice tells of a voice, given by its name or its file."""
+    fields = (line.partition(": ") for line in run_lines("tts-voice", "info", "--", voice))
+    return {key: value for key, _, value in fields}

@@ -1,100 +1,78 @@
-"""A Piper voice that tells how long it took over each symbol."""
+"""Any voice that our programs can run, which tells how long it took over each of a student's symbols."""
 
-import json
-import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
-import onnx
-import onnxruntime
 import torch
 from scipy.signal import resample_poly
 from torch import Tensor
 
+from .alignment import carry_ends
 from .mel import HOP, RATE
-from .networks.acoustic import SYMBOLS
-from .programs import run
+from .programs import card_of
+from .script import Line
+from .speaking import make_audio, make_frames, with_prosody
 
-NOISE = 0.333  # half of Piper's usual: a student learns the mean, and less chance brings that closer
-RETROFLEX = "\u0323"  # tts-g2p's sign for what Piper spells with a stop; a student gives it its last id
+# Half of Piper's usual: a student learns the mean, and less chance brings that closer.
+STEADY = "--noise=0.333", "--duration-noise=0.333"
+INHERITED = "language", "accent", "marks", "licence"
+
+
+class Spoken(NamedTuple):
+    audio: Tensor  # [frames, HOP]
+    frames: Tensor  # [symbols]: how many each has here
+    natural: Tensor  # [symbols]: and at the usual speed
+
+
+def whole_frames(ends: np.ndarray) -> Tensor:
+    """Each symbol's length, from the times at which they end. Those are rounded, so errors do not add up.
+
+    A student gives every symbol a frame, and must learn what it sounds like. So one that has none takes a
+    frame from those before it, as the last marks do when the teacher's silence has been cut.
+    """
+    places = np.arange(len(ends))
+    rounded = ends.round().clip(max=int(ends[-1]))
+    parted = np.minimum.accumulate((rounded - places)[::-1])[::-1] + places
+    return torch.from_numpy(np.diff(parted.clip(min=0), prepend=0)).long()
 
 
 class Teacher:
-    def __init__(self, path: Path, speaker: str | None) -> None:
-        self.path = path.absolute()
-        fields = (line.partition(": ") for line in run("tts-voice", "info", self.path).splitlines())
-        self.card = {key: value for key, _, value in fields}
-        speakers = self.card.get("speakers", "0").split()
-        numbers = {str(i): i for i in range(len(speakers))} | {name: i for i, name in enumerate(speakers)}
-        speaker = speaker or self.card.get("speaker", "0")
-        if speaker not in numbers:
-            raise ValueError(f"{path} has no speaker '{speaker}'; tts-voice info names those that it has")
-        self.name = path.stem + f", speaker {speakers[numbers[speaker]]}" * (len(speakers) > 1)
-        self.inputs = {"sid": np.array([numbers[speaker]])} if len(speakers) > 1 else {}
+    def __init__(self, voice: str, speaker: str | None, vocoder: str | None, threads: int) -> None:
+        card = card_of(voice)
+        self.voice = voice
+        self.name = Path(voice).stem if voice.endswith((".onnx", ".voice")) else Path(voice).name
+        self.inherited = {key: card[key] for key in INHERITED if key in card}
+        self.acoustic_options = [f"--voice={voice}", f"--threads={threads}", "--time-symbols"]
+        self.vocoder_options = [f"--threads={threads}"]
+        if vocoder:
+            self.vocoder_options.append(f"--vocoder={vocoder}")
 
-        config = json.loads(Path(f"{path}.json").read_text(encoding="utf-8-sig"))
-        ids = {symbol: each[0] for symbol, each in config["phoneme_id_map"].items()}
-        known = {*self.card["symbols"], "^", "$"}
-        self.ids: dict[str, int] = {s: id_ for s, id_ in ids.items() if s in known and 0 < id_ < SYMBOLS}
-        self.ids[RETROFLEX], self.stop = SYMBOLS - 1, ids["."]
-        self.pad: int = ids["_"]
-        self.clusters: dict[tuple[int, ...], int] = {
-            (ids[a], ids[b]): ids[a + b] for a, b in config.get("vowel_clusters") or []
-        }
+        speakers = card.get("speakers", "0").split()
+        names = {str(i): name for i, name in enumerate(speakers)} | {name: name for name in speakers}
+        speaker = speaker or card.get("speaker", "0")
+        if speaker not in names:
+            raise ValueError(f"{voice} has no speaker '{speaker}'; tts-voice info names those that it has")
+        if len(speakers) > 1:
+            self.name += f", speaker {names[speaker]}"
+            self.acoustic_options.append(f"--speaker={speaker}")
 
-        # The graph's one Ceil turns each id's length into a count of frames.
-        model = onnx.load(path)
-        (ceil,) = (node for node in model.graph.node if node.op_type == "Ceil")
-        del model.graph.output[1:]
-        model.graph.output.append(onnx.ValueInfoProto(name=ceil.input[0]))
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        providers = [p for p in onnxruntime.get_available_providers() if p.startswith(("CUDA", "CPU"))]
-        self.session = onnxruntime.InferenceSession(model.SerializeToString(), options, providers)
-        self.length_scale = config.get("inference", {}).get("length_scale", 1)
-        self.rhythm = config.get("inference", {}).get("noise_w", 0.8)  # the noise in its lengths
+    def usual_seconds(self, lines: Sequence[Line]) -> float:
+        """How long they last with its usual amount of chance, which is more than `speak` allows."""
+        frames = make_frames((line.ipa for line in lines), self.acoustic_options)
+        return sum(sentence.ends[-1] for sentence in frames.sentences) * frames.hop / frames.rate
 
-    def read(self, texts: Sequence[Path]) -> list[tuple[str, list[int]]]:
-        """Each sentence, and its ids from ^ to $. One with a sound that the teacher lacks is left out."""
-        words = "".join(run("tts-normalize", "--plain", "-v", self.path, "--", path) for path in texts)
-        sounds = unicodedata.normalize("NFD", run("tts-g2p", "--plain", "-v", self.path, text=words))
-        pairs = zip(words.split("\n"), sounds.split("\n"), strict=True)
-        return [
-            (line, [self.ids[s] for s in f"^{ipa}$"])
-            for line, ipa in pairs
-            if ipa and set(ipa) <= self.ids.keys()
-        ]
-
-    def spell(self, ids: Sequence[int]) -> tuple[list[int], Tensor]:
-        """Piper's ids, and the symbol that each belongs to. It follows all but the last with a pad."""
-        spelt: list[int] = []
-        owners: list[int] = []
-        at = 0
-        while at < len(ids):
-            cluster = self.clusters.get(tuple(ids[at : at + 2]))
-            spelt += [cluster or (self.stop if ids[at] == self.ids[RETROFLEX] else ids[at]), self.pad]
-            owners += [at, at + bool(cluster)]
-            at = owners[-1] + 1
-        return spelt[:-1], torch.tensor(owners[:-1])
-
-    def speak(
-        self, ids: Sequence[int], stretch: float, rhythm: float = NOISE
-    ) -> tuple[Tensor, Tensor, Tensor]:
-        """The audio as [frames, HOP], each symbol's frames, and what they would be with no stretch."""
-        spelt, owners = self.spell(ids)
-        scales = np.array([NOISE, self.length_scale * stretch, rhythm], np.float32)
-        inputs = {"input": np.array([spelt]), "input_lengths": np.array([len(spelt)]), "scales": scales}
-        audio, lengths = (x.ravel() for x in self.session.run(None, inputs | self.inputs))
-        rate = int(self.card["rate"])
-
-        def frames(of_ids: np.ndarray) -> Tensor:
-            own = torch.zeros(len(ids), dtype=torch.double).index_add(
-                0, owners, torch.tensor(of_ids).ceil().double()
-            )
-            ends = (own.cumsum(0) * (int(self.card["hop"]) * RATE) / (HOP * rate)).long()
-            return ends.diff(prepend=ends.new_zeros(1))
-
-        made = frames(lengths)
-        samples = torch.from_numpy(resample_poly(audio, RATE, rate))[: int(made.sum()) * HOP]
-        return samples.view(-1, HOP), made, frames(lengths / stretch)
+    def speak(self, lines: Sequence[Line], speeds: Sequence[float]) -> list[Spoken]:
+        """No speed may be above 1, where our programs squeeze the frames and do not ask the model."""
+        given = [with_prosody(line.ipa, speed) for line, speed in zip(lines, speeds, strict=True)]
+        frames = make_frames(given, [*self.acoustic_options, *STEADY])
+        recordings = make_audio(frames, [each.ends[-1] for each in frames.sentences], self.vocoder_options)
+        spoken = []
+        for line, speed, sentence, recording in zip(lines, speeds, frames.sentences, recordings, strict=True):
+            ends = carry_ends(line.symbols, "".join(sentence.words), sentence.ends)
+            ends = ends * (frames.hop * RATE) / (frames.rate * HOP)
+            samples = torch.from_numpy(resample_poly(recording.flatten(), RATE, frames.rate))
+            audio = samples[: int(ends[-1]) * HOP].view(-1, HOP)
+            spoken.append(Spoken(audio, whole_frames(ends), whole_frames(ends * speed)))
+        return spoken

@@ -1,5 +1,6 @@
 """The voice in the making: the networks of the one that it started from, and over those the newly trained."""
 
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TypeVar
 
@@ -8,7 +9,26 @@ from .files import replacing
 from .networks.layers import Network
 
 SIGNATURE = "tts-voice 1\n"
+INCLUDING_SIGNATURE = "tts-voice 2\n"  # of a voice whose card names a file to include
 Loaded = TypeVar("Loaded", bound=Network)
+
+
+def read_voice(path: Path, signature: str = SIGNATURE) -> tuple[dict[str, str], dict[str, bytes]]:
+    """The card and the networks of a voice file, without any that it includes."""
+    data = path.read_bytes()
+    card = data.partition(b"\0")[0]
+    if not card.startswith(signature.encode()):
+        raise ValueError(f"{path} is not a voice file of version {signature.split()[-1]}")
+    fields = (line.partition(": ") for line in card.decode().splitlines()[1:] if line.strip())
+    networks = netfile.split(data[len(card) :].lstrip(b"\0"), path)
+    return {key: value.strip() for key, _, value in fields}, networks
+
+
+def write_voice(path: Path, card: Mapping[str, str], networks: Iterable[bytes]) -> None:
+    signature = INCLUDING_SIGNATURE if "include" in card else SIGNATURE
+    text = signature + "".join(f"{key}: {value}\n" for key, value in card.items())
+    with replacing(path) as partial:
+        partial.write_bytes(b"".join([netfile.padded(text.encode() + b"\0"), *networks]))
 
 
 class Voice:
@@ -18,16 +38,7 @@ class Voice:
         If that had another teacher, its networks are only seeds: they speak as someone else.
         """
         self.folder = folder
-        self.card: dict[str, str] = {}
-        self.seeds: dict[str, bytes] = {}
-        if start:
-            data = start.read_bytes()
-            card = data.partition(b"\0")[0]
-            if not card.startswith(SIGNATURE.encode()):
-                raise ValueError(f"{start} is not a voice file of version 1")
-            fields = (line.partition(": ") for line in card.decode().splitlines()[1:] if line.strip())
-            self.card = {key: value.strip() for key, _, value in fields}
-            self.seeds = netfile.split(data[len(card) :].lstrip(b"\0"), start)
+        self.card, self.seeds = read_voice(start) if start else ({}, {})
         self.same_speaker = bool(start) and teacher in (None, self.card.get("teacher"))
         self.networks = dict(self.seeds) if self.same_speaker else {}
         for path in sorted(folder.glob("*.net")):
@@ -47,7 +58,4 @@ class Voice:
             partial.write_bytes(self.networks[name])
 
     def write(self, path: Path) -> None:
-        card = SIGNATURE + "".join(f"{key}: {value}\n" for key, value in self.card.items())
-        with replacing(path) as partial:
-            networks = [self.networks[name] for name in sorted(self.networks)]
-            partial.write_bytes(b"".join([netfile.padded(card.encode() + b"\0"), *networks]))
+        write_voice(path, self.card, (self.networks[name] for name in sorted(self.networks)))
