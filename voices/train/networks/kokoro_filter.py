@@ -11,6 +11,7 @@ from .filters import LOG_GAIN_MAX, SIZE, FilterNetwork, overlap_add, pulse_train
 from .layers import Head, Shape, Stack, Weights, shape_of
 
 RATE, HOP, FEATURES, STYLE = 24000, 300, 512, 128  # as in lib/stream/kokoro_frames.h
+PITCH, ENERGY, HEARD = range(FEATURES, FEATURES + 3)  # their places in a frame, which the style ends
 STEP = HOP // 2  # between windows, of which a frame has two
 
 # Pitch is given to the network as a number, and as a blend of two levels.
@@ -36,15 +37,10 @@ class Frames(NamedTuple):
     @classmethod
     def of_sentence(cls, rows: Tensor) -> "Frames":
         """From all of its frames in a stream, [frames, width]."""
-        features, pitch_hz, energy = rows[:, :FEATURES], rows[:, FEATURES], rows[:, FEATURES + 1]
+        features, pitch_hz, energy = rows[:, :FEATURES], rows[:, PITCH], rows[:, ENERGY]
         cycles = pitch_hz.double() * (HOP / RATE)
         phase = ((cycles.cumsum(0) - cycles) % 1).float()
         return cls(features, pitch_hz, energy, phase, rows[0, -STYLE:], features.mean(0))
-
-
-def heard(rows: Tensor) -> Tensor:
-    """Which of a sentence's frames in a stream, [frames, width], become samples."""
-    return rows[:, FEATURES + 2] >= 0.5
 
 
 def noise_length(nframes: int) -> int:

@@ -1,0 +1,1 @@
+"""Trains the source-filter vocoder that serves all of Kokoro's voices."""
