@@ -4,7 +4,6 @@ The teacher's own speech is scarce and partly chance. A network that cannot look
 chance into jitter, which a vocoder makes audible. FastSpeech's is smooth, and there is no end to it.
 """
 
-import itertools
 import random
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -12,6 +11,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
 
 from ..corpus import Corpus
 from ..networks.acoustic import align, pick
@@ -20,6 +20,7 @@ from ..networks.transformer import CEPSTRA, DWELL, STEP, Text, Transformer, enve
 from .recipe import Losses, Recipe, mean
 
 BATCH_SYMBOLS, DEAF = 500, 0.2
+PACED = 24  # sentences on which the pace is set
 WEIGHTS = {"mel": 1, "mel_slope": 1, "pitch": 1, "pitch_slope": 6, "tone": 1, "envelope": 0.2, "move": 0.2}
 
 
@@ -97,12 +98,12 @@ class TransformerRecipe(Recipe):
     @torch.no_grad()
     def finish(self, corpus: Corpus) -> None:
         """Sets the pace to FastSpeech's. A patience of a half would give median lengths, not mean ones."""
-        batches = list(itertools.islice(corpus.readings(BATCH_SYMBOLS, random.Random(0)), 4))
-        wanted = sum(
-            float((self.tutor.lengths(self.tutor.encode(ids), ids > 0) * (ids > 0)).sum()) for ids in batches
-        )
+        # They go in one batch, as a step of speech costs little more for many sentences than for one.
+        texts = random.Random(0).sample(corpus.texts, min(PACED, len(corpus.texts)))
+        ids = pad_sequence([torch.tensor(text) for text in texts], batch_first=True).to(self.device)
+        wanted = float((self.tutor.lengths(self.tutor.encode(ids), ids > 0) * (ids > 0)).sum())
         low, high = 0.0, 1.0
         for _ in range(6):
             self.network.patience.fill_(trial := (low + high) / 2)
-            hurried = sum(int(self.network.speak(ids)[2].sum()) for ids in batches) < wanted
+            hurried = int(self.network.speak(ids)[2].sum()) < wanted
             low, high = (low, trial) if hurried else (trial, high)
