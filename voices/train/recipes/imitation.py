@@ -3,6 +3,7 @@
 import collections
 import copy
 import itertools
+import math
 import random
 from collections.abc import Callable, Iterator
 from typing import Any, ClassVar, NamedTuple
@@ -72,7 +73,9 @@ class Imitation(Recipe):
 
     def cut(self, corpus: Corpus) -> Network:
         network = copy.deepcopy(self.whole)
-        questions = list(itertools.islice(self.questions(corpus, random.Random(1)), SURVEYED))
+        # More batches than a small corpus fills would only repeat it.
+        count = min(SURVEYED, math.ceil(sum(map(len, corpus.texts)) / BATCH_SYMBOLS))
+        questions = list(itertools.islice(self.questions(corpus, random.Random(1)), count))
         stacks: dict[str, Stack] = {name: getattr(network, name) for name in self.plan}
 
         @torch.no_grad()
