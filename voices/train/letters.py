@@ -121,11 +121,12 @@ def train(network: Letters, data: dict[str, list[Phrase]], nsteps: int, checkpoi
     ids = {chr(int(point)): i for i, point in enumerate(network.sounds)}
     matrices = [w for w in network.blocks.parameters() if w.dim() == 2]
     others = [w for w in network.parameters() if all(w is not each for each in matrices)]
-    optimisers = [
+    optimisers: list[torch.optim.Optimizer] = [
         torch.optim.Muon(matrices, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"),
         torch.optim.AdamW(others, weight_decay=0),
     ]
-    parts, done = [network, *optimisers], 0
+    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
+    done = 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint)
         for part, state in zip(parts, states, strict=True):

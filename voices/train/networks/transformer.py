@@ -8,7 +8,7 @@ their pitch, and speaks on one note. The tune comes from the text instead, as a 
 """
 
 import math
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import torch
 from torch import Tensor, nn
@@ -78,7 +78,7 @@ class Transformer(Acoustic):
 
     def read(self, encoded: Tensor, tones: Tensor, mask: Tensor) -> Text:
         memory = encoded + self.tone_in(3 * (tones[..., None] - USUAL_PITCH))
-        return Text(mask, tones, memory, [layer.read(memory) for layer in self.text])
+        return Text(mask, tones, memory, [cast(CrossAttention, layer).read(memory) for layer in self.text])
 
     def steps(
         self,
