@@ -1,20 +1,28 @@
-"""parts.py VOICE: checks the parts of voices/train that a few steps of training would not expose."""
+"""parts.py VOICE TEACHER TEXT: checks the parts of voices/train that a few steps of training would miss."""
 
 import sys
 from pathlib import Path
 
+import numpy as np
 import torch
 from torch.nn.utils.rnn import pad_sequence
 from torch.testing import assert_close
 
-from voices.train import pitch
+from voices.train import pitch, stream
+from voices.train.alignment import carry_ends
+from voices.train.kokoro.corpus import Speech, cut
+from voices.train.kokoro.recipe import phase_loss
 from voices.train.mel import LOWEST_HZ, RATE
+from voices.train.muon import Muon
 from voices.train.networks.acoustic import align
 from voices.train.networks.fastspeech import FastSpeech
 from voices.train.networks.gru import Recurrence
+from voices.train.networks.kokoro_filter import HOP, Frames, KokoroFilter, noise_length
 from voices.train.networks.transformer import CEPSTRA, STEP, WINDOW, Transformer
 from voices.train.networks.wavernn import WaveRNN
 from voices.train.recipes.pruning import block_mask, narrow
+from voices.train.script import read_script
+from voices.train.teacher import Teacher, whole_frames
 from voices.train.voice import Voice
 
 voice = Voice(Path("none"), Path(sys.argv[1]), None)
@@ -71,11 +79,86 @@ def check_pruning_keeps_whole_blocks():
     assert set(blocks.flatten().tolist()) == {0, 32} and blocks.sum((1, 2)).tolist() == [256] * 3
 
 
+def check_muon_agrees_with_pytorchs_and_resumes():
+    matrix, bias = torch.randn(24, 8), torch.randn(24)
+    ours, theirs = ([x.clone().requires_grad_() for x in (matrix, bias)] for _ in range(2))
+    references = [
+        torch.optim.Muon(theirs[:1], 0.1, weight_decay=0.02, momentum=0.9, adjust_lr_fn="match_rms_adamw"),
+        torch.optim.Adam(theirs[1:], 0.1, (0.8, 0.99)),
+    ]
+    muon = Muon(ours, (0.8, 0.99))
+    muon.param_groups[0]["lr"] = 0.1
+    for _ in range(4):
+        for own, other in zip(ours, theirs, strict=True):
+            own.grad = torch.randn_like(own)
+            other.grad = own.grad.clone()
+        for optimiser in muon, *references:
+            optimiser.step()
+        state, muon = muon.state_dict(), Muon(ours, (0, 0))
+        muon.load_state_dict(state)
+    assert (ours[0] - theirs[0]).norm() < 0.05 * (matrix - theirs[0]).norm()  # theirs is in bfloat16
+    assert_close(ours[1], theirs[1])
+
+
 def check_the_tracker_follows_a_glide():
     hz = torch.linspace(120, 240, RATE)
     found, voiced = pitch.track(0.2 * ((hz / RATE).cumsum(0) % 1 - 0.5))
     assert voiced.all()
     assert_close(found[3:-3], (hz[128::256] / LOWEST_HZ).log2()[3:-3], atol=0.02, rtol=0)
+
+
+def check_lengths_are_carried_to_another_spelling():
+    def lengths(student, teacher):
+        ends = carry_ends(student, teacher, range(4, 4 * len(teacher) + 1, 4))
+        return torch.tensor([0, *ends]).diff().tolist()
+
+    assert lengths("^maɪ$", "^maɪ$") == [4, 4, 4, 4, 4]
+    assert lengths("^maɪ$", "^mI$") == [4, 4, 2, 2, 4]
+    assert lengths("^siː$", "^si$") == [4, 4, 2, 2, 4]
+    assert lengths("^fɚ$", "^fəɹ$") == [4, 4, 8, 4]
+    assert lengths("^ɪnðə$", "^ɪn ðə$") == [4, 4, 4, 8, 4, 4]
+    assert lengths("^bɜːd$", "^bɜɹd$") == [4, 4, 4, 4, 4, 4]
+
+
+def check_every_symbol_gets_a_frame_and_none_is_added():
+    assert whole_frames(np.array([1.4, 2.8, 4.2, 9.7])).tolist() == [1, 2, 1, 5]
+    assert whole_frames(np.array([2.0, 8.0, 8.0, 8.0])).tolist() == [2, 4, 1, 1]
+
+
+def check_a_teachers_lengths_match_its_audio():
+    teacher = Teacher(sys.argv[2], None, None, 1)
+    lines = read_script([Path(sys.argv[3])], teacher.voice, teacher.inherited)[:4]
+    usual, slow = (teacher.speak(lines, [speed] * len(lines)) for speed in (1, 0.8))
+    hiss = {"s": [], "ə": []}
+    for line, plain, slowed in zip(lines, usual, slow, strict=True):
+        assert len(slowed.audio) == slowed.frames.sum() > 1.2 * plain.frames.sum()
+        assert (slowed.natural.cumsum(0) - plain.frames.cumsum(0)).abs().max() <= 2
+        for symbol, audio in zip(line.symbols, slowed.audio.split(slowed.frames.tolist()), strict=True):
+            if symbol in hiss:
+                hiss[symbol].append(audio.diff().std(1) / audio.std(1))
+    assert torch.cat(hiss["s"]).mean() > 2 * torch.cat(hiss["ə"]).mean()
+
+
+def check_a_long_sentence_passes_through_a_stream():
+    frames = torch.randn(1000, 643)
+    written = stream.write(
+        stream.Stream(stream.SHAPE.pack(643, 24000, 300), [stream.Sentence(frames, [], [])])
+    )
+    assert max(len(body) for _, body in stream.records(written)) <= stream.RECORD_BYTES_MAX
+    assert torch.equal(stream.read(written).sentences[0].frames, frames)
+
+
+@torch.no_grad()
+def check_a_clip_sounds_as_it_does_in_its_sentence():
+    network, rows = KokoroFilter((32, 2), 16, 16).eval(), torch.randn(40, 643)
+    rows[:, 512] = torch.linspace(100, 200, 40)
+    frames = Frames.of_sentence(rows)
+    whole = network.render(Frames(*(x[None] for x in frames)), torch.zeros(2, 1, noise_length(40)))
+    for first in -10, 20:
+        *fields, audio, mask = (x[None] for x in cut(Speech(*frames, whole.view(-1, HOP)), first, 30))
+        made = network.render(Frames(*fields), torch.zeros(2, 1, noise_length(30)), mask).view_as(audio)
+        assert_close(made[:, 12:18], audio[:, 12:18], atol=1e-4, rtol=0)
+    assert phase_loss(whole, whole) < 0.01 and phase_loss(-whole, whole) > 1.99
 
 
 for name, check in list(globals().items()):
