@@ -5,6 +5,8 @@ load ../helper
 # The packages are installed without bytecode. Unless it is kept, each command compiles PyTorch anew.
 export PYTHONPATH=$ROOT PYTHONPYCACHEPREFIX=$BUILD/bytecode
 unset PYTHONDONTWRITEBYTECODE
+# On a busy machine, several threads spend most of their time spinning as they wait for each other.
+export OMP_NUM_THREADS=1
 
 recipes() {
     "$PYTHON" -m voices.train "$@"
