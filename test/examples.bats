@@ -10,7 +10,7 @@ examples() {
 
 # Runs those on standard input, with no speakers and no log that grows for ever.
 follow() {
-    grep -v -e '^tts-serve' -e thorsten >script
+    grep -v -e '^tts-serve' -e thorsten -e af_heart >script
     sed -i 's/tail -f/tail/; s/| tts-play/& --device null/; /-o /!s/tts-say /&--device null /' script
     cat script
     bash -eo pipefail script </dev/null

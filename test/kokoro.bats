@@ -84,7 +84,8 @@ column() {
 }
 
 @test "a sentence of too many frames is refused" {
-    tts-acoustic -v af_test <<<'a' | head -c $((16 + 8 + 12 + 256 + 1024)) >long.mel
+    tts-acoustic -v af_test <<<a >short.mel
+    head -c $((16 + 8 + 12 + 256 + 1024)) short.mel >long.mel
     for _ in {1..47}; do
         printf '\2\0\0\0\0\14\12\0' && head -c $((256 * 643 * 4)) /dev/zero
     done >>long.mel
