@@ -8,6 +8,8 @@ export HOME=$BATS_RUN_TMPDIR XDG_CACHE_HOME=$BATS_RUN_TMPDIR/cache LC_ALL=C.UTF-
 export PULSE_SERVER=unix:$BATS_RUN_TMPDIR/none ALSA_CONFIG_PATH=/dev/null JACK_NO_START_SERVER=1
 export JACK_DEFAULT_SERVER=none
 unset TTS_VOICE XDG_DATA_HOME XDG_CONFIG_HOME
+# Some proxies ask for a timeout of years, but huggingface_hub overflows past 24 days.
+[ "${HF_HUB_ETAG_TIMEOUT:-0}" -le 2000000 ] || export HF_HUB_ETAG_TIMEOUT=2000000
 
 # built_with SWITCH: whether configure left that switch on. The Makefile's SWITCHES names them.
 built_with() {

@@ -24,7 +24,8 @@ static inline size_t spin(const char *level, bool int8)
     size_t lanes = strcmp(level, "avx512") == 0 ? 16 : strcmp(level, "avx2") == 0 ? 8 : 0;
 #ifdef __x86_64__
     size_t left = PEAK_ROUNDS;
-    if (lanes == 16 && int8) // NOLINT(bugprone-branch-clone): it cannot read assembly
+    if (lanes == 16 && int8)
+        // NOLINTNEXTLINE(bugprone-branch-clone): it cannot read assembly
         SPIN("vpdpbusd %%zmm14, %%zmm15, %%zmm\\sum");
     else if (lanes == 16)
         SPIN("vfmadd231ps %%zmm14, %%zmm15, %%zmm\\sum");

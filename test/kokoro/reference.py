@@ -5,6 +5,7 @@
 installs the model and a voice of seeded random styles, and fails unless they agree.
 """
 
+import functools
 import json
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from huggingface_hub import hf_hub_download
 RATE, HOP, HEARD = 24000, 300, 514  # the last is a frame's column
 
 
+@functools.cache
 def fetch(name):
     return Path(hf_hub_download("onnx-community/Kokoro-82M-v1.0-ONNX", name))
 
