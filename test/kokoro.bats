@@ -15,6 +15,26 @@ column() {
     tail -c +129 frames.npy | od -An -v -tf4 -w$((643 * 4)) | awk -v n=$(($1 + 1)) '{ print $n }'
 }
 
+# Gives the tiny model the vocoder that ships, which makes noise of its frames.
+add_source_filter() {
+    local model=$XDG_DATA_HOME/tts/voices/kokoro.model
+    head -c 4096 "$model" | sed -zn 1p | tr -d '\0' >card
+    sed 's/^vocoders: .*/vocoders: source-filter istftnet\ninclude: kokoro-source-filter.net/' card >edited
+    truncate -s 4096 edited
+    tail -c +$(($(wc -c <card) / 64 * 64 + 65)) "$model" >>edited
+    mv edited "$model"
+}
+
+@test "both vocoders make as many samples, and the source-filter's noise follows the seed" {
+    add_source_filter
+    tts-say -v af_test --raw --vocoder istftnet "$TEXT" >exact.raw
+    tts-say -v af_test --raw "$TEXT" >usual.raw
+    same "$(wc -c <usual.raw)" "$(wc -c <exact.raw)"
+    differ usual.raw exact.raw
+    tts-normalize -v af_test <<<"$TEXT" | tts-g2p | tts-acoustic | tts-vocode --raw | agree - usual.raw
+    tts-say -v af_test --raw --seed 1 "$TEXT" | differ - usual.raw
+}
+
 @test "the pipes and tts-say give the same bytes and timings, at either precision" {
     for precision in int8 float; do
         tts-normalize -v af_test <<<"$TEXT" | tts-g2p | tts-acoustic --precision $precision |
@@ -74,7 +94,11 @@ column() {
     for frame in 0 1; do
         overwrite cut.mel $((first + (frame * 643 + 514) * 4)) '\0\0\0\0'
     done
-    tts-vocode --raw --volume 0.1 said.mel | tail -c +$((2 * 300 * 2 + 1)) | agree - <(tts-vocode --raw --volume 0.1 cut.mel)
+    add_source_filter
+    for vocoder in istftnet source-filter; do
+        tts-vocode --raw --volume 0.01 --vocoder $vocoder said.mel | tail -c +$((2 * 300 * 2 + 1)) >rest.raw
+        tts-vocode --raw --volume 0.01 --vocoder $vocoder cut.mel | agree - rest.raw
+    done
 }
 
 @test "a sentence of any length is spoken whole, however slowly" {

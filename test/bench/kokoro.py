@@ -46,7 +46,7 @@ class Kokoro:
         """The voices come from the bench's data if it has any, and otherwise from huggingface.co."""
         self.bench = bench
         os.environ["XDG_DATA_HOME"] = str(bench.folder / "data")
-        reference.install_model()
+        reference.install_model(bench.build)
         self.files = {
             name: bench.data / "kokoro-voices" / f"{name}.bin"
             if bench.data

@@ -7,6 +7,7 @@ installs the model and a voice of seeded random styles, and fails unless they ag
 
 import functools
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -29,9 +30,12 @@ def run(*command, data=b""):
     return subprocess.run(command, input=data, stdout=subprocess.PIPE, check=True).stdout
 
 
-def install_model():
+def install_model(build):
     fetch("tokenizer.json")
     run("tts-voice", "import", fetch("onnx/model.onnx"))
+    # The test programs do not lie beside the built-in voices, so they find our vocoder only here.
+    name = Path("tts", "voices", "kokoro-source-filter.net")
+    (os.environ["XDG_DATA_HOME"] / name).symlink_to(build.resolve() / "share" / name)
 
 
 def phonemes(voice, text):
@@ -93,7 +97,7 @@ def least_snr(build, voice_file, sentences):
 
 
 def main(build, sentences):
-    install_model()
+    install_model(build)
     voice_file = Path("af_random.bin")
     np.random.default_rng(0).normal(0, 0.1, (510, 256)).astype("<f4").tofile(voice_file)
     run("tts-voice", "import", voice_file)
