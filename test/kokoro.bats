@@ -15,9 +15,10 @@ column() {
     tail -c +129 frames.npy | od -An -v -tf4 -w$((643 * 4)) | awk -v n=$(($1 + 1)) '{ print $n }'
 }
 
-# Gives the tiny model the vocoder that ships, which makes noise of its frames.
+# Gives the tiny model a source-filter, whose weights are as random as its own.
 add_source_filter() {
     local model=$XDG_DATA_HOME/tts/voices/kokoro.model
+    cp "$DATA/kokoro-filter.net" "${model%/*}/kokoro-source-filter.net"
     head -c 4096 "$model" | sed -zn 1p | tr -d '\0' >card
     sed 's/^vocoders: .*/vocoders: source-filter istftnet\ninclude: kokoro-source-filter.net/' card >edited
     truncate -s 4096 edited

@@ -1,6 +1,7 @@
 """Kokoro's voices in our pipeline, beside onnxruntime on the same symbols."""
 
 import os
+import re
 import shlex
 import statistics
 import sys
@@ -11,8 +12,7 @@ import numpy as np
 import reference
 from measure import AUDIBLE, CORES, Engine, median, row, table
 
-VOCODERS = "source-filter", "istftnet"
-# The source-filter was not trained on the last two.
+# A source-filter is not to be trained on the last two.
 VOICES = "af_heart", "af_bella", "am_michael", "am_fenrir", "bf_emma", "bm_george", "af_kore", "am_puck"
 FOREIGN = {"ef_dora": "es", "ff_siwis": "fr"}
 DATA = Path(__file__).parents[1] / "data"
@@ -55,6 +55,8 @@ class Kokoro:
         }
         for path in self.files.values():
             reference.run("tts-voice", "import", path)
+        info = reference.run("tts-voice", "info", VOICES[0]).decode()
+        self.vocoders = re.search("^vocoders: (.*)", info, re.M)[1].split()
 
     def peer_seconds(self, name, text_file, cores):
         lines = self.bench.folder / "symbols"
@@ -80,8 +82,8 @@ class Kokoro:
         some, long = bench.folder / "twenty", bench.folder / "long"
         some.write_text("\n".join(bench.sentences[:20]) + "\n", encoding="utf-8")
         long.write_text(LONG_SENTENCE)
-        engines = [ours(voice, vocoder) for vocoder in VOCODERS]
-        narrower = [ours(voice, vocoder, "env TTS_CPU=avx2 ") for vocoder in VOCODERS]
+        engines = [ours(voice, vocoder) for vocoder in self.vocoders]
+        narrower = [ours(voice, vocoder, "env TTS_CPU=avx2 ") for vocoder in self.vocoders]
         bench.warm(engines + narrower)
 
         def whole_ms(engine, text_file, cores):
@@ -108,7 +110,7 @@ class Kokoro:
             )
             for text in sentences
         ]
-        for vocoder in VOCODERS:
+        for vocoder in self.vocoders:
             yield ours(voice, vocoder).record(sentences, self.bench.folder / "sentence")
 
     def score(self):
@@ -116,7 +118,7 @@ class Kokoro:
 
         peer, sentences, table_rows = reference.Reference(), self.bench.sentences, []
         print("\nKokoro's predicted MOS and word errors")
-        row("", ["onnxruntime", *VOCODERS])
+        row("", ["onnxruntime", *self.vocoders])
 
         def show(name, scores):
             row(name, [f"{mos:.2f}, {errors:.1f}%" for mos, errors in scores])
