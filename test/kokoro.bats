@@ -97,8 +97,8 @@ add_source_filter() {
     done
     add_source_filter
     for vocoder in istftnet source-filter; do
-        tts-vocode --raw --volume 0.01 --vocoder $vocoder said.mel | tail -c +$((2 * 300 * 2 + 1)) >rest.raw
-        tts-vocode --raw --volume 0.01 --vocoder $vocoder cut.mel | agree - rest.raw
+        tts-vocode --raw --volume 0.1 --vocoder $vocoder said.mel | tail -c +$((2 * 300 * 2 + 1)) >rest.raw
+        tts-vocode --raw --volume 0.1 --vocoder $vocoder cut.mel | agree - rest.raw
     done
 }
 

@@ -358,7 +358,7 @@ static void on_unknown_entity(void *self, const char *name, [[maybe_unused]] int
 }
 
 /* Expat knows UTF-8, UTF-16 and Latin-1. It takes any other of one byte a character as a table. */
-static int on_encoding([[maybe_unused]] void *unused, const char *name, XML_Encoding *encoding)
+static int on_encoding(void *, const char *name, XML_Encoding *encoding)
 {
     iconv_t decoder;
     if (tts_decoder_open(&decoder, "UTF-32LE", name, &(struct tts_error){}) != TTS_OK)

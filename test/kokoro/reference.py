@@ -99,7 +99,7 @@ def least_snr(build, voice_file, sentences):
 def main(build, sentences):
     install_model(build)
     voice_file = Path("af_random.bin")
-    np.random.default_rng(0).normal(0, 0.04, (510, 256)).astype("<f4").tofile(voice_file)
+    np.random.default_rng(0).normal(0, 0.1, (510, 256)).astype("<f4").tofile(voice_file)
     run("tts-voice", "import", voice_file)
     snr = least_snr(build, voice_file, sentences.read_text(encoding="utf-8").splitlines())
     print(f"least SNR: {snr:.0f} dB")

@@ -207,12 +207,12 @@ enum tts_status tts_html_parse(xmlDoc **out, const struct tts_buffer *text, stru
     return status;
 }
 
-static void *allocate_for_xml([[maybe_unused]] void *unused, size_t size)
+static void *allocate_for_xml(void *, size_t size)
 {
     return xmlMalloc(size);
 }
 
-static void release_for_xml([[maybe_unused]] void *unused, void *data)
+static void release_for_xml(void *, void *data)
 {
     xmlFree(data);
 }
