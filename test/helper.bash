@@ -116,6 +116,19 @@ frames() {
     tts-normalize | tts-g2p | tts-acoustic "$@"
 }
 
+# Mel frames to the place of each one's first peak, or 0. Down there the bands are evenly spaced from
+# 0 Hz, so the place follows the pitch.
+lowest_harmonic() {
+    tts-dump | awk '!/^#/ { for (i = 2; i < 15; i++)
+        if ($i > -3 && $i > $(i + 1) && $i > $(i - 1)) break
+        print i == 15 ? 0 : i + ($(i + 1) - $(i - 1)) / (4 * $i - 2 * $(i - 1) - 2 * $(i + 1)) }'
+}
+
+# Of numbers, one on each line.
+median() {
+    sort -g | awk '{ x[NR] = $1 } END { print x[int((NR + 1) / 2)] }'
+}
+
 # level FILE NAME [EFFECT...]: one of the figures that sox's stat prints, such as 'RMS *amplitude'.
 level() {
     sox "$1" -n "${@:3}" stat 2>&1 | awk -v name="$2" '$0 ~ name { print $NF }'

@@ -85,17 +85,13 @@ nframes() {
 
 @test "--pitch moves the lowest harmonic by so many semitones, and leaves the length" {
     echo 'We were all alone in May.' >text
-    # The place of each frame's first peak, or 0. Down there the bands are evenly spaced from 0 Hz.
     lowest() {
-        frames --model "$1" --pitch "$2" <text | tts-dump | awk '!/^#/ { for (i = 2; i < 15; i++)
-            if ($i > -3 && $i > $(i + 1) && $i > $(i - 1)) break
-            print i == 15 ? 0 : i + ($(i + 1) - $(i - 1)) / (4 * $i - 2 * $(i - 1) - 2 * $(i + 1)) }'
+        frames --model "$1" --pitch "$2" <text | lowest_harmonic
     }
     for model in fastspeech transformer; do
         for semitones in -4 4; do
             # The median, since in some frames that peak is not the first harmonic.
-            moved=$(paste <(lowest $model "$semitones") <(lowest $model 0) | awk '$1 && $2 { print 12 * log($1 / $2) / log(2) }' |
-                sort -g | awk '{ x[NR] = $1 } END { print x[int(NR / 2)] }')
+            moved=$(paste <(lowest $model "$semitones") <(lowest $model 0) | awk '$1 && $2 { print 12 * log($1 / $2) / log(2) }' | median)
             holds "($moved - $semitones) ^ 2 < 1"
         done
         same "$(frames --model $model --pitch 4 <text | nframes)" "$(frames --model $model <text | nframes)"

@@ -55,10 +55,9 @@ within() {
 }
 
 @test "pitch and emphasis are heard" {
-    # The mean place of the frames' first peak, in bands, which down there are evenly spaced from 0 Hz.
     lowest() {
-        echo "<speak>We $1 all alone in May</prosody></speak>" | tts-normalize --ssml | tts-g2p | tts-acoustic | tts-dump |
-            awk '!/^#/ { for (i = 2; i < 15; i++) if ($i > -3 && $i > $(i + 1) && $i > $(i - 1)) { sum += i; n++; break } } END { print sum / n }'
+        echo "<speak>We $1 all alone in May</prosody></speak>" | tts-normalize --ssml | tts-g2p | tts-acoustic |
+            lowest_harmonic | grep -vx 0 | median
     }
     holds "$(lowest '<prosody pitch="+4st">were') > 1.3 * $(lowest '<prosody pitch="-4st">were')"
     for pair in 'low pitch="-4st"' 'high pitch="+4st"'; do

@@ -117,6 +117,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         TTS_TRY(begin_stream(l, line.voice));
     TTS_TRY(follow_voice(l, &line));
     struct tts_spelling spelling = tts_spelling_of_line(l->current.voice, &line);
+    l->symbols.varies_prosody = l->choice.model->varies_prosody;
     return tts_symbols_read(&l->symbols, l->choice.network->layers, &spelling, &line,
                             &stage->error);
 }
@@ -127,8 +128,7 @@ static enum tts_status work(struct tts_stage *stage, enum tts_wait)
     if (!tts_symbols_have_sentence(&l->symbols))
         return TTS_AGAIN;
     TTS_TRY(tts_stage_emit(stage, TTS_PACKET_MODEL, &l->choice, sizeof l->choice));
-    return tts_symbols_send(&l->symbols, l->choice.network->layers, l->choice.model->varies_prosody,
-                            stage);
+    return tts_symbols_send(&l->symbols, l->choice.network->layers, stage);
 }
 
 static enum tts_status finish(struct tts_stage *stage)

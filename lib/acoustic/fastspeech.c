@@ -5,6 +5,8 @@
 
 #include "acoustic/decoder.h"
 #include "acoustic/encoder.h"
+#include "acoustic/intonation.h"
+#include "nn/sequence.h"
 
 enum { SYMBOL_FRAMES_MAX = 200 }; /* over two seconds, at the usual speed */
 
@@ -26,6 +28,8 @@ struct state {
     struct tts_encoding encoding;
     struct tts_queue expanded; /* frames' states, waiting for their pitch */
     struct tts_history *pitch;
+    struct tts_sequence
+        redrawn; /* the pitch of every frame, or of none if the predicted one stands */
     struct tts_decoding decoding;
     float *pitch_rows, *scratch;
 };
@@ -63,12 +67,8 @@ static void *new_state(const void *model, struct tts_nn *nn)
     return s;
 }
 
-static void begin(void *state, struct tts_sentence *sentence)
+static void predict_lengths(struct state *s, struct tts_sentence *sentence)
 {
-    struct state *s = state;
-    s->sentence = sentence;
-    s->symbol = s->shifted_symbol = 0;
-    s->nexpanded = s->nshifted = s->expanded.count = 0;
     const struct tts_carried *carried = sentence->carried;
     size_t skipped = carried ? carried->nskipped : 0;
     tts_encoding_run(s->nn, &s->encoding,
@@ -108,37 +108,77 @@ static float *expand(struct state *s, size_t count)
     return states;
 }
 
-/* Takes states in x, and returns the pitch of the x->count frames that have come through. */
-static const float *predict_pitch(struct state *s, struct tts_rows *x)
+/* Expands up to nsteps more frames, and leaves in s->scratch the pitch of those that have come
+ * through the predictor. */
+static struct tts_rows predict_pitch(struct state *s, size_t nsteps)
 {
     const struct net *net = s->net;
-    tts_linear_run(s->nn, &net->pitch_in, s->pitch_rows, x->at, net->encoder.width, x->count,
+    size_t left = s->sentence->ends[s->sentence->nids - 1] - s->nexpanded;
+    struct tts_rows x = {s->pitch_rows, TTS_MIN(nsteps, left), s->nexpanded == 0, left <= nsteps};
+    tts_linear_run(s->nn, &net->pitch_in, x.at, expand(s, x.count), net->encoder.width, x.count,
                    TTS_STORE);
-    x->at = s->pitch_rows;
-    tts_stack_run(s->nn, &net->pitch, s->pitch, x);
-    tts_linear_run(s->nn, &net->pitch_head, s->scratch, x->at, net->pitch.width, x->count,
-                   TTS_STORE);
-    for (size_t i = 0; i < x->count; i++)
+    tts_stack_run(s->nn, &net->pitch, s->pitch, &x);
+    tts_linear_run(s->nn, &net->pitch_head, s->scratch, x.at, net->pitch.width, x.count, TTS_STORE);
+    for (size_t i = 0; i < x.count; i++)
         s->scratch[i] = TTS_USUAL_PITCH + TTS_PITCH_UNIT * s->scratch[i * TTS_PANEL];
-    for (size_t i = 0; s->sentence->prosody && i < x->count; i++, s->nshifted++) {
-        while (s->sentence->ends[s->shifted_symbol] <= s->nshifted)
-            s->shifted_symbol++;
-        s->scratch[i] += s->sentence->prosody[s->shifted_symbol].semitones / 12;
-    }
     tts_nn_lap(s->nn, "pitch");
-    return s->scratch;
+    return x;
+}
+
+static void rewind_frames(struct state *s)
+{
+    s->symbol = s->shifted_symbol = 0;
+    s->nexpanded = s->nshifted = s->expanded.count = 0;
+}
+
+/* Intonation needs the whole curve, so the predictor makes a first pass over the sentence. */
+static void redraw_pitch(struct state *s)
+{
+    if (!tts_sequence_shape(s->nn, &s->redrawn, s->sentence->ends[s->sentence->nids - 1], 1))
+        return;
+    struct tts_rows x = {};
+    for (float *pitch = s->redrawn.rows; !x.last; pitch += x.count) {
+        x = predict_pitch(s, TTS_STEPS_MAX);
+        memcpy(pitch, s->scratch, x.count * sizeof *pitch);
+        s->expanded.count = 0;
+    }
+    tts_intonation_apply(s->redrawn.rows, s->sentence, &s->net->alphabet);
+    rewind_frames(s);
+}
+
+static void begin(void *state, struct tts_sentence *sentence)
+{
+    struct state *s = state;
+    s->sentence = sentence;
+    s->redrawn.count = 0;
+    rewind_frames(s);
+    predict_lengths(s, sentence);
+    if (tts_intonation_needed(sentence) && sentence->ends[sentence->nids - 1])
+        redraw_pitch(s);
+}
+
+/* Makes the predicted pitch of the next count frames into that which is to be spoken. */
+static void adjust_pitch(struct state *s, float *pitch, size_t count)
+{
+    const struct tts_sentence *sentence = s->sentence;
+    for (size_t i = 0; i < count; i++, s->nshifted++) {
+        while (sentence->ends[s->shifted_symbol] <= s->nshifted)
+            s->shifted_symbol++;
+        if (s->redrawn.count)
+            pitch[i] = s->redrawn.rows[s->nshifted];
+        if (sentence->prosody)
+            pitch[i] += sentence->prosody[s->shifted_symbol].semitones / 12;
+    }
 }
 
 static struct tts_rows next(void *state, size_t nsteps)
 {
     struct state *s = state;
-    size_t left = s->sentence->ends[s->sentence->nids - 1] - s->nexpanded;
-    struct tts_rows x = {nullptr, TTS_MIN(nsteps, left), s->nexpanded == 0, left <= nsteps};
-    x.at = expand(s, x.count);
-    const float *pitch = predict_pitch(s, &x);
+    struct tts_rows x = predict_pitch(s, nsteps);
+    adjust_pitch(s, s->scratch, x.count);
     memcpy(s->decoding.states, s->expanded.rows, x.count * s->expanded.width * sizeof(float));
     tts_queue_drop(&s->expanded, x.count);
-    tts_decoding_run(s->nn, &s->decoding, s->sentence, pitch, &x);
+    tts_decoding_run(s->nn, &s->decoding, s->sentence, s->scratch, &x);
     return x;
 }
 

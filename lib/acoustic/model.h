@@ -17,6 +17,7 @@ struct tts_sentence {
     size_t nids;
     float speed, pitch_octaves;
     const struct tts_prosody *prosody; /* each symbol's, on top of those; or null */
+    bool rises;                        /* at its end, as a question */
     const struct tts_carried *carried; /* what to encode in place of the ids; or null */
     size_t speaker;
     const struct tts_kokoro_style *styles; /* the voice's; or null */
@@ -36,7 +37,8 @@ struct tts_model {
     struct tts_rows (*next)(void *state, size_t nsteps);
     /* It has no pitch to shift. So it speaks slower, and its frames are played faster. */
     bool pitch_by_rate;
-    /* It follows each symbol's prosody. For any other, a sentence is cut where that changes. */
+    /* It follows each symbol's prosody, and has a pitch curve for intonation.h to redraw. For any
+     * other, a sentence is cut where the prosody changes. */
     bool varies_prosody;
     /* It knows its lengths only as it goes, and sees to its own speed. Any other is only ever asked
      * to be slower, and has all of `ends` ready after begin. */

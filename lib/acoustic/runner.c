@@ -8,9 +8,11 @@
 #include "acoustic/model.h"
 #include "acoustic/pace.h"
 #include "base/utf8.h"
+#include "stream/ipa.h"
 
 /* Enough to get past the look-ahead of a model and a vocoder, to the first tenth of a second. */
 enum { FIRST_STEPS = 64 };
+constexpr float EMPHATIC_SPEED = 0.88f;
 
 struct runner {
     struct tts_stage stage;
@@ -58,7 +60,7 @@ static void set_prosody(struct runner *r)
     for (size_t i = 0, next = 0; i < sentence->nids; i++) {
         if (by_symbol && next < r->nchanges && r->changes[next].symbol <= i)
             local = r->changes[next++].prosody;
-        float symbol_speed = speed * local.speed;
+        float symbol_speed = speed * local.speed * (local.emphasis > 0 ? EMPHATIC_SPEED : 1);
         r->compressions[i] = model->paces_itself ? 1 : fmaxf(symbol_speed, 1);
         r->prosody[i] = local;
         r->prosody[i].speed = fminf(symbol_speed, 1) / sentence->speed;
@@ -69,11 +71,9 @@ static void set_prosody(struct runner *r)
  * carry most of a word, so vowels and pauses give way to them. */
 static float share_kept(int32_t c)
 {
-    char bytes[5] = "";
-    utf8proc_encode_char(c, (uint8_t *)bytes);
     if (tts_is_any(c, "^$" TTS_PUNCTUATION_SYMBOLS))
         return 0.3f;
-    return strstr("aeiouyæøœɐɑɒɔəɘɚɛɜɤɨɪɯɵʉʊʌʏᵻːˈˌ", bytes) ? 0.7f : 1;
+    return tts_is_among(c, TTS_VOWELS "ːˈˌ") ? 0.7f : 1;
 }
 
 static double natural_length(const struct tts_sentence *sentence, size_t symbol)
@@ -198,6 +198,9 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
         return TTS_OK;
     case TTS_PACKET_PROSODY:
         add_change(r, *(const struct tts_prosody_change *)packet->data);
+        return TTS_OK;
+    case TTS_PACKET_RISE:
+        r->sentence.rises = true;
         return TTS_OK;
     case TTS_PACKET_WORD:
     case TTS_PACKET_MARK:

@@ -1,5 +1,6 @@
 #include "acoustic/symbols.h"
 
+#include "acoustic/en/questions.h"
 #include "acoustic/model.h"
 #include "base/utf8.h"
 #include "stream/ipa.h"
@@ -9,7 +10,8 @@ enum boundary { NO_BOUNDARY, AT_SPACE, AT_SOURCE_WORD, AT_COMMA, AT_COLON, AT_ST
 
 struct symbol {
     uint16_t id;
-    uint16_t boundary;
+    uint8_t boundary;
+    bool rises; /* it is the last sound of a question that does */
 };
 
 struct word {
@@ -37,11 +39,14 @@ struct reading {
     size_t nopeners;
     size_t sound_begin; /* where this source word begins, or SIZE_MAX */
     size_t sound_end;   /* the count of symbols up to the last sound */
+    bool stresses;      /* the word in hand has emphasis to itself */
+    bool asks;          /* a question mark has come since the last sound */
 };
 
 static void append(struct tts_symbols *s, uint16_t id, enum boundary boundary)
 {
-    tts_buffer_add(&s->all, &(struct symbol){id, (uint16_t)boundary}, sizeof(struct symbol));
+    tts_buffer_add(&s->all, &(struct symbol){id, .boundary = (uint8_t)boundary},
+                   sizeof(struct symbol));
 }
 
 static enum boundary boundary_at(int32_t mark)
@@ -76,7 +81,7 @@ static void put_sound(struct reading *reading, uint16_t id)
     append(s, id, NO_BOUNDARY);
     reading->nopeners = 0;
     reading->boundary = AT_SPACE;
-    reading->parted = false;
+    reading->parted = reading->asks = false;
     reading->sound_end = nsymbols(s);
 }
 
@@ -143,6 +148,7 @@ static void add_trailing_mark(struct reading *reading, const char **at, const ch
 {
     int32_t mark = tts_utf8_next(at);
     uint16_t id;
+    reading->asks |= mark == '?';
     bool usual = tts_is_any(mark, TTS_PUNCTUATION_SYMBOLS);
     if (usual ? tts_alphabet_find(reading->alphabet, mark, &id)
               : find_rare_mark(reading, mark, &id))
@@ -156,11 +162,13 @@ static void add_trailing_mark(struct reading *reading, const char **at, const ch
 static enum tts_status add_sounds(struct reading *reading, const struct tts_line *line,
                                   const char *at, const char *end, struct tts_error *err)
 {
-    if (reading->spelling->accent) {
+    if (reading->spelling->accent || reading->stresses) {
         struct tts_buffer *spelt = &reading->s->spelt;
         tts_buffer_cut(spelt, 0);
         tts_buffer_add(spelt, at, (size_t)(end - at));
         tts_spelling_apply(reading->spelling, spelt, reading->source, &reading->s->scratch);
+        if (reading->stresses && !spelt->failed)
+            tts_ipa_stress(spelt);
         if (spelt->failed)
             return TTS_NO_MEMORY(err);
         at = tts_buffer_text(spelt);
@@ -208,13 +216,61 @@ static enum tts_status add_word(struct reading *reading, const struct tts_line *
 /* It replaces one that no symbol has followed. */
 static void add_change(struct tts_symbols *s, struct tts_prosody prosody)
 {
+    if (!s->varies_prosody) /* so that emphasis alone does not cut the sentence */
+        prosody.emphasis = 0;
     struct tts_prosody_change change = {(uint32_t)nsymbols(s), prosody},
                               *changes = (struct tts_prosody_change *)s->changes.data;
     size_t count = s->changes.size / sizeof change;
     if (count && changes[count - 1].symbol == change.symbol)
         changes[count - 1] = change;
-    else
+    else if (!tts_prosody_same(prosody, count ? changes[count - 1].prosody : TTS_USUAL_PROSODY))
         tts_buffer_add(&s->changes, &change, sizeof change);
+}
+
+/* Whether the line ends, or the prosody changes, after the word that was just taken from it. */
+static bool prosody_ends(const struct tts_line *line)
+{
+    struct tts_line ahead = *line;
+    struct tts_source next;
+    while (tts_line_next_source(&ahead, &next))
+        if (next.kind != TTS_SOURCE_MARK)
+            return next.kind == TTS_SOURCE_PROSODY;
+    return true;
+}
+
+/* Follows a word that ends a sentence. Bare IPA has no spellings to tell the kind of question by.
+ */
+static void end_sentence(struct reading *reading, const struct tts_line *line)
+{
+    struct tts_symbols *s = reading->s;
+    const struct tts_written_word *words = (const struct tts_written_word *)s->written.data;
+    if (reading->asks && line->sources && tts_language_same(line->language, "en"))
+        ((struct symbol *)s->all.data)[reading->sound_end - 1].rises =
+            tts_english_question_rises(words, s->written.size / sizeof *words);
+    tts_buffer_cut(&s->written, 0);
+}
+
+static enum tts_status add_source(struct reading *reading, const struct tts_line *line,
+                                  const struct tts_source *source, const char **at,
+                                  struct tts_error *err)
+{
+    struct tts_symbols *s = reading->s;
+    struct tts_written_word written = {source->spelling, reading->boundary >= AT_COMMA};
+    reading->sound_begin = SIZE_MAX;
+    reading->source = source->nwords == 1 ? source : nullptr;
+    enum tts_status status = TTS_OK;
+    for (uint64_t i = 0; status == TTS_OK && i < source->nwords; i++)
+        status = add_word(reading, line, at, err);
+    struct word word = {*source, .begin = TTS_MIN(reading->sound_begin, nsymbols(s))};
+    word.end = TTS_MAX(word.begin, reading->sound_end);
+    reading->boundary = TTS_MAX(reading->boundary, AT_SOURCE_WORD);
+    tts_buffer_add(&s->words, &word, sizeof word);
+    if (word.begin < word.end) {
+        tts_buffer_add(&s->written, &written, sizeof written);
+        if (reading->boundary == AT_STOP)
+            end_sentence(reading, line);
+    }
+    return status;
 }
 
 enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabet *alphabet,
@@ -227,34 +283,35 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
     tts_buffer_cut(&s->all, 0);
     tts_buffer_cut(&s->words, 0);
     tts_buffer_cut(&s->changes, 0);
+    tts_buffer_cut(&s->written, 0);
     s->nsymbols_sent = s->nwords_sent = s->nchanges_sent = 0;
     s->prosody = TTS_USUAL_PROSODY;
 
     struct reading reading = {s, alphabet, spelling, .boundary = AT_SPACE};
     const char *at = line->text;
     enum tts_status status = TTS_OK;
-    bool has_marks = false;
-    for (struct word word; status == TTS_OK && tts_line_next_source(line, &word.source);) {
-        if (word.source.kind == TTS_SOURCE_PROSODY) {
-            add_change(s, word.source.prosody);
+    bool has_marks = false, emphasis_begins = false;
+    for (struct tts_source source; status == TTS_OK && tts_line_next_source(line, &source);) {
+        if (source.kind == TTS_SOURCE_PROSODY) {
+            add_change(s, source.prosody);
+            emphasis_begins = source.prosody.emphasis > 0;
             continue;
         }
-        if (word.source.kind == TTS_SOURCE_MARK)
+        if (source.kind == TTS_SOURCE_MARK) {
             has_marks = true;
-        reading.sound_begin = SIZE_MAX;
-        reading.source = word.source.nwords == 1 ? &word.source : nullptr;
-        for (uint64_t i = 0; status == TTS_OK && i < word.source.nwords; i++)
-            status = add_word(&reading, line, &at, err);
-        word.begin = TTS_MIN(reading.sound_begin, nsymbols(s));
-        word.end = TTS_MAX(word.begin, reading.sound_end);
-        reading.boundary = TTS_MAX(reading.boundary, AT_SOURCE_WORD);
-        tts_buffer_add(&s->words, &word, sizeof word);
+        } else {
+            reading.stresses = emphasis_begins && source.nwords == 1 && prosody_ends(line);
+            emphasis_begins = false;
+        }
+        status = add_source(&reading, line, &source, &at, err);
     }
     /* Text that was edited may have more words than its notes. */
     reading.source = nullptr;
+    reading.stresses = false;
     while (status == TTS_OK)
         status = add_word(&reading, line, &at, err);
-    if (status != TTS_FAILED && (s->all.failed || s->words.failed || s->changes.failed))
+    if (status != TTS_FAILED &&
+        (s->all.failed || s->words.failed || s->changes.failed || s->written.failed))
         status = TTS_NO_MEMORY(err);
     if (status == TTS_FAILED)
         tts_buffer_cut(&s->all, 0);
@@ -360,7 +417,7 @@ bool tts_symbols_have_sentence(const struct tts_symbols *s)
 }
 
 enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabet *alphabet,
-                                 bool varies_prosody, struct tts_stage *stage)
+                                 struct tts_stage *stage)
 {
     if (s->silence_due) {
         s->silence_due = false;
@@ -375,7 +432,7 @@ enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabe
     const struct tts_prosody_change *change;
     for (; (change = change_before(s, first + 1)); s->nchanges_sent++)
         s->prosody = change->prosody;
-    if (!varies_prosody && (change = change_before(s, first + count)))
+    if (!s->varies_prosody && (change = change_before(s, first + count)))
         count = change->symbol - first;
 
     /* The model would have paused at punctuation, but not at the end of what it is given. */
@@ -391,6 +448,9 @@ enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabe
     TTS_TRY(send_changes(s, first, count, stage));
     TTS_TRY(stage->setup->time_symbols ? send_symbols_as_words(symbols, count, alphabet, stage)
                                        : send_words(s, first, count, stage));
+    for (size_t i = 0; i < count; i++)
+        if (symbols[i].rises)
+            TTS_TRY(tts_stage_emit(stage, TTS_PACKET_RISE, nullptr, 0));
     uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);
     if (!ids)
         return TTS_FAILED;
@@ -406,6 +466,7 @@ void tts_symbols_free(struct tts_symbols *s)
     tts_buffer_free(&s->all);
     tts_buffer_free(&s->words);
     tts_buffer_free(&s->changes);
+    tts_buffer_free(&s->written);
     tts_buffer_free(&s->spelt);
     tts_buffer_free(&s->scratch);
 }

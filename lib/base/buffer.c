@@ -35,6 +35,15 @@ void tts_buffer_string(struct tts_buffer *buffer, const char *string)
     tts_buffer_add(buffer, string, strlen(string));
 }
 
+void tts_buffer_insert(struct tts_buffer *buffer, size_t offset, const char *string)
+{
+    size_t nmoved = buffer->size - offset, size = strlen(string);
+    if (!tts_buffer_grow(buffer, size))
+        return;
+    memmove(buffer->data + offset + size, buffer->data + offset, nmoved);
+    memcpy(buffer->data + offset, string, size);
+}
+
 void tts_buffer_char(struct tts_buffer *buffer, int32_t code_point)
 {
     uint8_t bytes[4];

@@ -14,6 +14,7 @@ struct tts_buffer {
 void *tts_buffer_grow(struct tts_buffer *buffer, size_t size);
 void tts_buffer_add(struct tts_buffer *buffer, const void *data, size_t size);
 void tts_buffer_string(struct tts_buffer *buffer, const char *string);
+void tts_buffer_insert(struct tts_buffer *buffer, size_t offset, const char *string);
 void tts_buffer_char(struct tts_buffer *buffer, int32_t code_point);
 [[gnu::format(printf, 2, 3)]]
 void tts_buffer_format(struct tts_buffer *buffer, const char *format, ...);

@@ -246,7 +246,9 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 
     tts_buffer_cut(&g->line, 0);
     tts_buffer_cut(&g->counts, 0);
-    bool with_words = !stage->setup->plain && (!stage->setup->no_words || line.has_cues);
+    /* The acoustic stage tells the kind of a question by its words. */
+    bool needs_words = line.has_cues || memchr(line.text, '?', (size_t)(line.text_end - line.text));
+    bool with_words = !stage->setup->plain && (!stage->setup->no_words || needs_words);
     TTS_TRY(read_clauses(g, &line, with_words));
     if (!stage->setup->plain)
         tts_line_add_notes(&g->line, &(struct tts_notes){language, stream_voice(g, &line),

@@ -92,3 +92,21 @@ const char *tts_before_marks(const char *word, const char *end, const char *mark
         end = tts_utf8_back(end);
     return end;
 }
+
+void tts_ipa_stress(struct tts_buffer *word)
+{
+    const size_t mark_size = sizeof TTS_PRIMARY_STRESS - 1;
+    static_assert(sizeof TTS_SECONDARY_STRESS == sizeof TTS_PRIMARY_STRESS);
+    const char *text = tts_buffer_text(word);
+    if (strstr(text, TTS_PRIMARY_STRESS) || strchr(text, '\''))
+        return;
+    const char *at = strstr(text, TTS_SECONDARY_STRESS);
+    if (at) {
+        memcpy(word->data + (at - text), TTS_PRIMARY_STRESS, mark_size);
+        return;
+    }
+    for (at = text; *at && !tts_is_among(tts_first_char(at), TTS_VOWELS);)
+        tts_utf8_next(&at);
+    if (*at)
+        tts_buffer_insert(word, (size_t)(at - text), TTS_PRIMARY_STRESS);
+}

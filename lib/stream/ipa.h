@@ -2,8 +2,10 @@
 #ifndef TTS_STREAM_IPA_H
 #define TTS_STREAM_IPA_H
 
-#include "base/base.h"
+#include "base/buffer.h"
 
+/* The capitals are Kokoro's diphthongs. */
+#define TTS_VOWELS "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿεAIOQWY"
 #define TTS_PRIMARY_STRESS "ˈ"
 #define TTS_SECONDARY_STRESS "ˌ"
 /* Stands between two phonemes whose letters could be taken for one, as in "nutshell". */
@@ -22,6 +24,8 @@ bool tts_is_ipa(int32_t c);
 /* What to try in place of a sound that a voice lacks: symbols, perhaps none; or null. `next` is the
  * character that follows. */
 const char *tts_nearest_symbols(int32_t c, int32_t next);
+/* Gives a word a primary stress if it has none: for its secondary, or else on its first vowel. */
+void tts_ipa_stress(struct tts_buffer *word);
 /* These give the first character of a word that is not one of `marks`, and the end of the last. */
 const char *tts_past_marks(const char *word, const char *end, const char *marks);
 const char *tts_before_marks(const char *word, const char *end, const char *marks);

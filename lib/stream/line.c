@@ -34,18 +34,20 @@ static bool read_number(const char **at, uint64_t *number)
     return *at > first;
 }
 
-/* SPEED,PITCH,VOLUME, in hundredths. */
+/* SPEED,PITCH,VOLUME or SPEED,PITCH,VOLUME,EMPHASIS, in hundredths. */
 static bool read_prosody(const char **at, struct tts_prosody *prosody)
 {
-    uint64_t speed, cents, volume;
+    uint64_t speed, cents, volume, emphasis = 0;
     if (!read_number(at, &speed) || !tts_skip(at, ","))
         return false;
     float sign = tts_skip(at, "-") ? -1 : 1;
     if (!read_number(at, &cents) || !tts_skip(at, ",") || !read_number(at, &volume))
         return false;
-    *prosody =
-        (struct tts_prosody){(float)speed / 100, sign * (float)cents / 100, (float)volume / 100};
-    return speed && prosody->volume <= TTS_MAX_VOLUME &&
+    if (tts_skip(at, ",") && !read_number(at, &emphasis))
+        return false;
+    *prosody = (struct tts_prosody){(float)speed / 100, sign * (float)cents / 100,
+                                    (float)volume / 100, (float)emphasis / 100};
+    return speed && prosody->volume <= TTS_MAX_VOLUME && prosody->emphasis <= TTS_MAX_EMPHASIS &&
            (tts_skip(at, " ") || **at == '\t' || !**at);
 }
 
@@ -222,6 +224,8 @@ void tts_line_add_source(struct tts_buffer *out, const struct tts_source *source
         const struct tts_prosody *p = &source->prosody;
         tts_buffer_format(out, "prosody:%ld,%ld,%ld", lrintf(100 * p->speed),
                           lrintf(100 * p->semitones), lrintf(100 * p->volume));
+        if (p->emphasis > 0)
+            tts_buffer_format(out, ",%ld", lrintf(100 * p->emphasis));
         return;
     }
     if (source->kind == TTS_SOURCE_MARK)

@@ -21,6 +21,7 @@ enum tts_kind {
     TTS_PACKET_MODEL,   /* struct tts_model_choice, which opens each sentence of symbols */
     TTS_PACKET_VOCODER, /* struct tts_vocoder_choice, which opens each sentence for a vocoder */
     TTS_PACKET_PROSODY, /* struct tts_prosody_change, for the SYMBOLS that follow */
+    TTS_PACKET_RISE,    /* empty: the SYMBOLS that follow end a question, which is to rise */
     TTS_PACKET_SYMBOLS, /* uint16_t ids: one sentence, as a model takes it; or none, for silence */
     TTS_PACKET_FORMAT,  /* struct tts_audio_format */
     TTS_PACKET_SAMPLES, /* int16_t [nsamples][nchannels] */
@@ -69,12 +70,15 @@ static inline bool tts_pause_is_usual(struct tts_pause pause)
 /* Relative to what the listener has chosen. Each sentence begins with the usual. */
 struct tts_prosody {
     float speed, semitones, volume;
+    float emphasis; /* 0 for none, and 1 for the usual amount */
 };
-#define TTS_USUAL_PROSODY ((struct tts_prosody){1, 0, 1})
+#define TTS_USUAL_PROSODY ((struct tts_prosody){.speed = 1, .volume = 1})
+enum { TTS_MAX_EMPHASIS = 3 };
 
 static inline bool tts_prosody_same(struct tts_prosody a, struct tts_prosody b)
 {
-    return a.speed == b.speed && a.semitones == b.semitones && a.volume == b.volume;
+    return a.speed == b.speed && a.semitones == b.semitones && a.volume == b.volume &&
+           a.emphasis == b.emphasis;
 }
 
 /* The prosody from one symbol on. */

@@ -50,6 +50,7 @@ static enum tts_status read_passage(struct tts_gatherer *g)
 {
     struct tts_passage *p = &g->passage;
     TTS_TRY(tts_read_passage(&g->reading, p));
+    tts_passage_find_emphasis(p);
     for (size_t i = 0; i < p->count && !g->stage->setup->plain; i++)
         if (p->tokens[i].nwords ||
             (g->reading.said.size && !tts_word_ends(tts_past_openers(p->tokens[i].text))))

@@ -22,6 +22,9 @@ bool tts_passage_extend(struct tts_passage *passage, const struct tts_token *tok
 /* Adds a token of punctuation to the last one. False if there is no room. */
 bool tts_passage_attach(struct tts_passage *passage, const struct tts_token *token);
 
+/* emphasis.c. Gives emphasis to the words that asterisks or underscores enclose. */
+void tts_passage_find_emphasis(struct tts_passage *passage);
+
 /* The functions below inspect the context of a position in the passage's string. */
 
 static inline const char *tts_past_space(const char *at)

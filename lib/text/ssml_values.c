@@ -110,6 +110,7 @@ bool tts_ssml_emphasis(const char *value, struct tts_prosody *p)
     p->speed = clamp(p->speed * pow(0.85, level), 0.04, 24);
     p->semitones = clamp(p->semitones + 1.5 * level, -24, 24);
     p->volume = clamp(p->volume * pow(1.3, level), 0, TTS_MAX_VOLUME);
+    p->emphasis = clamp(p->emphasis + level, 0, TTS_MAX_EMPHASIS);
     return known;
 }
 

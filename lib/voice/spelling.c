@@ -16,8 +16,6 @@ enum accent {
     ALL = ENGLISH | ITALIAN | PORTUGUESE | OTHER
 };
 
-#define ANY_VOWEL "aeiouyæøœɐɑɒɔəɘɚɛɜɝɞɤɨɪɯɵɶʉʊʌʏᵻᵿεAIOQWY"
-
 /* The stress meant is the primary. A weak word has none, and one secondary stress. */
 enum place { ANYWHERE, BEFORE_STRESS, AFTER_STRESS, IN_POLYSYLLABLE, IN_WEAK_POLYSYLLABLE };
 
@@ -101,7 +99,7 @@ static bool begins_nucleus(const char *at)
 {
     int32_t parts[4] = {tts_utf8_next(&at)};
     utf8proc_decompose_char(parts[0], parts, 4, UTF8PROC_DECOMPOSE, &(int){});
-    return tts_is_among(parts[0], ANY_VOWEL) || tts_first_char(at) == SYLLABIC;
+    return tts_is_among(parts[0], TTS_VOWELS) || tts_first_char(at) == SYLLABIC;
 }
 
 /* Dictionaries mark the stress before its syllable, and Kokoro before the syllable's vowel. */
@@ -132,7 +130,7 @@ static struct shape shape_of(const char *word)
     struct shape shape = {.stress = strstr(word, TTS_PRIMARY_STRESS)};
     while (*word) {
         int32_t c = tts_utf8_next(&word);
-        if (tts_is_among(c, ANY_VOWEL))
+        if (tts_is_among(c, TTS_VOWELS))
             shape.nvowels++;
         else if (tts_is_among(c, TTS_SECONDARY_STRESS))
             shape.nsecondaries++;

@@ -5,6 +5,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "acoustic/intonation.h"
 #include "acoustic/kokoro/albert.h"
 #include "acoustic/kokoro/block.h"
 #include "acoustic/model.h"
@@ -21,6 +22,8 @@ enum { FRAMES_BEFORE_SPEECH = 2, FRAMES_AFTER_SPEECH = 3 };
 enum { UNHEARD_FRAMES_MAX = 384 };
 /* Sounds begin about this much sooner than the predicted lengths say. */
 enum { EARLY_FRAMES = 3 };
+/* Where speech is unvoiced, the predicted pitch falls toward 0. */
+constexpr float VOICED_HZ = 50.0f;
 
 struct net {
     struct tts_alphabet alphabet;
@@ -187,29 +190,56 @@ static void predict_lengths(struct state *s, const struct tts_sentence *sentence
     tts_nn_lap(s->nn, "durations");
 }
 
-static float pitch_factor(const struct tts_sentence *sentence, size_t symbol)
-{
-    return exp2f(sentence->pitch_octaves +
-                 (sentence->prosody ? sentence->prosody[symbol].semitones / 12 : 0));
-}
-
-/* Fills s->curves[which], and the decoder's view of it in s->step_curves. */
-static void predict_curve(struct state *s, const struct tts_sentence *sentence, size_t which)
+static void predict_curve(struct state *s, size_t which)
 {
     const struct curve *curve = &s->net->curves[which];
-    struct tts_sequence *values = &s->scratch[0], *smoothed = &s->scratch[1];
+    struct tts_sequence *values = &s->scratch[0];
     for (size_t i = 0; i < DEPTH; i++)
         tts_styled_block_run(s->nn, &curve->blocks[i], &s->styling, &s->y, i ? &s->y : &s->x,
                              s->scratch);
     tts_sequence_linear(s->nn, &curve->out, values, (struct tts_input){.x = &s->y}, TTS_STORE);
-    for (size_t frame = 0; frame < values->count && tts_nn_goes_on(s->nn); frame++) {
-        float *value = tts_sequence_row(values, frame);
-        if (which == PITCH)
-            *value *= pitch_factor(sentence, s->symbol_of_step[frame / 2]);
-        s->curves[which][frame] = *value = fminf(fmaxf(*value, -TTS_VALUE_MAX), TTS_VALUE_MAX);
+    for (size_t frame = 0; frame < values->count && tts_nn_goes_on(s->nn); frame++)
+        s->curves[which][frame] = *tts_sequence_row(values, frame);
+}
+
+/* Applies the sentence's intonation to the frames that are heard. */
+static void redraw_pitch(struct state *s, const struct tts_sentence *sentence)
+{
+    size_t count = s->end_heard - s->first_heard;
+    if (!tts_sequence_shape(s->nn, &s->scratch[0], count, 1))
+        return;
+    float *hz = s->curves[PITCH] + s->first_heard, *octaves = s->scratch[0].rows;
+    for (size_t i = 0; i < count; i++)
+        octaves[i] = hz[i] > VOICED_HZ ? log2f(hz[i]) : NAN;
+    tts_intonation_apply(octaves, sentence, &s->net->alphabet);
+    for (size_t i = 0; i < count; i++)
+        if (!isnan(octaves[i]))
+            hz[i] = exp2f(octaves[i]);
+}
+
+static void shift_pitch(struct state *s, const struct tts_sentence *sentence)
+{
+    for (size_t frame = 0; frame < 2 * s->nsteps; frame++) {
+        size_t symbol = s->symbol_of_step[frame / 2];
+        float semitones = sentence->prosody ? sentence->prosody[symbol].semitones : 0;
+        s->curves[PITCH][frame] *= exp2f(sentence->pitch_octaves + semitones / 12);
     }
-    tts_sequence_linear(s->nn, &curve->to_steps, smoothed, (struct tts_input){.x = values},
-                        TTS_STORE);
+}
+
+/* Holds a curve to what a frame can carry, and puts the decoder's view of it in s->step_curves. */
+static void finish_curve(struct state *s, size_t which)
+{
+    const struct tts_linear *to_steps = &s->net->curves[which].to_steps;
+    struct tts_sequence *values = &s->scratch[0], *smoothed = &s->scratch[1];
+    if (!tts_sequence_shape(s->nn, values, 2 * s->nsteps, TTS_PADDED(1)))
+        return;
+    memset(values->rows, 0, values->count * values->width * sizeof(float));
+    for (size_t frame = 0; frame < values->count; frame++) {
+        float *value = &s->curves[which][frame];
+        *tts_sequence_row(values, frame) = *value =
+            fminf(fmaxf(*value, -TTS_VALUE_MAX), TTS_VALUE_MAX);
+    }
+    tts_sequence_linear(s->nn, to_steps, smoothed, (struct tts_input){.x = values}, TTS_STORE);
     for (size_t step = 0; step < s->nsteps && tts_nn_goes_on(s->nn); step++)
         s->step_curves[step][which] = *tts_sequence_row(smoothed, 2 * step);
 }
@@ -289,8 +319,6 @@ static void make_frames(struct state *s, struct tts_sentence *sentence)
     size_t count = 2 * s->nsteps;
     if (!tts_sequence_shape(s->nn, &s->x, count, TTS_KOKORO_WIDTH))
         return;
-    find_speech(s);
-    place_symbols(s, sentence);
     struct tts_kokoro_frame *frames = (struct tts_kokoro_frame *)s->x.rows;
     for (size_t i = 0; i < count; i++) {
         memcpy(frames[i].features, tts_sequence_row(&s->y, i), sizeof frames->features);
@@ -323,7 +351,16 @@ static void begin(void *state, struct tts_sentence *sentence)
     struct tts_lstm_input expanded = {&s->x, s->style.prosody, s->symbol_of_step, s->nsteps};
     tts_lstm_run(s->nn, &net->contour_lstm, &s->x, expanded, &s->scratch[0]);
     for (size_t curve = 0; curve < NCURVES; curve++)
-        predict_curve(s, sentence, curve);
+        predict_curve(s, curve);
+    if (!tts_nn_goes_on(s->nn))
+        return;
+    find_speech(s);
+    place_symbols(s, sentence);
+    if (tts_intonation_needed(sentence))
+        redraw_pitch(s, sentence);
+    shift_pitch(s, sentence);
+    for (size_t curve = 0; curve < NCURVES; curve++)
+        finish_curve(s, curve);
     tts_nn_lap(s->nn, "pitch and energy");
 
     encode_text(s);

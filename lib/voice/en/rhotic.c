@@ -70,11 +70,8 @@ static size_t find_before_consonant(const struct tts_buffer *ipa, const char *vo
 
 static void insert_r(struct tts_buffer *ipa, size_t offset)
 {
-    size_t nmoved = ipa->size - offset, size = sizeof SOUND_R - 1;
-    if (!offset || !tts_buffer_grow(ipa, size))
-        return;
-    memmove(ipa->data + offset + size, ipa->data + offset, nmoved);
-    memcpy(ipa->data + offset, SOUND_R, size);
+    if (offset)
+        tts_buffer_insert(ipa, offset, SOUND_R);
 }
 
 void tts_restore_r(struct tts_buffer *ipa, const struct tts_source *source)
