@@ -19,7 +19,7 @@ torch.set_grad_enabled(False)
 network = KokoroFilter((32, 2), 16, 16)
 for weights in network.parameters():
     weights += 0.05 * torch.randn_like(weights)
-network.head.out.bias[:2] = 3  # so that some gains meet their limit
+network.head.out.bias[:2] = network.envelope_head.out.bias[15] = 3  # so that some gains meet their limit
 tensors = network.tensors()
 network = KokoroFilter.load({key: tensor.float() for key, tensor in tensors.items()})
 

@@ -17,8 +17,11 @@ enum {
      */
     NSEGMENTS = 4,
     FIRST_WINDOW = HOP + STEP - OVERHANG,
-    NSOURCES = 3
+    /* A window is too long for the burst of a plosive. So its steady noise has an envelope, of this
+     * many gains. */
+    ENVELOPE_STEPS = 32
 };
+enum { PULSES, STEADY_NOISE, PULSED_NOISE, NSOURCES };
 
 /* Pitch is given to the network as a number, and as a blend of two of these levels. */
 enum { NLEVELS = 30, LEVELS_PER_OCTAVE = 6 };
@@ -34,7 +37,7 @@ struct sentence_input {
 };
 
 struct net {
-    struct tts_linear frames_in, sentence_in, sentence_out, head;
+    struct tts_linear frames_in, sentence_in, sentence_out, head, envelope_head;
     struct tts_stack blocks;
     struct tts_curves curves;
 };
@@ -48,7 +51,7 @@ struct state {
     struct tts_history *blocks;
     struct frame_input *inputs;
     float *biases; /* [depth][width], added before each block */
-    float *rows, *values, *phases;
+    float *rows, *values, *phases, *envelopes;
     float *audio; /* from OVERHANG before frame `next_out`, less the samples that were last given */
     size_t nfinished;
 
@@ -74,6 +77,8 @@ static void bind(void *model, struct tts_weights *w)
     TTS_BIND_LINEAR(&net->sentence_out, w, "", "sentence_out", .nin = nunits,
                     .nout = net->blocks.depth * width, .exact = true);
     tts_head_bind(&net->head, w, "head.", width, net->curves.nknots * 2 * TTS_NCURVES, false);
+    tts_head_bind(&net->envelope_head, w, "envelope_head.", width, (size_t)2 * ENVELOPE_STEPS,
+                  false);
 }
 
 /* The step does not divide the window, so the squares of the overlapping windows do not add up to a
@@ -106,6 +111,7 @@ static void *new_state(const void *model, struct tts_nn *nn)
         .rows = tts_nn_rows(nn, nrows, net->blocks.width, net->blocks.reach),
         .values = tts_nn_rows(nn, TTS_NN_ROWS + 1, net->head.matrix.nout, 0),
         .phases = tts_nn_rows(nn, (size_t)2 * TTS_NN_ROWS, TTS_PADDED_BINS, 0),
+        .envelopes = tts_nn_rows(nn, TTS_NN_ROWS, net->envelope_head.matrix.nout, 0),
         .audio = tts_nn_rows(nn, nrows + 2, HOP, 0),
     };
     fill_tables(s);
@@ -125,10 +131,10 @@ static void add_segment(struct state *s, size_t frame)
     struct tts_glide glide = {(float)s->phase - cycles / 2, cycles,
                               .noise_at = tts_scramble(s->nn->setup->options.seed) +
                                           (uint32_t)((frame + 1) * HOP)};
-    s->nn->kernels->excite(added[0], added[1], added[2], HOP, &glide);
+    s->nn->kernels->excite(added[PULSES], added[STEADY_NOISE], added[PULSED_NOISE], HOP, &glide);
     if (hz <= LOWEST_HZ) {
-        memset(added[0], 0, HOP * sizeof(float));
-        memset(added[2], 0, HOP * sizeof(float));
+        memset(added[PULSES], 0, HOP * sizeof(float));
+        memset(added[PULSED_NOISE], 0, HOP * sizeof(float));
     }
     s->phase += (double)hz * HOP / TTS_KOKORO_RATE_HZ;
     s->phase -= rint(s->phase);
@@ -210,7 +216,26 @@ static void predict_filters(struct state *s, const float *rows, size_t count)
             gains[i] = gains[i] < TTS_LOG_GAIN_MAX ? gains[i] : TTS_LOG_GAIN_MAX;
     tts_linear_run(s->nn, &net->curves.minimum_phase, s->phases, s->values, stride, 2 * count,
                    TTS_STORE);
+    tts_linear_run(s->nn, &net->envelope_head, s->envelopes, rows, net->blocks.width, count,
+                   TTS_STORE);
     tts_nn_lap(s->nn, "filters");
+}
+
+/* Finds the spectra of the sources in one of the windows whose filters were just predicted. */
+static void analyse_sources(struct state *s, size_t window)
+{
+    enum { STEP_SIZE = TTS_FFT / ENVELOPE_STEPS };
+    size_t first = FIRST_WINDOW + window % 2 * STEP;
+    const float *log_gains = s->envelopes + window * ENVELOPE_STEPS;
+    alignas(64) float noise[TTS_FFT];
+    for (size_t step = 0; step < ENVELOPE_STEPS; step++) {
+        float gain = expf(TTS_MIN(log_gains[step], TTS_LOG_GAIN_MAX));
+        for (size_t i = step * STEP_SIZE; i < (step + 1) * STEP_SIZE; i++)
+            noise[i] = gain * s->sources[STEADY_NOISE][first + i];
+    }
+    for (size_t i = 0; i < NSOURCES; i++)
+        s->nn->kernels->analyse(&s->spectra[i], i == STEADY_NOISE ? noise : s->sources[i] + first,
+                                &s->analysis);
 }
 
 /* Adds the frames whose filters were just predicted to the audio. */
@@ -225,9 +250,7 @@ static void render(struct state *s, size_t count)
         for (size_t half = 0; half < 2; half++) {
             struct tts_filters filters =
                 tts_curves_filters(curves, s->values, s->phases, 2 * frame + half);
-            for (size_t i = 0; i < NSOURCES; i++)
-                kernels->analyse(&s->spectra[i], s->sources[i] + FIRST_WINDOW + half * STEP,
-                                 &s->analysis);
+            analyse_sources(s, 2 * frame + half);
             kernels->shape(&s->mixed, s->spectra, &filters, &curves->knots);
             kernels->synthesise(audio + half * STEP, &s->mixed, 1, &s->synthesis);
         }

@@ -50,8 +50,7 @@ static enum tts_status add_symbols(struct import *im, json_t *vocabulary)
 
 static void write_model_card(struct tts_buffer *card, uint64_t checksum)
 {
-    bool has_vocoder =
-        checksum == v1_checksum && tts_store_find((char[TTS_PATH_MAX]){}, VOCODER_FILE);
+    bool has_vocoder = checksum == v1_checksum;
     tts_buffer_format(card, "tts-voice 2\nrate: %d\nhop: %d\nwidth: %d\n", TTS_KOKORO_RATE_HZ,
                       TTS_KOKORO_HOP, TTS_KOKORO_WIDTH);
     tts_buffer_format(card, "space: " TTS_KOKORO_SPACE " model=%016llx\n",

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 import torch
 from torch import Tensor, nn
 
-from ..mel import stft
+from ..mel import magnitudes, stft
 from ..networks.critics import critics
 from ..networks.kokoro_filter import KokoroFilter, noise_length
 from ..recipes.adversarial import CLIPS, JUDGED, contest, spectral_loss
@@ -15,7 +15,8 @@ from .corpus import Clips, Corpus
 
 CLIP_FRAMES, MARGIN = 112, 16  # the margins lack context, and do not count
 FEATURE_NOISE = 0.1  # the most that is added, as features differ a little from one precision to another
-SPECTRAL_WEIGHT, PHASE_WEIGHT = 30, 5
+WEIGHTS = {"spectral": 30, "phase": 6, "burst": 10}
+BURST_BANDS = 3, 3, 5, 8, 12, 2  # in bins of 375 Hz; the first and the last do not count
 
 ALONE = 0.3  # of the run, before there are critics
 ALONE_FALLING = 0.6  # of that time, at its end, over which the rate falls
@@ -31,6 +32,17 @@ def phase_loss(made: Tensor, real: Tensor) -> Tensor:
     ours, theirs = (torch.view_as_real(stft(x, 512, 128)) for x in (made, real))
     power = theirs.square().sum(-1) + 1e-8
     return mean(1 - 2 * (ours * theirs).sum(-1) / (ours.square().sum(-1) + power), power**0.35)
+
+
+def burst_loss(made: Tensor, real: Tensor) -> Tensor:
+    """Compares a few bands in windows of under 3 ms. The levels are not logarithms, so peaks count."""
+
+    def levels(audio: Tensor) -> Tensor:
+        bands = magnitudes(audio, 64, 16).square().split(list(BURST_BANDS), -1)[1:-1]
+        return (torch.stack([band.sum(-1) for band in bands], -1).flatten(1) + 1e-7) ** 0.25
+
+    ours, theirs = levels(made), levels(real)
+    return ((ours - theirs).norm(dim=1) / ours.shape[1] ** 0.5 / (theirs.mean(1) + 0.03)).mean()
 
 
 class KokoroFilterRecipe(BaseRecipe[Corpus]):
@@ -68,11 +80,18 @@ class KokoroFilterRecipe(BaseRecipe[Corpus]):
         judged = JUDGED * self.scale
         for clips in corpus.clips(CLIPS * self.scale, CLIP_FRAMES, MARGIN, chance):
             made, real = (x[:, MARGIN:-MARGIN].flatten(1) for x in (self.render(clips), clips.audio))
-            shown = {"spectral": spectral_loss(made, real), "phase": phase_loss(made, real)}
-            own = SPECTRAL_WEIGHT * shown["spectral"] + PHASE_WEIGHT * shown["phase"]
+            shown = {
+                "spectral": spectral_loss(made, real),
+                "phase": phase_loss(made, real),
+                "burst": burst_loss(made, real),
+            }
+            own = torch.stack([WEIGHTS[key] * loss for key, loss in shown.items()]).sum()
             if self.contest_progress < 0:
                 yield Losses([own], shown)
                 continue
             shown |= contest(self.critics, made[:judged], real[:judged])
             weight = min(max(self.contest_progress / UNOPPOSED - 1, 0), 1)
             yield Losses([own + weight * (shown["fooling"] + shown["matching"]), shown["judging"]], shown)
+
+    def finish(self, corpus: Corpus) -> None:
+        self.network.sharpen()

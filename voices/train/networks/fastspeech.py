@@ -5,13 +5,12 @@ from typing import Any
 
 import torch
 from torch import Tensor, nn
-from torch.nn import functional
 
 from ..mel import BANDS, USUAL_PITCH
 from .acoustic import Acoustic, align, pick
-from .layers import Head, Shape, Stack, Weights, shape_of
+from .layers import Head, Shape, Stack, Weights, shape_of, sharpening
 
-CONTRAST, BROAD_BANDS = 0.3, 15
+CONTRAST = 0.3
 
 
 class FastSpeech(Acoustic):
@@ -36,15 +35,10 @@ class FastSpeech(Acoustic):
             "decoder": shape_of(weights, "decoder")[1],
         }
 
-    @torch.no_grad()
     def sharpen(self) -> None:
         """Adds to the envelope's detail, and to the harmonics' depth."""
-        same = torch.eye(BANDS)
-        padded = functional.pad(same, [BROAD_BANDS // 2] * 2, "replicate")
-        broad = functional.avg_pool1d(padded, BROAD_BANDS, 1).T
-        change = torch.block_diag(same + CONTRAST * (same - broad), same * (1 + CONTRAST / 2))
-        for weights in self.mel_head.out.parameters():
-            weights.copy_(change.to(weights) @ weights)
+        deepening = torch.eye(BANDS) * (1 + CONTRAST / 2)
+        self.mel_head.transform(torch.block_diag(sharpening(BANDS, CONTRAST), deepening))
 
     def lengths(self, encoded: Tensor, mask: Tensor | None = None) -> Tensor:
         """Each symbol's length, in frames and parts of one."""

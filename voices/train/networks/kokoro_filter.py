@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .filters import LOG_GAIN_MAX, SIZE, FilterNetwork, overlap_add, pulse_train, pulsed_noise
-from .layers import Head, Shape, Stack, Weights, shape_of
+from .layers import Head, Shape, Stack, Weights, shape_of, sharpening
 
 RATE, HOP, FEATURES, STYLE = 24000, 300, 512, 128  # as in lib/stream/kokoro_frames.h
 PITCH, ENERGY, HEARD = range(FEATURES, FEATURES + 3)  # their places in a frame, which the style ends
@@ -22,6 +22,10 @@ LEVELS, LEVELS_PER_OCTAVE = 30, 6
 # The windows reach into this many before the first frame's, and after the last's.
 SEGMENTS_BEFORE, SEGMENTS_AFTER = 1, 2
 FIRST_WINDOW = SEGMENTS_BEFORE * HOP + HOP // 2 - (SIZE - STEP) // 2
+
+# A window is too long for the burst of a plosive. So its steady noise has an envelope, of this many gains.
+ENVELOPE_STEPS = 32
+CONTRAST = 0.1
 
 
 class Frames(NamedTuple):
@@ -70,10 +74,13 @@ class KokoroFilter(FilterNetwork):
         self.sentence_out = nn.Linear(sentence_units, depth * width)
         self.blocks = Stack(width, depth)
         self.head = Head(width, 2 * 4 * nknots)
+        self.envelope_head = Head(width, 2 * ENVELOPE_STEPS)
         self.place_knots(nknots)
         with torch.no_grad():  # untrained, it makes soft pulses with a falling spectrum, and faint noise
             self.head.out.weight *= 0.1
             self.sentence_out.weight *= 0.1
+            for weights in self.envelope_head.out.parameters():
+                weights.zero_()
             curves = self.head.out.bias.view(2, 4, nknots)
             curves[:, 0] = torch.linspace(-2, -5, nknots)
             curves[:, 1:3] = -5
@@ -86,6 +93,13 @@ class KokoroFilter(FilterNetwork):
             "nknots": len(weights["head.out.bias"]) // (2 * 4),
             "sentence_units": len(weights["sentence_in.bias"]),
         }
+
+    def sharpen(self) -> None:
+        """Adds to the detail of the three gains, which learning the mean has blurred."""
+        nknots = len(self.knots)
+        gain = sharpening(nknots, CONTRAST)
+        window = torch.block_diag(gain, gain, gain, torch.eye(nknots))
+        self.head.transform(torch.block_diag(window, window))
 
     def describe(self, frames: Frames) -> Tensor:
         """Each frame's input. The factors here and in `biases` bring inputs to about unit variance."""
@@ -100,17 +114,23 @@ class KokoroFilter(FilterNetwork):
         hidden = self.sentence_in(torch.cat([8 * frames.style, 0.4 * frames.mean_features], -1)).relu()
         return self.sentence_out(hidden).view(len(hidden), len(self.blocks), 1, -1).transpose(0, 1)
 
-    def curves(self, frames: Frames, mask: Tensor | None = None) -> Tensor:
-        """[batch, windows, 4, knots]. `mask`, [batch, frames], is false outside a sentence."""
+    def predict(self, frames: Frames, mask: Tensor | None = None) -> tuple[Tensor, Tensor]:
+        """The curves, [batch, windows, 4, knots], and the envelopes, [batch, windows, SIZE].
+
+        `mask`, [batch, frames], is false outside a sentence.
+        """
         x = self.frames_in(self.describe(frames))
         for block, bias in zip(self.blocks, self.biases(frames), strict=True):
             x = block(x + bias, mask)
         gains, twist = self.head(x).view(len(x), -1, 4, len(self.knots)).split([3, 1], 2)
-        return torch.cat([gains.clamp(max=LOG_GAIN_MAX), twist], 2)
+        steps = self.envelope_head(x).view(len(x), -1, ENVELOPE_STEPS).clamp(max=LOG_GAIN_MAX).exp()
+        curves = torch.cat([gains.clamp(max=LOG_GAIN_MAX), twist], 2)
+        return curves, steps.repeat_interleave(SIZE // ENVELOPE_STEPS, 2)
 
     def render(self, frames: Frames, noise: Tensor, mask: Tensor | None = None) -> Tensor:
         """Audio of [batch, frames * HOP], with a noise of [2, batch, noise_length(frames)]."""
-        curves = self.curves(frames, mask)
+        curves, envelopes = self.predict(frames, mask)
         windows = excite(frames, noise)[..., FIRST_WINDOW:].unfold(2, SIZE, STEP)[:, :, : curves.shape[1]]
-        spectra = torch.fft.rfft(windows * torch.hann_window(SIZE, device=noise.device))
+        pulses, steady, pulsed = windows * torch.hann_window(SIZE, device=noise.device)
+        spectra = (torch.fft.rfft(source) for source in (pulses, steady * envelopes, pulsed))
         return overlap_add(self.mix(curves, *spectra), STEP)

@@ -13,6 +13,7 @@ Weights = Mapping[str, Tensor]
 Shape = tuple[int, int]  # a stack's width and depth
 
 HIDDEN = -1e4  # an attention bias. It is finite, so that a row with nothing to see has a gradient
+AVERAGED = 15  # the points of a spectrum's curve that are broader than a formant
 
 
 @functools.cache
@@ -183,3 +184,16 @@ class Head(nn.Module):
 
     def forward(self, x: Tensor) -> Tensor:
         return self.out(self.norm(x))
+
+    @torch.no_grad()
+    def transform(self, matrix: Tensor) -> None:
+        """From now on its output is multiplied by the matrix."""
+        for weights in self.out.parameters():
+            weights.copy_(matrix.to(weights) @ weights)
+
+
+def sharpening(size: int, contrast: float) -> Tensor:
+    """The matrix that adds to a curve that share of its difference from its moving average."""
+    same = torch.eye(size)
+    padded = functional.pad(same, [AVERAGED // 2] * 2, "replicate")
+    return same + contrast * (same - functional.avg_pool1d(padded, AVERAGED, 1).T)
