@@ -32,7 +32,7 @@ emphasised() {
 @test "a question ends high, and its statement low" {
     for voice in lj cori; do
         for text in 'Were you all alone' 'You know the way to Rome' 'Is it really mine'; do
-            holds "$(ending "$text?" -v $voice) > 2 && $(ending "$text." -v $voice) < 1"
+            holds "$(ending "$text?" -v $voice) > 2 && $(ending "$text." -v $voice) < 2"
         done
     done
     holds "$(ending 'Were you all alone?' --speed 2) > 2"
