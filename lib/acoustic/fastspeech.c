@@ -28,8 +28,7 @@ struct state {
     struct tts_encoding encoding;
     struct tts_queue expanded; /* frames' states, waiting for their pitch */
     struct tts_history *pitch;
-    struct tts_sequence
-        redrawn; /* the pitch of every frame, or of none if the predicted one stands */
+    struct tts_sequence redrawn; /* every frame's pitch; or empty, if the prediction stands */
     struct tts_decoding decoding;
     float *pitch_rows, *scratch;
 };

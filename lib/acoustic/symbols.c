@@ -1,28 +1,9 @@
+/* Reads a line of IPA, with its notes, into the symbols of a voice. */
 #include "acoustic/symbols.h"
 
 #include "acoustic/en/questions.h"
-#include "acoustic/model.h"
 #include "base/utf8.h"
 #include "stream/ipa.h"
-
-/* How good a place a symbol is to cut a sentence. The symbol itself, a space, is then left out. */
-enum boundary { NO_BOUNDARY, AT_SPACE, AT_SOURCE_WORD, AT_COMMA, AT_COLON, AT_STOP };
-
-struct symbol {
-    uint16_t id;
-    uint8_t boundary;
-    bool rises; /* it is the last sound of a question that does */
-};
-
-struct word {
-    struct tts_source source;
-    size_t begin, end; /* in symbols */
-};
-
-static size_t nsymbols(const struct tts_symbols *s)
-{
-    return s->all.size / sizeof(struct symbol);
-}
 
 /* The most marks that a model is given on one side of a word. */
 enum { MARKS_MAX = 4 };
@@ -34,7 +15,7 @@ struct reading {
     const struct tts_spelling *spelling;
     const struct tts_source *source; /* of the word in hand, if it has one to itself */
     bool parted;                     /* a space is due before the next sound */
-    enum boundary boundary;          /* of that space */
+    enum tts_boundary boundary;      /* of that space */
     uint16_t openers[MARKS_MAX];     /* quotes and brackets that are due after it */
     size_t nopeners;
     size_t sound_begin; /* where this source word begins, or SIZE_MAX */
@@ -43,28 +24,28 @@ struct reading {
     bool asks;          /* a question mark has come since the last sound */
 };
 
-static void append(struct tts_symbols *s, uint16_t id, enum boundary boundary)
+static void append(struct tts_symbols *s, uint16_t id, enum tts_boundary boundary)
 {
-    tts_buffer_add(&s->all, &(struct symbol){id, .boundary = (uint8_t)boundary},
-                   sizeof(struct symbol));
+    tts_buffer_add(&s->all, &(struct tts_line_symbol){id, .boundary = (uint8_t)boundary},
+                   sizeof(struct tts_line_symbol));
 }
 
-static enum boundary boundary_at(int32_t mark)
+static enum tts_boundary boundary_at(int32_t mark)
 {
     if (tts_is_among(mark, ".!?"))
-        return AT_STOP;
+        return TTS_AT_STOP;
     if (tts_is_among(mark, ";:—"))
-        return AT_COLON;
-    return tts_is_among(mark, ",…()") ? AT_COMMA : AT_SPACE;
+        return TTS_AT_COLON;
+    return tts_is_among(mark, ",…()") ? TTS_AT_COMMA : TTS_AT_SPACE;
 }
 
 /* As in training, punctuation comes straight after a sound, and most voices have a single mark. */
 static void put_mark(struct reading *reading, uint16_t id, int32_t mark)
 {
-    size_t nmarks = nsymbols(reading->s) - reading->sound_end;
+    size_t nmarks = tts_symbols_count(reading->s) - reading->sound_end;
     if (!reading->sound_end || nmarks >= (reading->spelling->all_punctuation ? MARKS_MAX : 1))
         return;
-    append(reading->s, id, NO_BOUNDARY);
+    append(reading->s, id, TTS_NO_BOUNDARY);
     reading->boundary = nmarks ? TTS_MAX(reading->boundary, boundary_at(mark)) : boundary_at(mark);
 }
 
@@ -73,16 +54,16 @@ static void put_sound(struct reading *reading, uint16_t id)
 {
     struct tts_symbols *s = reading->s;
     /* The model gives a word's first moments to the space before it. */
-    reading->sound_begin = TTS_MIN(reading->sound_begin, nsymbols(s));
-    if (reading->sound_end && (reading->parted || reading->sound_end < nsymbols(s)))
+    reading->sound_begin = TTS_MIN(reading->sound_begin, tts_symbols_count(s));
+    if (reading->sound_end && (reading->parted || reading->sound_end < tts_symbols_count(s)))
         append(s, reading->alphabet->space, reading->boundary);
     for (size_t i = 0; i < reading->nopeners; i++)
-        append(s, reading->openers[i], NO_BOUNDARY);
-    append(s, id, NO_BOUNDARY);
+        append(s, reading->openers[i], TTS_NO_BOUNDARY);
+    append(s, id, TTS_NO_BOUNDARY);
     reading->nopeners = 0;
-    reading->boundary = AT_SPACE;
+    reading->boundary = TTS_AT_SPACE;
     reading->parted = reading->asks = false;
-    reading->sound_end = nsymbols(s);
+    reading->sound_end = tts_symbols_count(s);
 }
 
 /* Returns how many parts it has, or 0 if it is whole. */
@@ -135,7 +116,7 @@ static void add_opener(struct reading *reading, int32_t mark)
 {
     uint16_t id;
     if (!find_rare_mark(reading, mark, &id)) {
-        if (mark == '(' && nsymbols(reading->s) == reading->sound_end)
+        if (mark == '(' && tts_symbols_count(reading->s) == reading->sound_end)
             add_symbol(reading, ',', 0);
     } else if (reading->nopeners < MARKS_MAX) {
         reading->openers[reading->nopeners++] = id;
@@ -218,7 +199,7 @@ static void add_change(struct tts_symbols *s, struct tts_prosody prosody)
 {
     if (!s->varies_prosody) /* so that emphasis alone does not cut the sentence */
         prosody.emphasis = 0;
-    struct tts_prosody_change change = {(uint32_t)nsymbols(s), prosody},
+    struct tts_prosody_change change = {(uint32_t)tts_symbols_count(s), prosody},
                               *changes = (struct tts_prosody_change *)s->changes.data;
     size_t count = s->changes.size / sizeof change;
     if (count && changes[count - 1].symbol == change.symbol)
@@ -238,14 +219,13 @@ static bool prosody_ends(const struct tts_line *line)
     return true;
 }
 
-/* Follows a word that ends a sentence. Bare IPA has no spellings to tell the kind of question by.
- */
+/* Follows a sentence's last word. Bare IPA has no spellings to tell the kind of question by. */
 static void end_sentence(struct reading *reading, const struct tts_line *line)
 {
     struct tts_symbols *s = reading->s;
     const struct tts_written_word *words = (const struct tts_written_word *)s->written.data;
     if (reading->asks && line->sources && tts_language_same(line->language, "en"))
-        ((struct symbol *)s->all.data)[reading->sound_end - 1].rises =
+        ((struct tts_line_symbol *)s->all.data)[reading->sound_end - 1].rises =
             tts_english_question_rises(words, s->written.size / sizeof *words);
     tts_buffer_cut(&s->written, 0);
 }
@@ -255,19 +235,20 @@ static enum tts_status add_source(struct reading *reading, const struct tts_line
                                   struct tts_error *err)
 {
     struct tts_symbols *s = reading->s;
-    struct tts_written_word written = {source->spelling, reading->boundary >= AT_COMMA};
+    struct tts_written_word written = {source->spelling, reading->boundary >= TTS_AT_COMMA};
     reading->sound_begin = SIZE_MAX;
     reading->source = source->nwords == 1 ? source : nullptr;
     enum tts_status status = TTS_OK;
     for (uint64_t i = 0; status == TTS_OK && i < source->nwords; i++)
         status = add_word(reading, line, at, err);
-    struct word word = {*source, .begin = TTS_MIN(reading->sound_begin, nsymbols(s))};
+    struct tts_line_word word = {*source,
+                                 .begin = TTS_MIN(reading->sound_begin, tts_symbols_count(s))};
     word.end = TTS_MAX(word.begin, reading->sound_end);
-    reading->boundary = TTS_MAX(reading->boundary, AT_SOURCE_WORD);
+    reading->boundary = TTS_MAX(reading->boundary, TTS_AT_SOURCE_WORD);
     tts_buffer_add(&s->words, &word, sizeof word);
     if (word.begin < word.end) {
         tts_buffer_add(&s->written, &written, sizeof written);
-        if (reading->boundary == AT_STOP)
+        if (reading->boundary == TTS_AT_STOP)
             end_sentence(reading, line);
     }
     return status;
@@ -287,7 +268,7 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
     s->nsymbols_sent = s->nwords_sent = s->nchanges_sent = 0;
     s->prosody = TTS_USUAL_PROSODY;
 
-    struct reading reading = {s, alphabet, spelling, .boundary = AT_SPACE};
+    struct reading reading = {s, alphabet, spelling, .boundary = TTS_AT_SPACE};
     const char *at = line->text;
     enum tts_status status = TTS_OK;
     bool has_marks = false, emphasis_begins = false;
@@ -315,150 +296,9 @@ enum tts_status tts_symbols_read(struct tts_symbols *s, const struct tts_alphabe
         status = TTS_NO_MEMORY(err);
     if (status == TTS_FAILED)
         tts_buffer_cut(&s->all, 0);
-    s->silence_due = status != TTS_FAILED && !nsymbols(s) && (has_marks || s->pause.seconds > 0);
+    s->silence_due =
+        status != TTS_FAILED && !tts_symbols_count(s) && (has_marks || s->pause.seconds > 0);
     return status == TTS_FAILED ? status : TTS_OK;
-}
-
-/* How many of count symbols to take. A model has only ever met a stop at the end of a sentence.
- * Failing that, the last of the best boundaries that leaves neither side short. */
-static size_t choose_cut(const struct symbol *symbols, size_t count)
-{
-    enum { MOST = TTS_SENTENCE_MAX - 2, LEAST = MOST / 5 };
-    for (size_t i = 1; i < TTS_MIN(count, MOST + 1); i++)
-        if (symbols[i].boundary == AT_STOP)
-            return i;
-    if (count <= MOST)
-        return count;
-    size_t best = LEAST;
-    for (size_t i = LEAST; i <= TTS_MIN(MOST, count - LEAST); i++)
-        if (symbols[i].boundary >= symbols[best].boundary)
-            best = i;
-    return best;
-}
-
-/* The start mark comes first, and takes the place of a space for the first word. */
-static size_t place(size_t symbol, size_t first, size_t count)
-{
-    return symbol > first ? 1 + TTS_MIN(symbol - first, count) : 0;
-}
-
-/* Of the count symbols from `first`; and all that are left, if those are the last. */
-static enum tts_status send_words(struct tts_symbols *s, size_t first, size_t count,
-                                  struct tts_stage *stage)
-{
-    const struct word *words = (const struct word *)s->words.data;
-    for (; s->nwords_sent < s->words.size / sizeof *words; s->nwords_sent++) {
-        const struct word *word = &words[s->nwords_sent];
-        const struct tts_source *source = &word->source;
-        if (first + count < nsymbols(s) && word->begin >= first + count)
-            break;
-        struct tts_word span = {source->begin_byte, source->end_byte,
-                                place(word->begin, first, count), place(word->end, first, count)};
-        TTS_TRY(tts_stage_emit_source(stage, &span, source));
-    }
-    return TTS_OK;
-}
-
-/* Each symbol, and the mark at each end, goes as a word that is spelt so and has no source. */
-static enum tts_status send_symbols_as_words(const struct symbol *symbols, size_t count,
-                                             const struct tts_alphabet *alphabet,
-                                             struct tts_stage *stage)
-{
-    for (size_t i = 0; i < count + 2; i++) {
-        uint16_t id = i == 0 ? alphabet->start : i > count ? alphabet->end : symbols[i - 1].id;
-        char spelling[5] = "";
-        utf8proc_encode_char((int32_t)alphabet->points[id], (uint8_t *)spelling);
-        TTS_TRY(tts_stage_emit_word(stage, TTS_PACKET_WORD,
-                                    &(struct tts_word){.begin = i, .end = i + 1}, spelling,
-                                    strlen(spelling)));
-    }
-    return TTS_OK;
-}
-
-/* The next that has not been sent, if it comes before that symbol. */
-static const struct tts_prosody_change *change_before(const struct tts_symbols *s, size_t symbol)
-{
-    const struct tts_prosody_change *changes = (const struct tts_prosody_change *)s->changes.data;
-    size_t next = s->nchanges_sent;
-    return next < s->changes.size / sizeof *changes && changes[next].symbol < symbol
-               ? &changes[next]
-               : nullptr;
-}
-
-static enum tts_status send_changes(struct tts_symbols *s, size_t first, size_t count,
-                                    struct tts_stage *stage)
-{
-    struct tts_prosody_change change = {0, s->prosody};
-    if (!tts_prosody_same(change.prosody, TTS_USUAL_PROSODY))
-        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_PROSODY, &change, sizeof change));
-    for (const struct tts_prosody_change *next; (next = change_before(s, first + count));
-         s->nchanges_sent++) {
-        change =
-            (struct tts_prosody_change){(uint32_t)place(next->symbol, first, count), next->prosody};
-        s->prosody = next->prosody;
-        TTS_TRY(tts_stage_emit(stage, TTS_PACKET_PROSODY, &change, sizeof change));
-    }
-    return TTS_OK;
-}
-
-static enum tts_status send_pause(struct tts_symbols *s, struct tts_pause next,
-                                  struct tts_stage *stage)
-{
-    struct tts_pause pause = s->pause;
-    s->pause = next;
-    return tts_pause_is_usual(pause)
-               ? TTS_OK
-               : tts_stage_emit(stage, TTS_PACKET_PAUSE, &pause, sizeof pause);
-}
-
-bool tts_symbols_have_sentence(const struct tts_symbols *s)
-{
-    return s->silence_due || s->nsymbols_sent < nsymbols(s);
-}
-
-enum tts_status tts_symbols_send(struct tts_symbols *s, const struct tts_alphabet *alphabet,
-                                 struct tts_stage *stage)
-{
-    if (s->silence_due) {
-        s->silence_due = false;
-        TTS_TRY(send_pause(s, TTS_NO_PAUSE, stage));
-        if (!stage->setup->time_symbols)
-            TTS_TRY(send_words(s, 0, 0, stage));
-        return tts_stage_emit(stage, TTS_PACKET_SYMBOLS, nullptr, 0);
-    }
-    size_t first = s->nsymbols_sent, left = nsymbols(s) - first;
-    const struct symbol *symbols = (const struct symbol *)s->all.data + first;
-    size_t count = choose_cut(symbols, left);
-    const struct tts_prosody_change *change;
-    for (; (change = change_before(s, first + 1)); s->nchanges_sent++)
-        s->prosody = change->prosody;
-    if (!s->varies_prosody && (change = change_before(s, first + count)))
-        count = change->symbol - first;
-
-    /* The model would have paused at punctuation, but not at the end of what it is given. */
-    enum boundary boundary = count < left ? symbols[count].boundary : AT_STOP;
-    TTS_TRY(send_pause(s,
-                       boundary == AT_STOP    ? TTS_USUAL_PAUSE
-                       : boundary >= AT_COMMA ? TTS_CLAUSE_PAUSE
-                                              : TTS_NO_PAUSE,
-                       stage));
-    s->nsymbols_sent += count;
-    if (count < left && symbols[count].id == alphabet->space)
-        s->nsymbols_sent++;
-    TTS_TRY(send_changes(s, first, count, stage));
-    TTS_TRY(stage->setup->time_symbols ? send_symbols_as_words(symbols, count, alphabet, stage)
-                                       : send_words(s, first, count, stage));
-    for (size_t i = 0; i < count; i++)
-        if (symbols[i].rises)
-            TTS_TRY(tts_stage_emit(stage, TTS_PACKET_RISE, nullptr, 0));
-    uint16_t *ids = tts_stage_reserve(stage, TTS_PACKET_SYMBOLS, (count + 2) * sizeof *ids);
-    if (!ids)
-        return TTS_FAILED;
-    ids[0] = alphabet->start;
-    for (size_t i = 0; i < count; i++)
-        ids[i + 1] = symbols[i].id;
-    ids[count + 1] = alphabet->end;
-    return TTS_OK;
 }
 
 void tts_symbols_free(struct tts_symbols *s)
