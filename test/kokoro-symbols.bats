@@ -162,3 +162,10 @@ words() {
     agree piped.json said.json
     same "$(jq -r .word said.json | paste -sd' ')" 'It is in the box he said of the $5 really'
 }
+
+@test "a voice that has the spelling, but not one of its symbols, is given the IPA that this stands for" {
+    sed 's/^accent: en$/accent: en-gb\nspelling: kokoro/; s/ transformer$//; s/ melgan .*//' "$ROOT/voices/lj/card" >student.voice
+    truncate -s 2048 student.voice
+    cat "$ROOT"/voices/lj/{fastspeech,source-filter}.net >>student.voice
+    same "$(spelt student.voice 'maɪ lˈɪtəl bˈɔɪ ɡˈəʊz')" 'maɪ lˈɪtəl bˈɔɪ ɡˈəʊz'
+}

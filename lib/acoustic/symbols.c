@@ -92,6 +92,8 @@ static bool add_symbol(struct reading *reading, int32_t c, int32_t next)
         return true;
     }
     const char *stand_in = in_parts ? nullptr : tts_nearest_symbols(c, next);
+    if (!stand_in)
+        stand_in = tts_spelling_expand(reading->spelling, c);
     if (stand_in) {
         while (*stand_in)
             if (!add_symbol(reading, tts_utf8_next(&stand_in), 0))

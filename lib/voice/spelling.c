@@ -206,3 +206,13 @@ bool tts_spelling_may_join(int32_t first, int32_t second)
     }
     return false;
 }
+
+const char *tts_spelling_expand(const struct tts_spelling *spelling, int32_t c)
+{
+    if (!spelling->accent || !tts_is_upper(c))
+        return nullptr;
+    for (const struct rule *rule = rules; rule < rules + TTS_COUNT(rules); rule++)
+        if (tts_first_char(rule->to) == c)
+            return rule->from;
+    return nullptr;
+}

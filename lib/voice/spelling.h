@@ -25,5 +25,7 @@ void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *
                         const struct tts_source *source, struct tts_buffer *scratch);
 /* Whether some spelling has one symbol for these two letters, where they are one phoneme. */
 bool tts_spelling_may_join(int32_t first, int32_t second);
+/* The IPA that one of the spelling's capitals stands for, for a voice that lacks it; or null. */
+const char *tts_spelling_expand(const struct tts_spelling *spelling, int32_t c);
 
 #endif

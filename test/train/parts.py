@@ -9,7 +9,6 @@ from torch.nn.utils.rnn import pad_sequence
 from torch.testing import assert_close
 
 from voices.train import pitch, stream
-from voices.train.alignment import carry_ends
 from voices.train.kokoro.corpus import Speech, cut
 from voices.train.kokoro.recipe import phase_loss
 from voices.train.mel import LOWEST_HZ, RATE
@@ -107,17 +106,14 @@ def check_the_tracker_follows_a_glide():
     assert_close(found[3:-3], (hz[128::256] / LOWEST_HZ).log2()[3:-3], atol=0.02, rtol=0)
 
 
-def check_lengths_are_carried_to_another_spelling():
-    def lengths(student, teacher):
-        ends = carry_ends(student, teacher, range(4, 4 * len(teacher) + 1, 4))
-        return torch.tensor([0, *ends]).diff().tolist()
-
-    assert lengths("^maɪ$", "^maɪ$") == [4, 4, 4, 4, 4]
-    assert lengths("^maɪ$", "^mI$") == [4, 4, 2, 2, 4]
-    assert lengths("^siː$", "^si$") == [4, 4, 2, 2, 4]
-    assert lengths("^fɚ$", "^fəɹ$") == [4, 4, 8, 4]
-    assert lengths("^ɪnðə$", "^ɪn ðə$") == [4, 4, 4, 8, 4, 4]
-    assert lengths("^bɜːd$", "^bɜɹd$") == [4, 4, 4, 4, 4, 4]
+def check_a_known_pitch_is_confirmed_where_the_audio_has_it():
+    tone = (torch.arange(40 * 256) * (2 * torch.pi * 140 / RATE)).sin()
+    audio = 0.1 * torch.cat([tone, torch.zeros(20 * 256), tone])
+    hz = torch.full([100], 140.0)
+    hz[10:14] = 95  # which the audio does not have
+    curve, voiced = pitch.confirm(audio, hz)
+    assert voiced[15:38].all() and not voiced[10:14].any() and not voiced[43:57].any()
+    assert_close(LOWEST_HZ * 2**curve, torch.full([100], 140.0))
 
 
 def check_every_symbol_gets_a_frame_and_none_is_added():
@@ -127,7 +123,7 @@ def check_every_symbol_gets_a_frame_and_none_is_added():
 
 def check_a_teachers_lengths_match_its_audio():
     teacher = Teacher(sys.argv[2], None, None, 1)
-    lines = read_script([Path(sys.argv[3])], teacher.voice, teacher.inherited)[:4]
+    lines = read_script([Path(sys.argv[3])], teacher.voice)[:4]
     usual, slow = (teacher.speak(lines, [speed] * len(lines)) for speed in (1, 0.8))
     hiss = {"s": [], "ə": []}
     for line, plain, slowed in zip(lines, usual, slow, strict=True):

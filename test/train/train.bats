@@ -73,14 +73,14 @@ work() {
     same "$(jq -r '.teacher, .card.language' high/corpus/about.json | xargs)" 'speakers, speaker high de-DE'
 }
 
-@test "a blend of Kokoro's voices teaches a student whose symbols are IPA" {
+@test "a blend of Kokoro's voices teaches a student, who spells as they do" {
     install_tiny_kokoro
-    head -n 12 "$DATA/sentences.txt" >text
+    { head -n 12 "$DATA/sentences.txt" && echo 'My wife and I like to ride by night, nine times in five.'; } >text
     recipes blend --teacher 'af_test(2)+bm_test' --vocoder istftnet --text text --train={fastspeech,source-filter}:1 --from "$VOICE"
     tts-voice info blend/blend.voice >card
     grep -qxF 'teacher: af_test(2)+bm_test' card
-    same "$(echo 'maɪ dʒˈɔɪ' | tts-acoustic -v blend/blend.voice --symbols)" 'maɪ dʒˈɔɪ'
-    is_empty "$(jq -r '.ids | keys[] | select(test("[A-Zʤʧ]"))' blend/corpus/about.json)"
+    same "$(echo 'maɪ tˈaɪm' | tts-acoustic -v blend/blend.voice --symbols)" 'mI tˈIm'
+    grep -qx 'carrier: ɪT ɪz ðə wˈɜɹd' card
 }
 
 @test "the vocoder for Kokoro trains on many voices, goes on from where it was, and runs in C" {

@@ -51,7 +51,7 @@ def parse() -> argparse.Namespace:
     add(
         "--distil",
         action="store_true",
-        help="from lj, train the default pair and score it beside the teacher",
+        help="from lj, train and prune the default pair, and score it beside the teacher",
     )
     add("--from", type=Path, dest="start", metavar="VOICE", help="a voice file to start from")
     add("--train", type=job, action="append", default=[], metavar="NAME[:STEPS]", help=", ".join(RECIPES))
@@ -73,6 +73,7 @@ def parse() -> argparse.Namespace:
     if args.distil:
         args.start = args.start or BUILD / "share" / "tts" / "voices" / "lj.voice"
         args.train = [job("fastspeech"), job("source-filter"), *args.train]
+        args.prune = [*(job(name, PRUNINGS) for name in PRUNINGS), *args.prune]
     return args
 
 

@@ -16,9 +16,6 @@ VOCODERS = "source-filter", "melgan", "wavernn", "wavernn-small"
 GAIN = 1.2  # from a corpus's level to the usual one
 STUDENT_CARD = {"rate": str(RATE), "hop": str(HOP), "width": str(BANDS), "space": SPACE, "gain": str(GAIN)}
 
-# What a word that is alone is read after: "it is the word".
-CARRIERS = {"en": "ɪt ɪz ðə wˈɜːd"}
-
 
 def new_card(corpus: Corpus) -> dict[str, str]:
     about = corpus.about
@@ -27,7 +24,6 @@ def new_card(corpus: Corpus) -> dict[str, str]:
     return about.card | {
         "description": f"a student of {about.teacher}",
         **STUDENT_CARD,
-        "carrier": CARRIERS.get(about.card["language"].partition("-")[0], "none"),
         "words-per-minute": str(round(nwords / minutes)),
         "teacher": about.teacher,
     }

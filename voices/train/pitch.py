@@ -36,6 +36,13 @@ def best_path(scores: Tensor) -> Tensor:
     return torch.stack(path[::-1])
 
 
+def bridge(pitch: Tensor, correlation: Tensor, power: Tensor) -> tuple[Tensor, Tensor]:
+    voiced, time = (correlation > LEAST_CORRELATION) & (power > LEAST_POWER), torch.arange(len(pitch))
+    if voiced.any():
+        pitch = torch.from_numpy(np.interp(time, time[voiced], pitch[voiced])).float()
+    return pitch, voiced
+
+
 def track(audio: Tensor) -> tuple[Tensor, Tensor]:
     """Each frame's pitch, drawn straight across the unvoiced ones, and whether it is voiced."""
     scores, power = correlations(audio)
@@ -43,10 +50,15 @@ def track(audio: Tensor) -> tuple[Tensor, Tensor]:
     below, peak, above = (scores[time, at + i] for i in (-1, 0, 1))
     vertex = (0.5 * (above - below) / (2 * peak - below - above).clamp(min=1e-6)).clamp(-1, 1)
     pitch = (at + vertex) * (OCTAVES / (CANDIDATES - 1))
-    voiced = (peak > LEAST_CORRELATION) & (power > LEAST_POWER)
-    if voiced.any():
-        pitch = torch.from_numpy(np.interp(time, time[voiced], pitch[voiced])).float()
-    return pitch, voiced
+    return bridge(pitch, peak, power)
+
+
+def confirm(audio: Tensor, hz: Tensor) -> tuple[Tensor, Tensor]:
+    """The same, given the pitch that each frame was meant to have. It has no errors of an octave."""
+    scores, power = correlations(audio)
+    pitch = (hz.clamp(min=LOWEST_HZ) / LOWEST_HZ).log2().clamp(max=OCTAVES)
+    nearest = (pitch * ((CANDIDATES - 1) / OCTAVES)).round().long()
+    return bridge(pitch, scores[torch.arange(len(scores)), nearest] * (hz > LOWEST_HZ), power)
 
 
 def deviation(audio: Tensor) -> float:

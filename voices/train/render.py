@@ -24,12 +24,11 @@ def record(teacher: Teacher, lines: Sequence[Line], about: About, chance: random
     # Some are slowed, so that a student has seen each sound at other speeds.
     speeds = [1.0 if chance.random() < 0.7 else chance.randint(80, 99) / 100 for _ in lines]
     sentences = []
-    for line, (audio, frames, natural) in zip(lines, teacher.speak(lines, speeds), strict=True):
+    for line, (audio, frames, natural, hz) in zip(lines, teacher.speak(lines, speeds), strict=True):
         ids, audio = torch.tensor([about.ids[symbol] for symbol in line.symbols]), about.gain * audio
         mel = log_mel(audio.view(1, -1))[0]
-        sentences.append(
-            Speech(ids, frames, natural, audio.half(), mel.half(), *pitch.track(audio.flatten()))
-        )
+        curve = pitch.track(audio.flatten()) if hz is None else pitch.confirm(audio.flatten(), hz)
+        sentences.append(Speech(ids, frames, natural, audio.half(), mel.half(), *curve))
     return sentences
 
 
@@ -37,14 +36,14 @@ def describe(teacher: Teacher, sample: Sequence[Line], ids: dict[str, int]) -> A
     audio = torch.cat([each.audio for each in teacher.speak(sample, [1.0] * len(sample))])
     gain = LEVEL / float(audio.square().mean().sqrt())
     stretch = teacher.usual_seconds(sample) * RATE / audio.numel()
-    return About(teacher.name, teacher.inherited, ids, gain, stretch)
+    return About(teacher.name, teacher.inherited | {"carrier": teacher.carrier()}, ids, gain, stretch)
 
 
 def render(
     folder: Path, teacher: Teacher, texts: Sequence[Path], hours: float, known_rows: Mapping[str, int]
 ) -> None:
     """Goes on from the shards that are there, until it has `hours` of speech or the texts end."""
-    lines = read_script(texts, teacher.voice, teacher.inherited)
+    lines = read_script(texts, teacher.voice)
     random.Random(0).shuffle(lines)
     aside = min(len(lines) // 10, 99)
     unseen, lines = lines[:aside], lines[aside:]
