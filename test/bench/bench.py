@@ -58,7 +58,7 @@ def pipes(name, acoustic="", vocode=""):
 class Bench:
     """Each of PARTS is a method, which times things and leaves in `later` what scores them."""
 
-    PARTS = "builtin", "pairs", "voices", "kokoro", "phonemes", "text", "books", "resident"
+    PARTS = "builtin", "pairs", "voices", "kokoro", "intonation", "phonemes", "text", "books", "resident"
 
     def __init__(self, args, folder):
         sentences = args.sentences.read_text(encoding="utf-8").splitlines()
@@ -226,12 +226,24 @@ class Bench:
                 functools.partial(self.quality, [peer, whole, exact, pupil], self.sentences, voice)
             )
 
-    def kokoro(self):
+    @functools.cached_property
+    def kokoro_voices(self):
+        """Asking for them installs them."""
         from kokoro import Kokoro
 
-        kokoro = Kokoro(self)
-        kokoro.time()
-        self.later.append(kokoro.score)
+        return Kokoro(self)
+
+    def kokoro(self):
+        self.kokoro_voices.time()
+        self.later.append(self.kokoro_voices.score)
+
+    def intonation(self):
+        def score():
+            import intonation
+
+            intonation.score(self.folder, [*STUDENTS.values(), *self.kokoro_voices.samples])
+
+        self.later.append(score)
 
     def phonemes(self):
         from phonemes import compare
