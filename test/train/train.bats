@@ -80,7 +80,7 @@ work() {
     tts-voice info blend/blend.voice >card
     grep -qxF 'teacher: af_test(2)+bm_test' card
     same "$(echo 'maɪ tˈaɪm' | tts-acoustic -v blend/blend.voice --symbols)" 'mI tˈIm'
-    grep -qx 'carrier: ɪT ɪz ðə wˈɜɹd' card
+    grep -qx 'carrier: ɪt ɪz ðə wˈɜɹd' card
 }
 
 @test "the vocoder for Kokoro trains on many voices, goes on from where it was, and runs in C" {
