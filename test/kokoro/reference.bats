@@ -16,3 +16,15 @@ export XDG_DATA_HOME=$BATS_FILE_TMPDIR/data
     sox said.wav trimmed.wav silence 1 0 -55d reverse silence 1 0 -55d
     holds "$(soxi -D trimmed.wav) > 0.5 && $(soxi -D said.wav) - $(soxi -D trimmed.wav) < 0.2"
 }
+
+@test "the vocoder that ships is the default, and follows the generator on a voice that it has not met" {
+    text='The old keeper walked along the narrow bridge, and counted every boat.'
+    tts-say -v af_random -o ours.wav "$text"
+    agree ours.wav <(tts-say -v af_random --vocoder source-filter -o named.wav "$text" && cat named.wav)
+    tts-say -v af_random --vocoder istftnet -o theirs.wav "$text"
+    same "$(soxi -s ours.wav)" "$(soxi -s theirs.wav)"
+    for band in 50-500 500-1500 1500-3000 3000-6000; do
+        ratio="$(level ours.wav 'RMS *amp' sinc $band) / $(level theirs.wav 'RMS *amp' sinc $band)"
+        holds "$ratio > 0.6 && $ratio < 1.6"
+    done
+}

@@ -25,7 +25,7 @@ FIRST_WINDOW = SEGMENTS_BEFORE * HOP + HOP // 2 - (SIZE - STEP) // 2
 
 # A window is too long for the burst of a plosive. So its steady noise has an envelope, of this many gains.
 ENVELOPE_STEPS = 32
-CONTRAST = 0.1
+CONTRAST = 0.15
 
 
 class Frames(NamedTuple):
@@ -66,7 +66,7 @@ def excite(frames: Frames, noise: Tensor) -> Tensor:
 
 
 class KokoroFilter(FilterNetwork):
-    def __init__(self, blocks: Shape = (256, 8), nknots: int = 128, sentence_units: int = 128) -> None:
+    def __init__(self, blocks: Shape = (192, 6), nknots: int = 96, sentence_units: int = 128) -> None:
         super().__init__()
         width, depth = blocks
         self.frames_in = nn.Linear(FEATURES + 2 + LEVELS, width)
