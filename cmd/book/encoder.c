@@ -38,16 +38,29 @@ static enum tts_status wait_for(struct tts_encoder *e, enum tts_wait wait, struc
     return e->status;
 }
 
+/* A pipeline that is only half made must not be waited for. */
+static enum tts_status start(struct tts_encoder *e, const struct tts_setup *setup,
+                             struct tts_error *err)
+{
+    static const struct tts_route route = {.side_by_side = {&storer}};
+    struct tts_stage *stage;
+    enum tts_status status = tts_pipeline_new(&stage, nullptr, setup, &route, err);
+    if (status == TTS_OK)
+        e->stage = stage;
+    else
+        tts_stage_free(stage);
+    return status;
+}
+
 enum tts_status tts_encoder_add(struct tts_encoder *e, const struct tts_spoken_chapter *spoken,
                                 const struct tts_buffer *times, struct tts_error *err)
 {
-    static const struct tts_route route = {.side_by_side = {&storer}};
     struct tts_buffer task = {};
     tts_buffer_add(&task, spoken, sizeof *spoken);
     tts_buffer_add(&task, times->data, times->size);
     enum tts_status status = task.failed || times->failed ? TTS_NO_MEMORY(err) : TTS_OK;
     if (status == TTS_OK && !e->stage)
-        status = tts_pipeline_new(&e->stage, nullptr, spoken->layout->setup, &route, err);
+        status = start(e, spoken->layout->setup, err);
     if (status == TTS_OK)
         tts_stage_push(e->stage,
                        &(struct tts_packet){TTS_PACKET_TASK, task.data, .size = task.size});
