@@ -18,9 +18,8 @@ constexpr float AFTER_ACCENT = -2 * SEMITONE;
 
 /* Times are in frames, which last about 12 ms in every model that has a pitch curve. */
 enum { GLIDE_FRAMES = 8, RISE_FRAMES_MIN = 14, EARLY_RISE_FRAMES = 30 };
-enum {
-    FADING_FRAMES = 5
-}; /* at the end of the last voiced sound, where its pitch is hardly heard */
+/* The end of the last voiced sound is too faint for its pitch to be heard. */
+enum { FADING_FRAMES = 5 };
 
 #define STRESSED_PART TTS_VOWELS TTS_PRIMARY_STRESS "ː"
 #define SONORANTS TTS_VOWELS "ːᵊjlmnŋrɹw"
@@ -38,7 +37,7 @@ struct tune {
     float mean;
 };
 
-static bool is(const struct tune *t, ptrdiff_t symbol, const char *set)
+static bool symbol_in(const struct tune *t, ptrdiff_t symbol, const char *set)
 {
     return tts_is_among((int32_t)t->alphabet->points[t->sentence->ids[symbol]], set);
 }
@@ -47,7 +46,7 @@ static bool is(const struct tune *t, ptrdiff_t symbol, const char *set)
 static ptrdiff_t find_last(const struct tune *t, struct span symbols, const char *set)
 {
     while (symbols.end > symbols.begin)
-        if (is(t, --symbols.end, set))
+        if (symbol_in(t, --symbols.end, set))
             return symbols.end;
     return -1;
 }
@@ -67,7 +66,7 @@ static float mean_of_vowels(const struct tune *t)
 {
     float sum = 0, count = 0;
     for (ptrdiff_t symbol = 0; symbol < t->nsymbols; symbol++) {
-        if (!is(t, symbol, STRESSED_PART))
+        if (!symbol_in(t, symbol, STRESSED_PART))
             continue;
         for (ptrdiff_t i = first_frame(t, symbol); i < first_frame(t, symbol + 1); i++) {
             if (!isnan(t->pitch[i])) {
@@ -88,7 +87,7 @@ static struct span find_nucleus(const struct tune *t, struct span symbols)
     if (first < 0)
         return (struct span){};
     ptrdiff_t end = first + 1;
-    while (end < symbols.end && is(t, end, STRESSED_PART))
+    while (end < symbols.end && symbol_in(t, end, STRESSED_PART))
         end++;
     return (struct span){first_frame(t, first), first_frame(t, end)};
 }
@@ -96,7 +95,7 @@ static struct span find_nucleus(const struct tune *t, struct span symbols)
 /* The first mark of punctuation from that symbol on, or else the sentence's end mark. */
 static ptrdiff_t clause_end(const struct tune *t, ptrdiff_t symbol)
 {
-    while (symbol < t->nsymbols - 1 && !is(t, symbol, TTS_PUNCTUATION_SYMBOLS "—…"))
+    while (symbol < t->nsymbols - 1 && !symbol_in(t, symbol, TTS_PUNCTUATION_SYMBOLS "—…"))
         symbol++;
     return symbol;
 }
@@ -117,20 +116,20 @@ static float blend(float from, float to, float share)
     return from + share * (to - from);
 }
 
-/* Puts a peak on the nucleus. Up to frame `quiet_end` the later accents are then flattened, which
+/* Puts a peak on the nucleus. Up to frame `flat_end` the later accents are then flattened, which
  * does as much as the peak to make a word stand out. */
-static void draw_accent(const struct tune *t, struct span nucleus, ptrdiff_t quiet_end, float level)
+static void draw_accent(const struct tune *t, struct span nucleus, ptrdiff_t flat_end, float level)
 {
     ptrdiff_t nframes = first_frame(t, t->nsymbols), peak = (nucleus.begin + nucleus.end) / 2;
     ptrdiff_t begin = nucleus.begin - GLIDE_FRAMES, end = nucleus.end + GLIDE_FRAMES;
     float top = fmaxf(t->pitch[peak], t->mean + ACCENT_LEAST) + level * ACCENT_STEP;
     top = fminf(top, t->mean + ACCENT_MOST);
     for (ptrdiff_t i = TTS_MAX(begin, 0);
-         i < TTS_MIN(TTS_MAX(end, quiet_end + GLIDE_FRAMES), nframes); i++) {
+         i < TTS_MIN(TTS_MAX(end, flat_end + GLIDE_FRAMES), nframes); i++) {
         float pitch = t->pitch[i];
         if (i >= peak) {
             float flat = fminf(pitch, t->mean + AFTER_ACCENT + 0.25f * (pitch - t->mean));
-            pitch = blend(flat, pitch, ease(i, quiet_end, quiet_end + GLIDE_FRAMES));
+            pitch = blend(flat, pitch, ease(i, flat_end, flat_end + GLIDE_FRAMES));
         }
         t->pitch[i] = blend(pitch, top, ease(i, begin, peak) - ease(i, peak, end));
     }
@@ -185,14 +184,16 @@ void tts_intonation_apply(float *pitch, const struct tts_sentence *sentence,
         if (nucleus.begin == nucleus.end)
             continue;
         ptrdiff_t end = clause_end(&t, find_last(&t, run, SONORANTS) + 1);
+        /* In the last clause of a question, the last emphasis moves the rise and has no peak. */
         if (sentence->rises && end > last_sonorant && next.begin == next.end) {
             rise_nucleus = nucleus;
             continue;
         }
-        /* A run begins with the space before it. One of several words may be only a title. */
+        /* A run of several words may be only a title, so what follows it is not flattened. Every
+         * run begins with the space before it. */
         bool one_word = find_last(&t, run, " ") <= run.begin;
-        ptrdiff_t quiet_end = one_word ? first_frame(&t, TTS_MIN(end + 1, next.begin)) : 0;
-        draw_accent(&t, nucleus, quiet_end, emphasis(&t, run.begin));
+        ptrdiff_t flat_end = one_word ? first_frame(&t, TTS_MIN(end + 1, next.begin)) : 0;
+        draw_accent(&t, nucleus, flat_end, emphasis(&t, run.begin));
     }
     if (sentence->rises && rise_nucleus.begin < rise_nucleus.end)
         draw_rise(&t, rise_nucleus, last_sonorant);

@@ -38,7 +38,7 @@ struct tts_symbols {
     bool silence_due;           /* the line has no sounds, but has marks or a pause in seconds */
     struct tts_prosody prosody; /* at the first symbol not sent */
     struct tts_pause pause;
-    bool varies_prosody; /* the model does, which the caller sets before each line */
+    bool varies_prosody; /* as in struct tts_model; the caller sets it before each line */
 };
 
 static inline size_t tts_symbols_count(const struct tts_symbols *symbols)

@@ -39,8 +39,8 @@ void tts_passage_find_emphasis(struct tts_passage *passage)
             last++;
         if (last == end || last == first + WORDS_MAX)
             continue;
-        for (; first <= last; first++)
-            first->prosody.emphasis = TTS_MAX(first->prosody.emphasis, 1);
+        for (struct tts_token *token = first; token <= last; token++)
+            token->prosody.emphasis = TTS_MAX(token->prosody.emphasis, 1);
         first = last;
     }
 }

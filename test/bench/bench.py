@@ -241,7 +241,7 @@ class Bench:
         def score():
             import intonation
 
-            intonation.score(self.folder, [*STUDENTS.values(), *self.kokoro_voices.samples])
+            intonation.score(self.folder, [*STUDENTS.values(), *self.kokoro_voices.few_voices])
 
         self.later.append(score)
 

@@ -42,7 +42,7 @@ def without_silence(audio):
 
 
 class Kokoro:
-    samples = "af_heart", "am_michael", "bf_emma"  # for the parts that try only a few
+    few_voices = "af_heart", "am_michael", "bf_emma"  # for the parts that try only a few
 
     def __init__(self, bench):
         """The voices come from the bench's data if it has any, and otherwise from huggingface.co."""

@@ -37,6 +37,7 @@ def best_path(scores: Tensor) -> Tensor:
 
 
 def bridge(pitch: Tensor, correlation: Tensor, power: Tensor) -> tuple[Tensor, Tensor]:
+    """Decides which frames are voiced, and draws the pitch straight across the others."""
     voiced, time = (correlation > LEAST_CORRELATION) & (power > LEAST_POWER), torch.arange(len(pitch))
     if voiced.any():
         pitch = torch.from_numpy(np.interp(time, time[voiced], pitch[voiced])).float()

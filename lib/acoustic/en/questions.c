@@ -53,6 +53,7 @@ static bool asks_for_content(struct words clause, bool is_last)
     if (!begins_with(clause, question_words))
         return false;
     const char *word = clause.at++->spelling;
+    /* An apostrophe joins a verb to it, as in "what's". */
     bool has_verb = strcspn(word, "'’") < strcspn(word, " ");
     return is_last || has_verb || !begins_with(clause, subjects);
 }

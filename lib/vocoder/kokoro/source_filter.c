@@ -224,13 +224,13 @@ static void predict_filters(struct state *s, const float *rows, size_t count)
 /* Finds the spectra of the sources in one of the windows whose filters were just predicted. */
 static void analyse_sources(struct state *s, size_t window)
 {
-    enum { STEP_SIZE = TTS_FFT / ENVELOPE_STEPS };
+    enum { SAMPLES_PER_GAIN = TTS_FFT / ENVELOPE_STEPS };
     size_t first = FIRST_WINDOW + window % 2 * STEP;
     const float *log_gains = s->envelopes + window * ENVELOPE_STEPS;
     alignas(64) float noise[TTS_FFT];
     for (size_t step = 0; step < ENVELOPE_STEPS; step++) {
         float gain = expf(TTS_MIN(log_gains[step], TTS_LOG_GAIN_MAX));
-        for (size_t i = step * STEP_SIZE; i < (step + 1) * STEP_SIZE; i++)
+        for (size_t i = step * SAMPLES_PER_GAIN; i < (step + 1) * SAMPLES_PER_GAIN; i++)
             noise[i] = gain * s->sources[STEADY_NOISE][first + i];
     }
     for (size_t i = 0; i < NSOURCES; i++)

@@ -13,7 +13,7 @@ Weights = Mapping[str, Tensor]
 Shape = tuple[int, int]  # a stack's width and depth
 
 HIDDEN = -1e4  # an attention bias. It is finite, so that a row with nothing to see has a gradient
-AVERAGED = 15  # the points of a spectrum's curve that are broader than a formant
+AVERAGED = 15  # points in the moving average of `sharpening`, which is broader than a formant
 
 
 @functools.cache
