@@ -140,6 +140,11 @@ struct tts_knots {
     float fraction[TTS_PADDED_BINS]; /* and how far it lies toward the next */
 };
 
+/* The spectra of the three signals of excite(), in one STFT frame. */
+struct tts_sources {
+    const struct tts_spectrum *pulses, *noise, *pulsed_noise;
+};
+
 /* One STFT frame's filters. The four curves at the knots must be readable a panel past the end. */
 struct tts_filters {
     const float *pulse_gain, *noise_gain, *pulsed_noise_gain; /* natural logarithms */
@@ -222,8 +227,8 @@ struct tts_kernels {
     /* Adds the inverse transform of x, under the window and times gain, to y[TTS_FFT]. */
     void (*synthesise)(float *y, const struct tts_spectrum *x, float gain,
                        const struct tts_fft_tables *tables);
-    /* Filters the three sources of excite(), and sums them. */
-    void (*shape)(struct tts_spectrum *y, const struct tts_spectrum sources[3],
+    /* Filters the three sources, and sums them. */
+    void (*shape)(struct tts_spectrum *y, const struct tts_sources *sources,
                   const struct tts_filters *filters, const struct tts_knots *knots);
 
     float (*peak)(const float *x, size_t count);

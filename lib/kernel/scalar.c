@@ -426,8 +426,8 @@ static float interpolate(const float *curve, const struct tts_knots *knots, size
     return at[0] + knots->fraction[bin] * (at[1] - at[0]);
 }
 
-static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
-                  const struct tts_filters *f, const struct tts_knots *knots)
+static void shape(struct tts_spectrum *y, const struct tts_sources *x, const struct tts_filters *f,
+                  const struct tts_knots *knots)
 {
     for (size_t k = 0; k < TTS_PADDED_BINS; k++) {
         float pulses = expf(interpolate(f->pulse_gain, knots, k)) * f->voiced;
@@ -435,8 +435,10 @@ static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
         float pulsed = expf(interpolate(f->pulsed_noise_gain, knots, k)) * f->voiced;
         float phase = f->phase[k] + interpolate(f->pulse_phase, knots, k);
         float c = pulses * cosf(phase), s = pulses * sinf(phase);
-        y->re[k] = x[0].re[k] * c - x[0].im[k] * s + x[1].re[k] * noise + x[2].re[k] * pulsed;
-        y->im[k] = x[0].re[k] * s + x[0].im[k] * c + x[1].im[k] * noise + x[2].im[k] * pulsed;
+        y->re[k] = x->pulses->re[k] * c - x->pulses->im[k] * s + x->noise->re[k] * noise +
+                   x->pulsed_noise->re[k] * pulsed;
+        y->im[k] = x->pulses->re[k] * s + x->pulses->im[k] * c + x->noise->im[k] * noise +
+                   x->pulsed_noise->im[k] * pulsed;
     }
 }
 

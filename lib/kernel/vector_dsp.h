@@ -135,13 +135,13 @@ static void synthesise(float *y, const struct tts_spectrum *x, float gain,
     }
 }
 
-static void excite(float *pulses, float *steady, float *pulsed, size_t count,
-                   const struct tts_glide *glide)
+/* nterms is a constant after inlining. */
+INLINE void excite_with_terms(float *pulses, float *steady, float *pulsed, size_t count,
+                              const struct tts_glide *glide, size_t nterms)
 {
     /* The phase is a geometric series, so no sample waits for the one before: with g(z) for
      * (exp(z) - 1) / z, the first n steps add up to cycles * n * g(growth * n) / g(-growth). */
     const float *series = inverse_factorials + 1;
-    const size_t nterms = TTS_COUNT(inverse_factorials) - 1;
     const vfloat start = vset(glide->phase), cycles_before = vset(glide->cycles);
     const vfloat per_step = cycles_before / vpolynomial(vset(-glide->growth), series, 4);
     const float growth = glide->growth;
@@ -166,6 +166,42 @@ static void excite(float *pulses, float *steady, float *pulsed, size_t count,
     }
 }
 
+static void excite(float *pulses, float *steady, float *pulsed, size_t count,
+                   const struct tts_glide *glide)
+{
+    /* The pitch seldom moves by a tenth in one stretch, and below that the series is soon exact. */
+    if (fabsf(glide->growth) * (float)count < 0.1f)
+        excite_with_terms(pulses, steady, pulsed, count, glide, 5);
+    else
+        excite_with_terms(pulses, steady, pulsed, count, glide, TTS_COUNT(inverse_factorials) - 1);
+}
+
+/* A filter need be no more exact than 16-bit samples are. So these two use short minimax
+ * polynomials, which are good to a part in 100,000. */
+
+/* Its range is that of vexp. */
+INLINE vfloat filter_gain(vfloat nepers)
+{
+    static const float series[] = {0.999999261f, 0.693121814f, 0.240247449f, 0.0559178639f,
+                                   0.00957010188f};
+    vfloat octaves = vmax(nepers, vset(-60)) * 1.44269504f;
+    vint twos = vto_int(octaves);
+    vfloat rest = vpolynomial(octaves - vto_float(twos), series, TTS_COUNT(series));
+    return (vfloat)((vuint)rest + ((vuint)twos << 23));
+}
+
+INLINE struct vcomplex from_polar(vfloat gain, vfloat radians)
+{
+    static const float cosine[] = {0.999993303f, -4.93393825f, 4.04128563f, -1.22213107f};
+    static const float sine[] = {3.14158202f, -5.16714279f, 2.54189899f, -0.554636078f};
+    vfloat half_turns = radians * (float)(1 / TTS_PI);
+    vint whole = vto_int(half_turns);
+    vfloat rest = half_turns - vto_float(whole), square = rest * rest;
+    gain = (vfloat)((vuint)gain ^ (vuint)whole << 31); /* each half turn changes the sign */
+    return (struct vcomplex){gain * vpolynomial(square, cosine, TTS_COUNT(cosine)),
+                             gain * rest * vpolynomial(square, sine, TTS_COUNT(sine))};
+}
+
 /* A vector of bins meets at most LANES knots, so one load holds all that lie below them. */
 INLINE vfloat interpolate(const float *curve, vint below, vfloat fraction)
 {
@@ -173,25 +209,35 @@ INLINE vfloat interpolate(const float *curve, vint below, vfloat fraction)
     return vfma(fraction, high - low, low);
 }
 
-static void shape(struct tts_spectrum *y, const struct tts_spectrum x[3],
+INLINE struct vcomplex load_bins(const struct tts_spectrum *x, size_t k)
+{
+    return (struct vcomplex){vload(x->re + k), vload(x->im + k)};
+}
+
+INLINE struct vcomplex add_scaled(struct vcomplex sum, struct vcomplex x, vfloat gain)
+{
+    return (struct vcomplex){vfma(x.re, gain, sum.re), vfma(x.im, gain, sum.im)};
+}
+
+static void shape(struct tts_spectrum *y, const struct tts_sources *sources,
                   const struct tts_filters *filters, const struct tts_knots *knots)
 {
+    const struct tts_sources x = *sources;
     const struct tts_filters f = *filters;
     for (size_t k = 0; k < TTS_PADDED_BINS; k += LANES) {
         int32_t first = knots->below[k];
         vint below = vload_int(knots->below + k) - first;
         vfloat fraction = vload(knots->fraction + k);
-        vfloat pulses = vexp(interpolate(f.pulse_gain + first, below, fraction)) * f.voiced;
-        vfloat noise = vexp(interpolate(f.noise_gain + first, below, fraction));
-        vfloat pulsed = vexp(interpolate(f.pulsed_noise_gain + first, below, fraction)) * f.voiced;
-        vfloat offset = interpolate(f.pulse_phase + first, below, fraction);
-        vfloat phase = (vload(f.phase + k) + offset) * (float)(1 / TTS_PI);
-        struct vcomplex sum = rotate((struct vcomplex){vload(x[0].re + k), vload(x[0].im + k)},
-                                     pulses * vsinpi(phase + 0.5f), pulses * vsinpi(phase));
-        vstore(y->re + k,
-               vfma(vload(x[2].re + k), pulsed, vfma(vload(x[1].re + k), noise, sum.re)));
-        vstore(y->im + k,
-               vfma(vload(x[2].im + k), pulsed, vfma(vload(x[1].im + k), noise, sum.im)));
+        vfloat pulses = filter_gain(interpolate(f.pulse_gain + first, below, fraction));
+        vfloat noise = filter_gain(interpolate(f.noise_gain + first, below, fraction));
+        vfloat pulsed = filter_gain(interpolate(f.pulsed_noise_gain + first, below, fraction));
+        vfloat phase = vload(f.phase + k) + interpolate(f.pulse_phase + first, below, fraction);
+        struct vcomplex filter = from_polar(pulses * f.voiced, phase);
+        struct vcomplex sum = rotate(load_bins(x.pulses, k), filter.re, filter.im);
+        sum = add_scaled(sum, load_bins(x.noise, k), noise);
+        sum = add_scaled(sum, load_bins(x.pulsed_noise, k), pulsed * f.voiced);
+        vstore(y->re + k, sum.re);
+        vstore(y->im + k, sum.im);
     }
 }
 

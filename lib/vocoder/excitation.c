@@ -13,20 +13,41 @@ void tts_excitation_init(struct tts_excitation *e, const struct tts_kernels *ker
     tts_fft_tables_fill(&e->tables);
     e->kernels = kernels;
     e->knots = knots;
+    e->has_noise = false;
+}
+
+static void analyse_noise(struct tts_excitation *e)
+{
+    enum { OVERLAP = TTS_FFT / HALF_HOP }; /* windows that cover each sample */
+    float noise[TTS_FFT] = {}, unused[2][HALF_HOP], *newest = noise + TTS_FFT - HALF_HOP;
+    struct tts_glide still = {.cycles = e->oscillator.cycles_at_zero};
+    for (uint32_t step = 0; step < TTS_NOISE_WINDOWS + OVERLAP - 1; step++) {
+        memmove(noise, noise + HALF_HOP, (TTS_FFT - HALF_HOP) * sizeof *noise);
+        still.noise_at = e->oscillator.noise_key + step % TTS_NOISE_WINDOWS * HALF_HOP;
+        e->kernels->excite(unused[0], newest, unused[1], HALF_HOP, &still);
+        if (step + 1 >= OVERLAP)
+            e->kernels->analyse(&e->noise[step + 1 - OVERLAP], noise, &e->tables);
+    }
+    e->has_noise = true;
 }
 
 void tts_excitation_begin(struct tts_excitation *e, unsigned rate_hz, uint32_t seed)
 {
-    e->oscillator = tts_oscillator_new(rate_hz, seed);
+    struct tts_oscillator fresh = tts_oscillator_new(rate_hz, seed);
+    bool same_noise = e->has_noise && fresh.noise_key == e->oscillator.noise_key;
+    e->oscillator = fresh;
     e->frame = 0;
+    if (!same_noise)
+        analyse_noise(e);
 }
 
 /* Makes count samples, from sample `at` of the current frame. */
 static void glide(struct tts_excitation *e, size_t at, size_t count, float from, float to)
 {
     struct tts_glide line = tts_oscillator_glide(&e->oscillator, count, from, to);
+    float unused[TTS_HOP];
     at += ORIGIN;
-    e->kernels->excite(e->sources[0] + at, e->sources[1] + at, e->sources[2] + at, count, &line);
+    e->kernels->excite(e->sources[0] + at, unused, e->sources[1] + at, count, &line);
 }
 
 /* Mirrors the sources about sample `pivot`, toward earlier (-1) or later (1) samples. */
@@ -64,7 +85,9 @@ void tts_excitation_frame(struct tts_excitation *e, float *audio,
         ptrdiff_t at = (ptrdiff_t)window * HALF_HOP - TTS_OVERHANG;
         for (size_t i = 0; i < TTS_COUNT(e->sources); i++)
             e->kernels->analyse(&e->spectra[i], e->sources[i] + ORIGIN + at, &e->tables);
-        e->kernels->shape(&e->mixed, e->spectra, &filters[window], e->knots);
+        const struct tts_spectrum *noise = &e->noise[(2 * e->frame + window) % TTS_NOISE_WINDOWS];
+        struct tts_sources sources = {&e->spectra[0], noise, &e->spectra[1]};
+        e->kernels->shape(&e->mixed, &sources, &filters[window], e->knots);
         /* The squares of four overlapping Hann windows add up to 1.5. */
         e->kernels->synthesise(audio + at, &e->mixed, 1 / 1.5f, &e->tables);
     }

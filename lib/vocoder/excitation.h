@@ -8,13 +8,18 @@
 enum {
     /* A mel frame has two STFT windows, half a hop apart. */
     TTS_OVERHANG = (TTS_FFT - TTS_HOP / 2) / 2, /* samples by which they pass each end of it */
-    TTS_PITCH_LEAD = 2                          /* frames of pitch lookahead that they need */
+    TTS_PITCH_LEAD = 2,                         /* frames of pitch lookahead that they need */
+    /* The steady noise repeats after this many windows, so it is transformed only once. That is
+     * three quarters of a second, which is longer than any sound of speech. */
+    TTS_NOISE_WINDOWS = 128
 };
 
 struct tts_excitation {
-    /* Starts 384 samples before the current frame: four hops, and room to reflect the end. */
-    alignas(64) float sources[3][4 * TTS_HOP + TTS_OVERHANG];
-    alignas(64) struct tts_spectrum spectra[3], mixed;
+    /* The pulses and the pulsed noise. They start 384 samples before the current frame, and have
+     * four hops and room to reflect the end. */
+    alignas(64) float sources[2][4 * TTS_HOP + TTS_OVERHANG];
+    alignas(64) struct tts_spectrum spectra[2], mixed, noise[TTS_NOISE_WINDOWS];
+    bool has_noise; /* of the oscillator's key */
     alignas(64) struct tts_fft_tables tables;
     const struct tts_kernels *kernels;
     const struct tts_knots *knots;

@@ -411,7 +411,8 @@ static size_t synthesise(const struct tts_kernels *k, float *out)
 static size_t shape(const struct tts_kernels *k, float *out)
 {
     struct tts_filters filters = {in.w, in.w + 300, in.w + 600, in.w + 900, in.x, 0.7f};
-    k->shape((struct tts_spectrum *)out, (const struct tts_spectrum *)in.before, &filters,
+    const struct tts_spectrum *x = (const struct tts_spectrum *)in.before;
+    k->shape((struct tts_spectrum *)out, &(struct tts_sources){x, x + 1, x + 2}, &filters,
              &in.knots);
     return (size_t)TTS_PADDED_BINS * 54;
 }

@@ -243,6 +243,8 @@ static void render(struct state *s, size_t count)
 {
     const struct tts_kernels *kernels = s->nn->kernels;
     const struct tts_curves *curves = &s->net->curves;
+    const struct tts_sources sources = {&s->spectra[PULSES], &s->spectra[STEADY_NOISE],
+                                        &s->spectra[PULSED_NOISE]};
     for (size_t frame = 0; frame < count; frame++, s->next_out++, s->nfinished += HOP) {
         float *audio = s->audio + s->nfinished;
         memset(audio + (size_t)2 * OVERHANG, 0, HOP * sizeof *audio);
@@ -251,7 +253,7 @@ static void render(struct state *s, size_t count)
             struct tts_filters filters =
                 tts_curves_filters(curves, s->values, s->phases, 2 * frame + half);
             analyse_sources(s, 2 * frame + half);
-            kernels->shape(&s->mixed, s->spectra, &filters, &curves->knots);
+            kernels->shape(&s->mixed, &sources, &filters, &curves->knots);
             kernels->synthesise(audio + half * STEP, &s->mixed, 1, &s->synthesis);
         }
     }

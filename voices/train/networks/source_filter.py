@@ -11,11 +11,16 @@ from .layers import Conv, Head, Shape, Stack, Weights, shape_of
 from .tracker import TrackingVocoder, oscillate
 
 STEP = 128  # between windows, of which a frame has two
+NOISE_PERIOD = 128 * STEP  # in samples
 
 
-def excite(pitch: Tensor, noise: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-    half_phase, pulses = oscillate(pitch)
-    return pulses, noise[0], pulsed_noise(noise[1], half_phase)
+def repeating_spectra(noise: Tensor) -> Tensor:
+    """Those of the noise's beginning, over and over, so that the C need transform it only once."""
+    nsamples = noise.shape[1]
+    places = torch.arange(nsamples + SIZE - STEP, device=noise.device) % min(NOISE_PERIOD, nsamples)
+    return torch.fft.rfft(
+        noise[:, places].unfold(1, SIZE, STEP) * torch.hann_window(SIZE, device=noise.device)
+    )
 
 
 class SourceFilter(TrackingVocoder, FilterNetwork):
@@ -48,5 +53,6 @@ class SourceFilter(TrackingVocoder, FilterNetwork):
 
     def render(self, mel: Tensor, pitch: Tensor, voiced: Tensor, noise: Tensor) -> Tensor:
         curves, voiced = self.curves(mel, pitch, voiced), voiced.repeat_interleave(2, 1)[..., None]
-        pulses, steady, pulsed = (stft(source, SIZE, STEP) for source in excite(pitch, noise))
-        return overlap_add(self.mix(curves, pulses * voiced, steady, pulsed * voiced), STEP)
+        half_phase, train = oscillate(pitch)
+        pulses, pulsed = (stft(x, SIZE, STEP) * voiced for x in (train, pulsed_noise(noise[1], half_phase)))
+        return overlap_add(self.mix(curves, pulses, repeating_spectra(noise[0]), pulsed), STEP)
