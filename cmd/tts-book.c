@@ -90,7 +90,8 @@ static enum tts_status read_book(struct command *command, struct tts_book *book)
     return tts_book_shard(book, shard - 1, nshards, err);
 }
 
-static enum tts_status render(struct command *command, const struct tts_book *book)
+static enum tts_status render(struct command *command, const struct tts_book *book,
+                              bool voice_named)
 {
     const struct book_options *o = &command->book;
     const char *file = tts_base_name(command->input), *dot = strrchr(file, '.');
@@ -103,9 +104,15 @@ static enum tts_status render(struct command *command, const struct tts_book *bo
     snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, nullptr, 10) : 0);
     struct meter meter = meter_new(o->quiet);
     const char *output = command->output ? command->output : folder;
-    struct tts_render_options options = {
-        command->input,   output, command->format, o->shard ? shard : nullptr,
-        o->loudness_lufs, o->srt, o->vtt,          &meter};
+    struct tts_render_options options = {command->input,
+                                         output,
+                                         command->format,
+                                         o->shard ? shard : nullptr,
+                                         o->loudness_lufs,
+                                         o->srt,
+                                         o->vtt,
+                                         voice_named,
+                                         &meter};
     enum tts_status status = tts_book_render(book, &command->setup, &options, &command->error);
     meter_end(&meter);
     if (status == TTS_OK && command->stats)
@@ -117,6 +124,7 @@ static enum tts_status run(struct command *command, struct tts_book *book)
 {
     const struct tts_options *options = &command->setup.options;
     bool chosen = options->voice || options->language;
+    bool voice_named = options->voice || tts_voice_of_user();
     TTS_TRY(read_book(command, book));
     if (command->book.export)
         return write_export(book, command->book.export, &command->error);
@@ -132,7 +140,7 @@ static enum tts_status run(struct command *command, struct tts_book *book)
         TTS_TRY(tts_book_check_language(book, voice->asked, voice->language, &command->error));
     if (!options->language)
         TTS_TRY(tts_book_check_script(book, voice->asked, voice->language, &command->error));
-    return render(command, book);
+    return render(command, book, voice_named);
 }
 
 static char *copy_string(const char *text)

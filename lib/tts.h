@@ -46,7 +46,7 @@ enum tts_edges {
 
 /* Start from tts_options_default(). The strings are borrowed, and NULL means the default. */
 struct tts_options {
-    const char *voice;    /* a name, a path or a language; by default $TTS_VOICE, or "lj" */
+    const char *voice;    /* a name, a path or a language; by default $TTS_VOICE, or "heart" */
     const char *language; /* such as "en-GB"; by default the voice's. It can choose the voice */
     const char *encoding; /* of the text, by iconv's name; by default UTF-8, or as its BOM says */
     const char *model, *vocoder, *speaker;

@@ -13,7 +13,7 @@ use_voice() {
 @test "it lists the voices, the default first" {
     export XDG_DATA_HOME=$BUILD/share
     same "$(TTS_VOICE=john embedding voices | paste -sd,)" \
-        'john en-US male 22050,cori en-GB female 22050,lj en-US female 22050'
+        'john en-US male 22050,cori en-GB female 22050,emma en-GB female 22050,heart en-US female 22050,lj en-US female 22050,michael en-US male 22050'
 }
 
 @test "both interfaces give tts-say's samples, or both cut the same silence from the ends" {

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 load helper
+export TTS_VOICE=lj # whose symbols these tests expect
 
 ipa() {
     printf '%b\n' "$1" | tts-g2p --plain "${@:2}"

@@ -30,7 +30,7 @@ emphasised() {
 }
 
 @test "a question ends high, and its statement low" {
-    for voice in lj cori; do
+    for voice in heart emma lj cori; do
         for text in 'Were you all alone' 'You know the way to Rome' 'Is it really mine'; do
             holds "$(ending "$text?" -v $voice) > 2 && $(ending "$text." -v $voice) < 2"
         done
@@ -48,7 +48,7 @@ emphasised() {
 @test "questions and emphasis are the same through the pipes" {
     install_tiny_kokoro
     text='Is it mine? It is *not* yours. Did _you_ take it?'
-    for voice in lj af_test; do
+    for voice in heart af_test; do
         agree <(tts-normalize -v $voice <<<"$text" | tts-g2p | tts-acoustic | tts-vocode --raw) <(tts-say -v $voice --raw "$text")
     done
 }
@@ -65,6 +65,7 @@ emphasised() {
 }
 
 @test "emphasis raises its word, and lowers the rest of the clause" {
+    export TTS_VOICE=lj
     pitch 'We were all alone in the morning.' >plain
     pitch 'We were *all* alone in the morning.' >early
     # Those frames are the vowel of "all".
@@ -73,6 +74,7 @@ emphasised() {
 }
 
 @test "a weak word gains a stress from emphasis of its own" {
+    export TTS_VOICE=lj
     symbols() {
         tts-normalize <<<"$1" | tts-g2p | tts-acoustic --symbols "${@:2}"
     }

@@ -60,7 +60,7 @@ start_hub() {
 @test "list shows the voices that can be had, with their grades, and using one says how to get it" {
     tts-voice list >all
     grep -x $'af_heart\ten-US\tKokoro, American English, female, grade A\tavailable' all
-    same "$(grep -c Kokoro all)" 41
+    same "$(grep -c Kokoro, all)" 41
     fails 1 'run: tts-voice get af_heart$' say af_heart
 }
 
@@ -175,7 +175,7 @@ start_hub() {
     tts-voice remove af_test
 }
 
-@test "a language means its voice of the best grade, but lj stays the default" {
+@test "a language means its voice of the best grade, but heart stays the default" {
     install_tiny_kokoro
     jq '.language.code = "es_ES" | .espeak.voice = "es"' "$DATA/piper/old.onnx.json" >aa.onnx.json
     cp "$DATA/piper/old.onnx" aa.onnx && tts-voice import aa.onnx
@@ -183,12 +183,12 @@ start_hub() {
     tts-voice remove bm_test
     for name in bf_alice bf_emma bm_george af_heart; do cp tiny-kokoro/af_test.bin $name.bin; done
     tts-voice import bf_alice.bin
-    same "$(chosen en-GB)" cori
+    same "$(chosen en-GB)" emma
     tts-voice import bm_george.bin
     same "$(chosen en-GB)" bm_george
     tts-voice import bf_emma.bin && tts-voice import af_heart.bin
     same "$(chosen en-GB)" bf_emma
-    agree <(say en) <(say lj)
+    agree <(say en) <(say heart)
 }
 
 @test "a blend is the weighted mean of its voices, with the first one's card" {

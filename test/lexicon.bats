@@ -74,7 +74,7 @@ words() {
 
 @test "capitals in a respelling mark the stress, but an initialism is still spelt" {
     printf '%s\n' 'Pequod = PEE-kwod' 'Daggoo = dag-GOO' 'Penelope = Lady puh-NEL-uh-pee' 'USB3 = USB-three' >lexicon
-    wanted='pˈiːkwɒdz, daɡˈuː, lˈeɪdi pənˈɛləpiː'
+    wanted='pˈiːkwɑːdz, dæɡˈuː, lˈeɪdi pənˈɛləpiː'
     same "$(echo "Pequod's, Daggoo, Penelope" | tts-normalize --lexicon lexicon | tts-g2p --plain)" "$wanted"
     same "$(echo "Pequod's, Daggoo, Penelope" | tts-g2p --plain --lexicon lexicon)" "$wanted"
     same "$(words USB3)" 'U S B three'

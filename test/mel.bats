@@ -27,6 +27,7 @@ npy() {
 }
 
 @test "every model with every vocoder gives the same bytes through the pipes, in tts-say, and on threads" {
+    export TTS_VOICE=lj
     echo 'Red door. Blue sky! Green field?' >text
     for model in fastspeech transformer; do
         frames --model $model <text >said.mel
@@ -110,7 +111,7 @@ npy() {
     tts-dump --npy said.npy said.mel
     tts-dump --npy - said.mel | agree - said.npy
     grep -qa "'shape': ($(values said.mel | wc -l), 80)" said.npy
-    agree <(tts-dump --from-npy said.npy | tts-vocode --raw) <(tts-vocode --raw said.mel)
+    agree <(tts-dump --from-npy said.npy | tts-vocode -v heart --raw) <(tts-vocode --raw said.mel)
     # The same bytes, described as bands first in Fortran's order.
     tail -c +129 said.npy | npy "{'descr': '<f4', 'fortran_order': True, 'shape': (1, 80, $(values said.mel | wc -l)), }" |
         tts-dump --from-npy | values | agree - <(values said.mel)

@@ -37,7 +37,7 @@ nframes() {
     tts-acoustic --time-symbols ipa | tts-vocode --sentence-pause 0 --timings times -o timed.wav
     tts-acoustic ipa | tts-vocode --sentence-pause 0 -o plain.wav
     agree timed.wav plain.wav
-    same "$(jq -j .word times)" '^ʃiː sˈɛd.$^nˈəʊ!$'
+    same "$(jq -j .word times)" '^ʃi sˈɛd.$^nˈO!$'
     same "$(jq -s '[.[].start] == [0, .[:-1][].end]' times)" true
     holds "($(jq -s '.[-1].end' times) - $(soxi -D timed.wav)) ^ 2 < 0.002 ^ 2"
 }
@@ -99,6 +99,7 @@ nframes() {
 }
 
 @test "symbols that the voice was not trained on become their nearest, or are named" {
+    export TTS_VOICE=lj
     values() {
         echo "$1" | tts-acoustic | tts-dump | grep -v '^#'
     }

@@ -33,7 +33,7 @@ tell() {
         heard "$name" 'Red door.' >raw && mv raw "$name"
     done
     heard lj '<voice name="john">Red door.</voice>' | agree - john
-    heard lj '<lang xml:lang="en-GB">Red door.</lang>' | agree - cori
+    heard lj '<lang xml:lang="en-GB">Red door.</lang>' | agree - emma
     heard cori 'Red <voice name="nobody">door.</voice>' | agree - cori
     holds "$(tell synthesis_voice=lj SPEAK '<speak><lang xml:lang="de">Guten Tag</lang></speak>') > 8000"
 }
@@ -110,25 +110,25 @@ has_ended() {
 }
 
 @test "a type of voice gives a man or a woman" {
-    for case in male1:john male3:john child_male:john female1:lj female2:cori; do
+    for case in male1:michael male2:john male3:john child_male:michael female1:heart female2:lj female3:emma; do
         agree <(last_of "voice=${case%:*}\nlanguage=en") <(last_of "synthesis_voice=${case#*:}")
     done
     # The server sends male1 when nobody has chosen.
-    agree <(last_of 'voice=male1\nlanguage=en-GB') <(last_of synthesis_voice=cori)
+    agree <(last_of 'voice=male1\nlanguage=en-GB') <(last_of synthesis_voice=emma)
     agree <(TTS_VOICE=lj last_of voice=male1) <(last_of synthesis_voice=lj)
 }
 
 @test "installing one of Kokoro's voices does not change the one for a type" {
     install_tiny_kokoro
     tts-voice import tiny-kokoro/af_test.bin am_test
-    agree <(last_of 'voice=male1\nlanguage=en') <(last_of synthesis_voice=john)
+    agree <(last_of 'voice=male1\nlanguage=en') <(last_of synthesis_voice=michael)
 }
 
 @test "LIST VOICES takes a language" {
     listed() { echo "LIST VOICES$1" | sd_tts | cut -f1 | xargs; }
-    same "$(listed '')" '200-lj 200-cori 200-john 200 OK VOICE LIST SENT'
+    same "$(listed '')" '200-heart 200-cori 200-emma 200-john 200-lj 200-michael 200 OK VOICE LIST SENT'
     same "$(listed ' en')" "$(listed '')"
-    same "$(listed ' en-gb')" '200-cori 200 OK VOICE LIST SENT'
+    same "$(listed ' en-gb')" '200-cori 200-emma 200 OK VOICE LIST SENT'
     same "$(listed ' de')" '304 CANT LIST VOICES'
 }
 

@@ -83,7 +83,7 @@ within() {
 
 @test "phoneme gives the sounds, and the pipes give tts-say's bytes" {
     text='<speak>The <phoneme alphabet="ipa" ph="ˈæp.əl">pear</phoneme>, <prosody pitch="high" volume="soft">so</prosody><mark name="m"/> red<break time="1s"/></speak>'
-    same "$(echo "$text" | tts-normalize --ssml | tts-g2p --plain | sed -n 1p)" 'ðɪ ˈæpəl, sˌəʊ ɹˈɛd,'
+    same "$(echo "$text" | tts-normalize --ssml | tts-g2p --plain | sed -n 1p)" 'ðɪ ˈæpəl, sˌoʊ ɹˈɛd,'
     echo "$text" | tts-normalize --ssml | tts-g2p | tts-acoustic | tts-vocode --raw --timings piped >piped.raw
     tts-say --ssml --raw --timings whole "$text" | agree - piped.raw
     agree piped whole

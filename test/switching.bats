@@ -40,6 +40,7 @@ PLAY='<speak>Red door. <voice name="john">Blue <mark name="m"/>sky.</voice> <voi
 @test "the pipes and tts-say agree on voices that change, at any thread count" {
     install_two
     for options in '' '--speed 1.7 --pitch 2' '--model transformer'; do
+        [[ $options != --model* ]] || export TTS_VOICE=lj
         read -ra options <<<"$options"
         tts-say --ssml --threads 1 --raw --timings said.json "${options[@]}" "$PLAY" >said.raw
         for threads in 1 2 7; do
@@ -75,10 +76,10 @@ PLAY='<speak>Red door. <voice name="john">Blue <mark name="m"/>sky.</voice> <voi
 @test "voice chooses by name, gender or language, and lang by language" {
     install_two
     same "$(cast 'A <voice name="nobody john">b</voice>, c')" 'A en-US|b, en-US john|c en-US'
-    same "$(cast '<voice gender="male">he <voice gender="female">she</voice></voice>')" 'he en-US john|she en-US lj'
+    same "$(cast '<voice gender="male">he <voice gender="female">she</voice></voice>')" 'he en-US michael|she en-US heart'
     same "$(cast '<voice gender="female">she</voice> too')" 'she too en-US'
-    same "$(cast '<voice gender="female" variant="2">she</voice>')" 'she en-GB cori'
-    same "$(cast '<voice xml:lang="en-GB">101</voice>')" 'one hundred and one en-GB cori'
+    same "$(cast '<voice gender="female" variant="2">she</voice>')" 'she en-US lj'
+    same "$(cast '<voice xml:lang="en-GB">101</voice>')" 'one hundred and one en-GB emma'
     same "$(cast '<voice languages="de-AT en">12</voice> <voice name="anna">13</voice>')" 'zwölf de-AT anna|dreizehn de-DE anna'
     same "$(cast '1 <lang xml:lang="de">2 <lang xml:lang="en">3</lang> 4</lang> 5' -v john)" \
         'one en-US|zwei de-DE anna|three en-US john|vier de-DE anna|five en-US'
@@ -109,7 +110,7 @@ PLAY='<speak>Red door. <voice name="john">Blue <mark name="m"/>sky.</voice> <voi
 }
 
 @test "a language takes its best voice, and a name wins over a tag" {
-    same "$(speaker -v en-GB) $(speaker --language en-gb) $(speaker -v en) $(speaker -v en_US)" 'cori cori lj lj'
+    same "$(speaker -v en-GB) $(speaker --language en-gb) $(speaker -v en) $(speaker -v en_US)" 'emma emma heart heart'
     same "$(TTS_VOICE=john speaker -v en-US) $(speaker -v john --language en-GB)" 'john john'
     german='s/^language.*/language: de-DE/; s/^accent.*/accent: de/'
     install a "$german; s/^description.*/&, low/"
@@ -160,7 +161,7 @@ PLAY='<speak>Red door. <voice name="john">Blue <mark name="m"/>sky.</voice> <voi
     tts-normalize --ssml <<<"$PLAY" | tts-g2p | tts-acoustic >mixed.mel
     fails 1 'one array cannot hold' tts-dump --npy out.npy mixed.mel
     fails 1 'one picture cannot hold' tts-dump --png out.png mixed.mel
-    same "$(tts-dump mixed.mel | sed -n 's/^# voice //p' | xargs)" 'lj john slow anna lj'
+    same "$(tts-dump mixed.mel | sed -n 's/^# voice //p' | xargs)" 'heart john slow anna heart'
 }
 
 @test "lines, frames and voices of version 1 still open" {

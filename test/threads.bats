@@ -53,7 +53,7 @@ load helper
 
 @test "the library speaks as tts-say does, cancels, resets, and runs twice at once" {
     TTS_VOICE=$VOICE "$BUILD/test/unit/library" "$DATA/sentences.txt" >library.raw
-    agree library.raw <(tts-say --raw -f "$DATA/sentences.txt")
+    agree library.raw <(tts-say -v lj --raw -f "$DATA/sentences.txt")
 }
 
 @test "32 threads give the scheduler 10,000 random commands" {

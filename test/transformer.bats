@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # What is particular to the Transformer. models.bats has what it shares with FastSpeech.
 load helper
+export TTS_VOICE=lj
 
 # words OPTION...: for the text on standard input, a line of FIRST-FRAME END-FRAME BYTES SPELLING for each
 words() {

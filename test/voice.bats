@@ -13,7 +13,7 @@ load helper
 @test "a user's voice is found by name, by path and by TTS_VOICE" {
     export XDG_DATA_HOME=$PWD/data
     mkdir -p data/tts/voices && variant 'data/tts/voices/my own.voice' ''
-    same "$(tts-voice list --installed | cut -f1 | paste -sd,)" 'cori,john,lj,my own'
+    same "$(tts-voice list --installed | cut -f1 | paste -sd,)" 'cori,emma,heart,john,lj,michael,my own'
     tts-say -v 'my own' -o name.wav Hello
     tts-say -v 'data/tts/voices/my own.voice' -o path.wav Hello
     TTS_VOICE='my own' tts-say -o default.wav Hello
@@ -39,19 +39,21 @@ load helper
     same "$(echo 12 | tts-normalize -v de.voice | tts-g2p --plain)" 'tsvˈœlf'
 }
 
-@test "john is lower than the others, and each takes a normal time" {
+@test "the men are lower than the women, and each takes a normal time" {
     declare -A low
-    for voice in lj john cori; do
+    for voice in heart michael emma lj john cori; do
         tts-say -v $voice -o $voice.wav 'The old keeper walked along the narrow bridge.'
         holds "$(soxi -D $voice.wav) > 2 && $(soxi -D $voice.wav) < 3.5"
         low[$voice]=$(level $voice.wav 'RMS *amplitude' sinc -t 20 -140)
     done
-    holds "${low[john]} > 2 * ${low[lj]} && ${low[john]} > 2 * ${low[cori]}"
+    for woman in heart emma lj cori; do
+        holds "${low[john]} > 2 * ${low[$woman]} && ${low[michael]} > 2 * ${low[$woman]}"
+    done
 }
 
 @test "an unknown model, vocoder or speaker names those there are" {
-    fails 1 "no model 'x'; it has: fastspeech transformer" tts-say --model x -o out.wav Hello
-    fails 1 "no vocoder 'x'; it has: source-filter melgan wavernn wavernn-small griffin-lim" tts-say --vocoder x -o out.wav Hello
+    fails 1 "no model 'x'; it has: fastspeech transformer" tts-say -v lj --model x -o out.wav Hello
+    fails 1 "no vocoder 'x'; it has: source-filter melgan wavernn wavernn-small griffin-lim" tts-say -v lj --vocoder x -o out.wav Hello
     fails 1 "no speaker '3'" tts-say --speaker 3 -o out.wav Hello
 }
 

@@ -11,6 +11,7 @@
 #include "acoustic/acoustic.h"
 #include "base/utf8.h"
 #include "book/encoder.h"
+#include "book/narrator.h"
 #include "book/plan.h"
 #include "engine/speech.h"
 #include "vocoder/vocoder.h"
@@ -306,14 +307,17 @@ static enum tts_status begin(struct render *r)
     /* Speaking no text finds any fault in the options, before there is a file. */
     TTS_TRY(run_route(r, &tts_speech_route, &(struct tts_buffer){}, nullptr));
     TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->options, r->err));
-    TTS_TRY(hash_voice_and_options(r));
     if (!(r->tracks = calloc(r->book->nchapters, sizeof *r->tracks)))
         return TTS_NO_MEMORY(r->err);
     struct tts_identity identity;
     TTS_TRY(tts_claim_records(&r->layout, &identity, r->options->input, r->err));
+    if (!r->options->voice_named)
+        TTS_TRY(tts_narrator_recall(r->setup, &r->layout.records, r->err));
+    TTS_TRY(hash_voice_and_options(r));
     TTS_TRY(check_output(r));
     if (r->layout.one_file && !r->options->shard)
         TTS_TRY(tts_claim_one_file(&r->layout, r->err));
+    TTS_TRY(tts_narrator_store(r->setup, &r->layout.records, r->err));
     return tts_identity_store(&identity, &r->layout.records, r->err);
 }
 

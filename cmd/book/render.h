@@ -12,11 +12,12 @@ struct tts_render_options {
     const char *shard;           /* a name for it, if only a shard is chosen; or null */
     double loudness_lufs;
     bool srt, vtt;
+    bool voice_named;    /* by the options or the environment */
     struct meter *meter; /* shows the progress */
 };
 
 /* Renders the chosen chapters that are not yet done. The setup is open, with all its needs. May
- * change the setup's rate and volume. */
+ * change the setup's rate and volume, and its voice if none was named. */
 enum tts_status tts_book_render(const struct tts_book *book, struct tts_setup *setup,
                                 const struct tts_render_options *options, struct tts_error *err);
 

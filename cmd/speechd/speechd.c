@@ -119,7 +119,7 @@ static const struct tts_voice_info *voice_of_type(const struct module *m, const 
     const struct tts_voice_info *local = tts_voice_best(&m->installed, language, nullptr, 0);
     bool other_region =
         strcasecmp(local->language, language) == 0 && strcasecmp(info->language, language) != 0;
-    return other_region || getenv("TTS_VOICE") ? nullptr : info;
+    return other_region || tts_voice_of_user() ? nullptr : info;
 }
 
 /* A screen reader that meets another language sets only the language, and leaves the voice's name

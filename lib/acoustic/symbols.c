@@ -145,7 +145,7 @@ static void add_trailing_mark(struct reading *reading, const char **at, const ch
 static enum tts_status add_sounds(struct reading *reading, const struct tts_line *line,
                                   const char *at, const char *end, struct tts_error *err)
 {
-    if (reading->spelling->accent || reading->stresses) {
+    if (tts_spelling_changes_words(reading->spelling) || reading->stresses) {
         struct tts_buffer *spelt = &reading->s->spelt;
         tts_buffer_cut(spelt, 0);
         tts_buffer_add(spelt, at, (size_t)(end - at));

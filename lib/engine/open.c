@@ -10,8 +10,9 @@
 static enum tts_status open_voice(struct tts_setup *setup, unsigned needs, struct tts_error *err)
 {
     struct tts_options *options = &setup->options;
-    struct tts_voice_request request = {options->voice, options->language, needs & TTS_NEEDS_SPEECH,
-                                        options->no_disk_cache};
+    struct tts_voice_request request = {options->voice,           options->language,
+                                        needs & TTS_NEEDS_SPEECH, options->no_disk_cache,
+                                        options->model,           options->vocoder};
     TTS_TRY(tts_voice_get(&setup->voice, &request, err));
     if (!setup->voice) { /* so what was asked for is a language */
         if (!options->language) {

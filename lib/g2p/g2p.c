@@ -239,10 +239,13 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     const char *accent = choose_accent(voice, language, options->language && !line.own_voice[0]);
     tts_clause_set_accent(&g->clause, accent);
     struct tts_spelling spelling = tts_spelling_of(voice, language);
+    /* Plain lines for which no voice was named are for any reader, and so have common marks only.
+     */
+    bool for_a_voice = !stage->setup->plain || options->voice || line.voice[0] || line.own_voice[0];
     g->clause.notation =
-        (struct tts_notation){voice ? voice->marks : nullptr, spelling.accent != 0};
+        (struct tts_notation){voice ? voice->marks : nullptr, for_a_voice && spelling.accent != 0};
     g->clause.parts_words = spelling.parts_words;
-    g->all_punctuation = spelling.all_punctuation;
+    g->all_punctuation = for_a_voice && spelling.all_punctuation;
 
     tts_buffer_cut(&g->line, 0);
     tts_buffer_cut(&g->counts, 0);

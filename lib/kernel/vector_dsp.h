@@ -228,14 +228,17 @@ static void shape(struct tts_spectrum *y, const struct tts_sources *sources,
         int32_t first = knots->below[k];
         vint below = vload_int(knots->below + k) - first;
         vfloat fraction = vload(knots->fraction + k);
-        vfloat pulses = filter_gain(interpolate(f.pulse_gain + first, below, fraction));
         vfloat noise = filter_gain(interpolate(f.noise_gain + first, below, fraction));
-        vfloat pulsed = filter_gain(interpolate(f.pulsed_noise_gain + first, below, fraction));
-        vfloat phase = vload(f.phase + k) + interpolate(f.pulse_phase + first, below, fraction);
-        struct vcomplex filter = from_polar(pulses * f.voiced, phase);
-        struct vcomplex sum = rotate(load_bins(x.pulses, k), filter.re, filter.im);
+        struct vcomplex sum = {};
+        if (f.voiced != 0) {
+            vfloat pulses = filter_gain(interpolate(f.pulse_gain + first, below, fraction));
+            vfloat pulsed = filter_gain(interpolate(f.pulsed_noise_gain + first, below, fraction));
+            vfloat phase = vload(f.phase + k) + interpolate(f.pulse_phase + first, below, fraction);
+            struct vcomplex filter = from_polar(pulses * f.voiced, phase);
+            sum = rotate(load_bins(x.pulses, k), filter.re, filter.im);
+            sum = add_scaled(sum, load_bins(x.pulsed_noise, k), pulsed * f.voiced);
+        }
         sum = add_scaled(sum, load_bins(x.noise, k), noise);
-        sum = add_scaled(sum, load_bins(x.pulsed_noise, k), pulsed * f.voiced);
         vstore(y->re + k, sum.re);
         vstore(y->im + k, sum.im);
     }

@@ -182,7 +182,10 @@ static enum tts_status take_line_end(void *self, size_t width)
 
 static void set_voice(struct tts_gatherer *g, const struct tts_voice *voice)
 {
-    g->reading.all_punctuation = tts_spelling_of(voice, "").all_punctuation;
+    /* Plain lines for which no voice was named are for any reader, and so have words alone. */
+    const struct tts_setup *setup = g->stage->setup;
+    bool for_a_voice = !setup->plain || setup->options.voice;
+    g->reading.all_punctuation = for_a_voice && tts_spelling_of(voice, "").all_punctuation;
     g->tokenizer.keeps_quotes = g->reading.all_punctuation;
 }
 

@@ -10,6 +10,7 @@ void tts_excitation_init(struct tts_excitation *e, const struct tts_kernels *ker
                          const struct tts_knots *knots)
 {
     memset(e->sources, 0, sizeof e->sources);
+    memset(e->spectra, 0, sizeof e->spectra);
     tts_fft_tables_fill(&e->tables);
     e->kernels = kernels;
     e->knots = knots;
@@ -83,7 +84,8 @@ void tts_excitation_frame(struct tts_excitation *e, float *audio,
     extend(e, 1, pitch, npitches);
     for (size_t window = 0; window < 2; window++) {
         ptrdiff_t at = (ptrdiff_t)window * HALF_HOP - TTS_OVERHANG;
-        for (size_t i = 0; i < TTS_COUNT(e->sources); i++)
+        /* With no voicing, the spectra that an earlier window left count for nothing. */
+        for (size_t i = 0; i < TTS_COUNT(e->sources) && filters[window].voiced != 0; i++)
             e->kernels->analyse(&e->spectra[i], e->sources[i] + ORIGIN + at, &e->tables);
         const struct tts_spectrum *noise = &e->noise[(2 * e->frame + window) % TTS_NOISE_WINDOWS];
         struct tts_sources sources = {&e->spectra[0], noise, &e->spectra[1]};

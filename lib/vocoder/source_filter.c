@@ -7,6 +7,8 @@
 #include "vocoder/excitation.h"
 #include "vocoder/tracker.h"
 
+constexpr float LEAST_VOICED = 0.02f; /* below which a frame is noise alone, and costs less */
+
 struct net {
     size_t nbands;
     unsigned rate_hz;
@@ -116,9 +118,10 @@ static void render(struct state *s, float *audio, size_t first, size_t count)
 {
     for (size_t i = 0, frame = first; i < count; i++, frame++) {
         struct tts_filters filters[2];
+        float voiced = s->track.voiced.rows[frame];
         for (size_t j = 0, window = 2 * i; j < 2; j++, window++) {
             filters[j] = tts_curves_filters(&s->net->curves, s->heads, s->phases, window);
-            filters[j].voiced = s->track.voiced.rows[frame];
+            filters[j].voiced = voiced < LEAST_VOICED ? 0 : voiced;
         }
         memset(audio + frame * TTS_HOP + TTS_OVERHANG, 0, TTS_HOP * sizeof *audio);
         tts_excitation_frame(&s->excitation, audio + frame * TTS_HOP, filters,

@@ -96,6 +96,15 @@ static enum tts_status check_fit(struct loader *l, const struct tts_voice *voice
                     voice->space);
 }
 
+/* Given the name in a header, which for a recording is empty. Null stands for the default. */
+static const char *voice_to_ask_for(const char *name)
+{
+    if (!*name)
+        return tts_voice_of_user() ? nullptr : TTS_FULL_VOICE;
+    /* Frames do not tell whether the default voice was asked for by name. */
+    return strcmp(name, tts_voice_or_default(nullptr)) == 0 ? nullptr : name;
+}
+
 /* A voice given to this stage replaces the first. `header` is null if the input was empty. */
 static enum tts_status take_header(struct loader *l, const struct tts_frames_header *header)
 {
@@ -107,7 +116,9 @@ static enum tts_status take_header(struct loader *l, const struct tts_frames_hea
     bool first_voice = strcmp(name, l->first_voice) == 0;
     const struct tts_voice *opened = nullptr, *voice = first_voice ? setup->voice : nullptr;
     if (!voice) {
-        struct tts_voice_request request = {name, nullptr, true, setup->options.no_disk_cache};
+        struct tts_voice_request request = {
+            voice_to_ask_for(name), nullptr, true, setup->options.no_disk_cache,
+            .vocoder = first_voice ? setup->options.vocoder : nullptr};
         TTS_TRY(tts_voice_get(&opened, &request, err));
         voice = opened;
     }

@@ -64,12 +64,39 @@ static enum tts_status get_for_language(const struct tts_voice **out, const char
     return status;
 }
 
+static bool has_net(const struct tts_voice *voice, const char *list, const char *name)
+{
+    const struct tts_net *net;
+    return tts_voice_net(voice, list, name, &net, &(struct tts_error){}) == TTS_OK;
+}
+
+/* How many of the two networks that were asked for it has. One that was not asked for counts. */
+static int count_nets(const char *name, const struct tts_voice_request *request)
+{
+    const struct tts_voice *voice;
+    if (get_named(&voice, name, request->no_disk_cache, &(struct tts_error){}) != TTS_OK)
+        return 0;
+    int count = has_net(voice, voice->models, request->model) ? 1 : 0;
+    if (has_net(voice, voice->vocoders, request->vocoder))
+        count++;
+    tts_cache_put(voice);
+    return count;
+}
+
+static bool needs_full_voice(const struct tts_voice_request *request)
+{
+    return (request->model || request->vocoder) && !tts_voice_of_user() &&
+           count_nets(TTS_FULL_VOICE, request) > count_nets(TTS_DEFAULT_VOICE, request);
+}
+
 enum tts_status tts_voice_get(const struct tts_voice **out, const struct tts_voice_request *request,
                               struct tts_error *err)
 {
     const char *name = request->name && *request->name ? request->name : nullptr;
     const char *language = request->language;
     *out = nullptr;
+    if (!name && needs_full_voice(request))
+        name = TTS_FULL_VOICE;
     if (name || !language) {
         language = name = tts_voice_or_default(name);
         if (!language_length(name) || tts_voice_stamp(name))
@@ -134,7 +161,8 @@ static enum tts_status get_for_prepared(const struct tts_voice **out,
                                         const struct tts_voice_request *request,
                                         struct tts_error *err)
 {
-    struct tts_voice_request usual = {.no_disk_cache = request->no_disk_cache};
+    struct tts_voice_request usual = {.no_disk_cache = request->no_disk_cache,
+                                      .model = request->model};
     TTS_TRY(tts_voice_get(out, &usual, err));
     if (*out && tts_language_same((*out)->language, request->language))
         return TTS_OK;
@@ -174,7 +202,8 @@ enum tts_status tts_line_voice_set(struct tts_line_voice *current, const struct 
         return TTS_OK;
 
     const struct tts_voice *voice;
-    struct tts_voice_request request = {name, language, must_speak, options->no_disk_cache};
+    struct tts_voice_request request = {name, language, must_speak, options->no_disk_cache,
+                                        .model = own ? nullptr : options->model};
     bool only_prepared = language && !*name && !own && !options->language;
     TTS_TRY((only_prepared ? get_for_prepared : tts_voice_get)(&voice, &request, err));
     set_voice(current, voice);

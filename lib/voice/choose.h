@@ -11,7 +11,13 @@ struct tts_voice_request {
     const char *name, *language;
     bool must_speak; /* without it, a language that has no voice is no fault, and gives null */
     bool no_disk_cache;
+    /* Either may be null. If nobody has named a voice, and the default lacks one of these that
+     * TTS_FULL_VOICE has, that is the voice. */
+    const char *model, *vocoder;
 };
+
+/* The built-in voice that has every model and vocoder. Its vocoders suit recordings best. */
+#define TTS_FULL_VOICE "lj"
 
 /* tts_cache_put gives the voice back. */
 enum tts_status tts_voice_get(const struct tts_voice **out, const struct tts_voice_request *request,

@@ -60,12 +60,12 @@ const struct tts_voice_info *tts_voice_named(const struct tts_voice_list *list, 
     return nullptr;
 }
 
-/* An imported voice has its grade at the end of its description. These are from worst to best, with
- * Piper's among Kokoro's. Null stands for any other: one of ours, or Piper's of high quality. */
+/* A voice has its grade at the end of its description. These are from worst to best, with Piper's
+ * among Kokoro's. Null stands for any other: Piper's of high quality, or a student of Piper. */
 static const char *const grades[] = {
-    ", x_low",    ", grade F+", ", low",      ", grade D-", ", grade D", ", grade D+",
-    ", medium",   nullptr,      ", ungraded", ", grade C-", ", grade C", ", grade C+",
-    ", grade B-", ", grade B",  ", grade B+", ", grade A-", ", grade A"};
+    ", x_low",    ", grade F+", ", low",          ", grade D-", ", grade D",  ", grade D+",
+    ", medium",   nullptr,      ", after Kokoro", ", ungraded", ", grade C-", ", grade C",
+    ", grade C+", ", grade B-", ", grade B",      ", grade B+", ", grade A-", ", grade A"};
 
 static unsigned quality_of(const struct tts_voice_info *voice)
 {

@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "stream/ipa.h"
-#include "voice/en/rhotic.h"
+#include "voice/en/accents.h"
 
 enum accent {
     AMERICAN = 1,
@@ -74,11 +74,25 @@ struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *l
 struct tts_spelling tts_spelling_of_line(const struct tts_voice *voice, const struct tts_line *line)
 {
     struct tts_spelling spelling = tts_spelling_of(voice, line->language);
-    if (spelling.accent == AMERICAN && line->sources && !line->own_voice[0]) {
-        bool for_another = strcmp(tts_voice_or_default(line->voice), voice->asked) != 0;
-        spelling.restores_r = for_another && !tts_line_is_american(line);
+    if (line->own_voice[0] || strcmp(line->voice, voice->asked) == 0 ||
+        (line->language[0] && !tts_language_same(line->language, "en")))
+        return spelling;
+    /* A line that names no voice was made for whichever was the default at the time. */
+    enum tts_line_accent accent = tts_line_accent(line);
+    if (spelling.accent == AMERICAN) {
+        spelling.restores_r =
+            accent == TTS_BRITISH_ACCENT || (accent == TTS_EITHER_ACCENT && line->voice[0]);
+    } else if (!spelling.accent && strcmp(voice->accent, "en") == 0 &&
+               strcmp(tts_voice_or_default(line->voice), voice->asked) != 0) {
+        spelling.makes_british =
+            accent == TTS_AMERICAN_ACCENT || (accent == TTS_EITHER_ACCENT && line->sources);
     }
     return spelling;
+}
+
+bool tts_spelling_changes_words(const struct tts_spelling *spelling)
+{
+    return spelling->accent || spelling->makes_british;
 }
 
 static void swap(struct tts_buffer *a, struct tts_buffer *b)
@@ -181,6 +195,11 @@ static void apply_rule(struct tts_buffer *out, const struct rule *rule, const ch
 void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *word,
                         const struct tts_source *source, struct tts_buffer *scratch)
 {
+    if (spelling->makes_british) {
+        tts_buffer_cut(scratch, 0);
+        tts_make_british(scratch, tts_buffer_text(word), source);
+        swap(word, scratch);
+    }
     if (!spelling->accent)
         return;
     if (spelling->restores_r && source)

@@ -10,6 +10,7 @@ struct tts_spelling {
     bool parts_words;     /* it has a space even between words that are spoken as one */
     bool all_punctuation; /* it was trained on quotes, brackets, dashes and ellipses too */
     bool restores_r;      /* the voice is American, and the line's IPA is British */
+    bool makes_british;   /* the voice has espeak-ng's British symbols, and the line may not */
 };
 
 /* Fails if the card names a spelling that this program lacks. */
@@ -19,6 +20,8 @@ struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *l
 /* For a line of IPA, which may have been made for another voice. */
 struct tts_spelling tts_spelling_of_line(const struct tts_voice *voice,
                                          const struct tts_line *line);
+/* Whether tts_spelling_apply may change a word. */
+bool tts_spelling_changes_words(const struct tts_spelling *spelling);
 /* Replaces the IPA of one word, which has no punctuation, with its spelling. `source` is that of
  * this word alone, or is null. */
 void tts_spelling_apply(const struct tts_spelling *spelling, struct tts_buffer *word,

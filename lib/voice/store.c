@@ -89,11 +89,17 @@ enum tts_status tts_store_path(char path[TTS_PATH_MAX], const char *name, struct
     return tts_store_own_file(path, file, err);
 }
 
+const char *tts_voice_of_user()
+{
+    const char *name = getenv("TTS_VOICE");
+    return name && *name ? name : nullptr;
+}
+
 const char *tts_voice_or_default(const char *name)
 {
     if (!name || !*name)
-        name = getenv("TTS_VOICE");
-    return name && *name ? name : "lj";
+        name = tts_voice_of_user();
+    return name ? name : TTS_DEFAULT_VOICE;
 }
 
 static uint64_t file_stamp(const char *name)

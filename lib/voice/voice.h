@@ -73,6 +73,10 @@ void tts_voice_space(const struct tts_voice *voice, size_t speaker, char space[T
 
 /* The store. */
 
+#define TTS_DEFAULT_VOICE "heart"
+
+/* What the environment names in its place; or null. */
+const char *tts_voice_of_user();
 /* name is a voice's name, a path, a blend, or null or empty for the default. */
 const char *tts_voice_or_default(const char *name);
 /* Opens a copy of its own. For speaking, see choose.h. */

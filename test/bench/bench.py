@@ -51,14 +51,26 @@ def say(name, options=""):
     return Engine(name, f"tts-say {options} {BARE}")
 
 
-def pipes(name, acoustic="", vocode=""):
-    return Engine(name, f"tts-normalize | tts-g2p | tts-acoustic {acoustic} | tts-vocode {vocode} {BARE}")
+def pipes(name, normalize="", acoustic="", vocode=""):
+    stages = f"tts-normalize {normalize} | tts-g2p | tts-acoustic {acoustic} | tts-vocode {vocode}"
+    return Engine(name, f"{stages} {BARE}")
 
 
 class Bench:
     """Each of PARTS is a method, which times things and leaves in `later` what scores them."""
 
-    PARTS = "builtin", "pairs", "voices", "kokoro", "intonation", "phonemes", "text", "books", "resident"
+    PARTS = (
+        "builtin",
+        "pairs",
+        "voices",
+        "kokoro",
+        "students",
+        "intonation",
+        "phonemes",
+        "text",
+        "books",
+        "resident",
+    )
 
     def __init__(self, args, folder):
         sentences = args.sentences.read_text(encoding="utf-8").splitlines()
@@ -77,7 +89,7 @@ class Bench:
             engine.finish(engine.start(self.one, 1))
         return engines
 
-    def quality(self, engines, sentences, subject="lj"):
+    def quality(self, engines, sentences, subject="the default voice"):
         # These are slow to load, and large: so not while anything is timed.
         from voices.train.evaluate import pitch_deviation
         from voices.train.judge import predicted_mos, word_errors
@@ -144,13 +156,13 @@ class Bench:
 
     def pairs(self):
         """Every model with every vocoder, through the pipes."""
-        info = output("tts-voice info")
+        info = output("tts-voice info lj")
         models, vocoders = (
             re.search(f"^{key}: (.*)", info, re.M)[1].split() for key in ("models", "vocoders")
         )
         sizes = {name: int(size) for name, size in re.findall(r"^network: (\S+), .* (\d+) bytes", info, re.M)}
         pairs = {
-            (m, v): pipes(f"{m}, {v}", f"--model {m}", f"--vocoder {v}")
+            (m, v): pipes(f"{m}, {v}", "-v lj", f"--model {m}", f"--vocoder {v}")
             for m in models
             for v in [*vocoders, "griffin-lim"]
         }
@@ -166,7 +178,7 @@ class Bench:
         print("\nSize of the weights, MB")
         for pair, engine in pairs.items():
             row(engine.name, [f"{sum(sizes.get(name, 0) for name in pair) / 1e6:.1f}"])
-        self.later.append(lambda: self.quality(pairs.values(), self.sentences))
+        self.later.append(lambda: self.quality(pairs.values(), self.sentences, "lj"))
         self.later.append(lambda: self.hard([pairs[model, vocoders[0]] for model in models]))
 
     def hard(self, engines):
@@ -195,9 +207,7 @@ class Bench:
             model = onnx_file(voice)
             options = f"-v {shlex.quote(model)}"
             peer, whole = piper(voice), say("tts-say", options)
-            piped = Engine(
-                "the pipes", f"tts-normalize {options} | tts-g2p | tts-acoustic | tts-vocode {BARE}"
-            )
+            piped = pipes("the pipes", options)
             avx2 = Engine("tts-say, AVX2", f"env TTS_CPU=avx2 {whole.command}")
             exact, pupil = (
                 say("tts-say, float", f"{options} --precision float"),
@@ -237,11 +247,20 @@ class Bench:
         self.kokoro_voices.time()
         self.later.append(self.kokoro_voices.score)
 
+    def students(self):
+        import students
+
+        students.time_voices(self, piper())
+        self.later.append(lambda: students.score_voices(self, self.kokoro_voices.files))
+        self.later.append(lambda: students.score_clarity(self.sentences))
+
     def intonation(self):
         def score():
             import intonation
+            from students import TEACHERS
 
-            intonation.score(self.folder, [*STUDENTS.values(), *self.kokoro_voices.few_voices])
+            installed = [name for name in self.kokoro_voices.files if name in TEACHERS.values()]
+            intonation.score(self.folder, [*TEACHERS, *installed, *STUDENTS.values()])
 
         self.later.append(score)
 
@@ -256,6 +275,7 @@ class Bench:
         import text
 
         text.time_stages(self.one, self.book, self.folder)
+        text.stresses()
         if self.data:
             text.score(self.data)
 

@@ -42,8 +42,6 @@ def without_silence(audio):
 
 
 class Kokoro:
-    few_voices = "af_heart", "am_michael", "bf_emma"  # for the parts that try only a few
-
     def __init__(self, bench):
         """The voices come from the bench's data if it has any, and otherwise from huggingface.co."""
         self.bench = bench

@@ -27,6 +27,10 @@ LABELS = (
     "insert|table|heading|image|settings|folder|download|refresh|select|escape|control|dialog dialogue|"
     "slider|expanded|collapsed|desktop"
 )
+NAMES = {
+    title: [each.split() for each in listed.split("|")]
+    for title, listed in (("letters", LETTERS), ("digits", DIGITS), ("labels", LABELS))
+}
 
 
 class Module:
@@ -106,6 +110,9 @@ class Module:
                 blocks.append(samples)
         return np.concatenate(blocks), np.array(marks)
 
+    def record_names(self, names):
+        return [self.record(x, kind="SPEAK" if x[1:] else "CHAR")[0] for x, *_ in names]
+
 
 def p95(figures):
     return f"{np.percentile(list(figures), 95):.1f}"
@@ -169,34 +176,17 @@ def check_marks(sentences):
             row(f"{speed}x", [p95(1000 * np.array(gaps) / RATE), f"{1000 * max(gaps) / RATE:.1f}"])
 
 
-def whisperer():
-    import torch
-    import transformers
+def count_right(names, recordings):
+    from voices.train.judge import whisper_hears
 
-    from voices.train.judge import SILENCE, levelled
-
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
-    name = "openai/whisper-base"
-    processor = transformers.WhisperProcessor.from_pretrained(name)
-    model = transformers.WhisperForConditionalGeneration.from_pretrained(name, dtype=torch.bfloat16)
-
-    def hear(recordings, most_tokens):
-        clips = [np.pad(clip, SILENCE) for clip in levelled(recordings, RATE)]
-        for first in range(0, len(clips), 10):
-            heard = processor(clips[first : first + 10], sampling_rate=16000, return_tensors="pt")
-            ids = model.generate(heard.input_features.bfloat16(), language="en", max_new_tokens=most_tokens)
-            yield from processor.batch_decode(ids, skip_special_tokens=True)
-
-    return hear
+    heard = (re.sub(r"[^a-z0-9]", "", text.lower()) for text in whisper_hears(recordings, RATE, "en"))
+    return sum(text in each for text, each in zip(heard, names, strict=True))
 
 
 def check_clarity(sentences, onnx):
-    import jiwer
+    from voices.train.judge import whisper_errors, word_errors
 
-    from voices.train.judge import plain, word_errors
-
-    hear, peer, sentences = whisperer(), PiperVoice.load(onnx), sentences[:30]
+    peer, sentences = PiperVoice.load(onnx), sentences[:30]
 
     def pipers(text, scale=1.0):
         chunks = peer.synthesize(text, SynthesisConfig(length_scale=scale))
@@ -210,21 +200,16 @@ def check_clarity(sentences, onnx):
             low, high = (low, middle) if len(samples) > nsamples else (middle, high)
         return samples
 
-    def right(names, recordings):
-        heard = (re.sub(r"[^a-z0-9]", "", text.lower()) for text in hear(recordings, 6))
-        return sum(text in each for text, each in zip(heard, names, strict=True))
-
     def errors(recordings):
-        whispers = jiwer.wer([*map(plain, sentences)], [*map(plain, hear(recordings, 24))])
-        return f"{100 * whispers:.1f}, {word_errors(sentences, recordings, RATE):.1f}"
+        whispers = whisper_errors(sentences, recordings, RATE, "en")
+        return f"{whispers:.1f}, {word_errors(sentences, recordings, RATE):.1f}"
 
     with Module(["sd_tts"]) as module:
         print("\nNames that Whisper gets right")
         row("", ["sd_tts", "Piper"])
-        for title, listed in ("letters", LETTERS), ("digits", DIGITS), ("labels", LABELS):
-            names = [each.split() for each in listed.split("|")]
-            ours = [module.record(x, kind="SPEAK" if x[1:] else "CHAR")[0] for x, *_ in names]
-            row(f"{len(names)} {title}", [right(names, ours), right(names, [pipers(x) for x, *_ in names])])
+        for title, names in NAMES.items():
+            both = module.record_names(names), [pipers(x) for x, *_ in names]
+            row(f"{len(names)} {title}", [count_right(names, each) for each in both])
         print(f"\nWord errors of Whisper and wav2vec2 in {len(sentences)} sentences, %")
         row("", ["sd_tts", "Piper", "Piper's length"])
         for speed in 1, 1.5, 2, 3:

@@ -410,7 +410,8 @@ static size_t synthesise(const struct tts_kernels *k, float *out)
 
 static size_t shape(const struct tts_kernels *k, float *out)
 {
-    struct tts_filters filters = {in.w, in.w + 300, in.w + 600, in.w + 900, in.x, 0.7f};
+    struct tts_filters filters = {in.w,       in.w + 300, in.w + 600,
+                                  in.w + 900, in.x,       in.nrows % 4 == 1 ? 0 : 0.7f};
     const struct tts_spectrum *x = (const struct tts_spectrum *)in.before;
     k->shape((struct tts_spectrum *)out, &(struct tts_sources){x, x + 1, x + 2}, &filters,
              &in.knots);

@@ -91,9 +91,9 @@ class Corpus:
         }
 
     def passages(self, nframes: int, chance: random.Random) -> Iterator[Speech]:
-        """Batches of whole sentences, without end."""
+        """Batches of whole sentences with their audio left out, without end."""
         for group in groups(self.sentences, lambda speech: len(speech.mel), nframes, chance):
-            yield batch(group, self.device)
+            yield batch([speech._replace(audio=speech.audio[:0]) for speech in group], self.device)
 
     def readings(self, nsymbols: int, chance: random.Random) -> Iterator[Tensor]:
         """Batches of ids, from all the texts, without end."""

@@ -2,9 +2,11 @@
 
 import contextlib
 import functools
+import math
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from typing import Any
 
 import distillmos
 import jiwer
@@ -14,6 +16,7 @@ import transformers
 from scipy.signal import resample_poly
 
 RATE, SILENCE, LEVEL, GROUP = 16000, 3200, 0.07, 3
+HEARD_AT_ONCE, MOST_TOKENS_A_SECOND = 10, 14  # by Whisper
 
 
 def plain(text: str) -> str:
@@ -25,13 +28,16 @@ def levelled(recordings: Sequence[np.ndarray], rate: int) -> list[np.ndarray]:
     return [clip * np.float32(LEVEL / np.sqrt(np.square(clip).mean())) for clip in clips]
 
 
-@functools.cache
-def recogniser() -> tuple[transformers.Wav2Vec2Processor, transformers.Wav2Vec2ForCTC]:
+def pretrained(processor: Any, model: Any, name: str) -> tuple[Any, Any]:
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-    name = "facebook/wav2vec2-base-960h"
-    return transformers.Wav2Vec2Processor.from_pretrained(name), transformers.Wav2Vec2ForCTC.from_pretrained(
-        name
+    return processor.from_pretrained(name), model.from_pretrained(name)
+
+
+@functools.cache
+def recogniser() -> tuple[transformers.Wav2Vec2Processor, transformers.Wav2Vec2ForCTC]:
+    return pretrained(
+        transformers.Wav2Vec2Processor, transformers.Wav2Vec2ForCTC, "facebook/wav2vec2-base-960h"
     )
 
 
@@ -52,16 +58,29 @@ def word_errors(sentences: Sequence[str], recordings: Sequence[np.ndarray], rate
     return 100 * jiwer.wer([plain(each) for each in sentences], heard)
 
 
+@functools.cache
+def whisper() -> tuple[transformers.WhisperProcessor, transformers.WhisperForConditionalGeneration]:
+    return pretrained(
+        transformers.WhisperProcessor, transformers.WhisperForConditionalGeneration, "openai/whisper-base"
+    )
+
+
+def whisper_hears(recordings: Sequence[np.ndarray], rate: int, language: str) -> Iterator[str]:
+    processor, model = whisper()
+    clips = [np.pad(clip, SILENCE) for clip in levelled(recordings, rate)]
+    for group in (clips[first : first + HEARD_AT_ONCE] for first in range(0, len(clips), HEARD_AT_ONCE)):
+        features = processor(group, sampling_rate=RATE, return_tensors="pt").input_features
+        # Without a limit, it may repeat a phrase that it cannot make out for hundreds of words.
+        most = math.ceil(MOST_TOKENS_A_SECOND * max(map(len, group)) / RATE)
+        ids = model.generate(features, language=language, task="transcribe", max_new_tokens=most)
+        yield from processor.batch_decode(ids, skip_special_tokens=True)
+
+
 def whisper_errors(
     sentences: Sequence[str], recordings: Sequence[np.ndarray], rate: int, language: str
 ) -> float:
     """As a percentage, in any language that Whisper knows."""
-    transformers.logging.set_verbosity_error()
-    listen = transformers.pipeline("automatic-speech-recognition", "openai/whisper-base")
-    settings = {"language": language, "task": "transcribe", "num_beams": 1}
-    heard = [
-        listen(np.pad(clip, SILENCE), generate_kwargs=settings)["text"] for clip in levelled(recordings, rate)
-    ]
+    heard = whisper_hears(recordings, rate, language)
     return 100 * jiwer.wer([plain(each) for each in sentences], [plain(each) for each in heard])
 
 

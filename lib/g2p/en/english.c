@@ -3,11 +3,12 @@
 #include <strings.h>
 
 #include "base/utf8.h"
+#include "g2p/en/dictionary.h"
 #include "g2p/espeak.h"
 #include "voice/spelling.h"
 
 /* A longer word goes to espeak-ng in parts, which could split its notation for phonemes. */
-enum { HOMOGRAPH_WORD_MAX = 28 };
+enum { NOTATED_WORD_MAX = 28 };
 
 /* The built-in American voices were trained on the symbols of the British accent. A voice that has
  * marks comes from Piper, and gets exactly what Piper would give it. */
@@ -37,6 +38,75 @@ static bool is_letter_a(const struct tts_clause *clause, const struct tts_line *
            (tts_word_in(next, " less ") && tts_word_in(*at == ' ' ? at + 1 : at, " than "));
 }
 
+bool tts_english_is_american(const char *accent)
+{
+    return strncasecmp(accent, "en-us", 5) == 0 || strcmp(accent, TTS_AMERICAN_WORDS) == 0;
+}
+
+void tts_english_add_sounds(struct tts_buffer *out, const char *sounds, bool with_s)
+{
+    char last = sounds[strlen(sounds) - 1];
+    const char *s = "";
+    if (with_s && tts_is_any(last, "szSZ"))
+        s = "I#z";
+    else if (with_s)
+        s = tts_is_any(last, "ptkfT") ? "s" : "z";
+    tts_buffer_format(out, TTS_PHONEMES_OPEN "%s%s" TTS_PHONEMES_CLOSE, sounds, s);
+}
+
+/* Writes the word as the dictionary would have it, and returns its size; or 0 if it is not to be
+ * looked up. A name loses its accents, as Suárez does. A common word keeps them: rosé is no rose.
+ */
+static size_t make_key(char key[NOTATED_WORD_MAX], const char *word, const char *end)
+{
+    bool is_name = tts_is_upper(tts_first_char(word));
+    size_t size = 0, ncapitals = 0;
+    while (word < end) {
+        int32_t parts[4] = {tts_utf8_next(&word)};
+        if (is_name && parts[0] >= 0x80)
+            utf8proc_decompose_char(parts[0], parts, 4, UTF8PROC_DECOMPOSE, &(int){});
+        if (parts[0] >= 0x80)
+            return 0;
+        if (tts_is_upper(parts[0]))
+            ncapitals++;
+        key[size++] = (char)utf8proc_tolower(parts[0]);
+    }
+    bool initialism = ncapitals > 1 && size <= 3;
+    return initialism ? 0 : size;
+}
+
+/* Adds the sounds of the word, if the dictionary corrects it, or corrects it without its last s. */
+static void look_up(const struct tts_clause *clause, const char *word, const char *end,
+                    struct tts_buffer *out)
+{
+    bool with_s = end - word > 2 && end[-2] == '\'',
+         american = tts_english_is_american(clause->accent);
+    char key[NOTATED_WORD_MAX], sounds[TTS_SOUNDS_SIZE];
+    size_t size = make_key(key, word, with_s ? end - 2 : end);
+    if (size < 2)
+        return;
+    bool found = tts_dictionary_find(sounds, key, size, american);
+    if (!found && !with_s && key[size - 1] == 's' && key[size - 2] != 's')
+        with_s = tts_dictionary_find(sounds, key, size - 1, american);
+    if (*sounds)
+        tts_english_add_sounds(out, sounds, with_s);
+}
+
+/* Adds the letters from word to end, or else their sounds if we know better than espeak-ng. */
+static enum tts_status read_word(struct tts_clause *clause, struct tts_stage *stage,
+                                 const struct tts_line *line, const char *word, const char *end,
+                                 struct tts_buffer *out)
+{
+    size_t before = out->size;
+    TTS_TRY(tts_homograph_read(clause, stage, line, word, end, out));
+    /* A voice that has marks comes from Piper, and learnt espeak-ng's readings, right or wrong. */
+    if (out->size == before && !clause->notation.marks)
+        look_up(clause, word, end, out);
+    if (out->size == before)
+        tts_buffer_add(out, word, (size_t)(end - word));
+    return TTS_OK;
+}
+
 static enum tts_status prepare_word(struct tts_clause *clause, struct tts_stage *stage,
                                     const struct tts_line *line, const char *word, const char *end,
                                     struct tts_buffer *out)
@@ -47,10 +117,10 @@ static enum tts_status prepare_word(struct tts_clause *clause, struct tts_stage 
             tts_utf8_next(&at);
         bool possessive = end - at == 2 && at[0] == '\'' && at[1] == 's';
         bool contraction = end - at > 1 && *at == '\'' && !possessive;
-        bool fits = end - word <= HOMOGRAPH_WORD_MAX && out->size <= HOMOGRAPH_WORD_MAX;
+        bool fits = end - word <= NOTATED_WORD_MAX && out->size <= NOTATED_WORD_MAX;
         if (at > part && fits && !contraction) {
             at = possessive ? end : at;
-            TTS_TRY(tts_homograph_read(clause, stage, line, part, at, out));
+            TTS_TRY(read_word(clause, stage, line, part, at, out));
             continue;
         }
         if (at == part)

@@ -7,8 +7,12 @@
 extern const struct tts_g2p_language tts_g2p_english;
 
 void tts_english_possessive(const char **at, struct tts_buffer *ipa);
-/* Adds the letters from word to end, which lie in the line's text, to out. A homograph is added in
- * espeak-ng's notation for phonemes, and any other word as it is. */
+/* Whether the accent has American words, whatever its symbols. */
+bool tts_english_is_american(const char *accent);
+/* Adds a word that is in espeak-ng's notation for phonemes, with or without an ending in s. */
+void tts_english_add_sounds(struct tts_buffer *out, const char *sounds, bool with_s);
+/* If the letters from word to end, which lie in the line's text, are a homograph, adds its sounds.
+ */
 enum tts_status tts_homograph_read(struct tts_clause *clause, struct tts_stage *stage,
                                    const struct tts_line *line, const char *word, const char *end,
                                    struct tts_buffer *out);

@@ -4,10 +4,8 @@
 #include "g2p/en/english.h"
 
 #include <stdlib.h>
-#include <strings.h>
 
 #include "base/utf8.h"
-#include "g2p/espeak.h"
 
 /* voices/english/homographs.net, which make turns into C. */
 alignas(TTS_NET_ALIGNMENT) static const unsigned char network_file[] = {
@@ -319,19 +317,10 @@ enum tts_status tts_homograph_read(struct tts_clause *clause, struct tts_stage *
         find_context(tokens, line);
         reading = choose(clause->homographs->state, reading, with_s, tokens, line);
     }
-    if (!reading) {
-        tts_buffer_add(out, word, (size_t)(end - word));
-        return TTS_OK;
+    if (reading) {
+        bool american = tts_english_is_american(clause->accent) && reading->american;
+        tts_english_add_sounds(out, american ? reading->american : reading->sounds,
+                               with_s || possessive);
     }
-    bool american = strncasecmp(clause->accent, "en-us", 5) == 0 ||
-                    strcmp(clause->accent, TTS_AMERICAN_WORDS) == 0;
-    const char *sounds = american && reading->american ? reading->american : reading->sounds;
-    char last = sounds[strlen(sounds) - 1];
-    const char *s = "";
-    if ((with_s || possessive) && tts_is_any(last, "szSZ"))
-        s = "I#z";
-    else if (with_s || possessive)
-        s = tts_is_any(last, "ptkfT") ? "s" : "z";
-    tts_buffer_format(out, TTS_PHONEMES_OPEN "%s%s" TTS_PHONEMES_CLOSE, sounds, s);
     return TTS_OK;
 }

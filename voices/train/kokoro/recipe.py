@@ -10,7 +10,7 @@ from ..mel import magnitudes, stft
 from ..networks.critics import critics
 from ..networks.kokoro_filter import KokoroFilter, noise_length
 from ..recipes.adversarial import CLIPS, JUDGED, contest, spectral_loss
-from ..recipes.recipe import WARM_UP, BaseRecipe, Losses, falling, mean
+from ..recipes.recipe import WARM_UP, BaseRecipe, Losses, falling, mean, weighted_sum
 from .corpus import Clips, Corpus
 
 CLIP_FRAMES, MARGIN = 112, 16  # the margins lack context, and do not count
@@ -85,7 +85,7 @@ class KokoroFilterRecipe(BaseRecipe[Corpus]):
                 "phase": phase_loss(made, real),
                 "burst": burst_loss(made, real),
             }
-            own = torch.stack([WEIGHTS[key] * loss for key, loss in shown.items()]).sum()
+            own = weighted_sum(shown, WEIGHTS)
             if self.contest_progress < 0:
                 yield Losses([own], shown)
                 continue

@@ -50,11 +50,15 @@ class FilterNetwork(Network):
         self.minimum_phase = FixedLinear(torch.fft.rfft(cepstra, SIZE).imag.T)
 
     def draw(self, values: Tensor) -> Tensor:
-        """Straight lines through values at the knots: [..., knots] to [..., BINS]."""
+        """Straight lines through values at the knots: [..., knots] to [..., BINS].
+
+        It is a product with a matrix, whose gradient costs far less than that of indexing.
+        """
         bins = torch.arange(float(BINS), device=values.device)
         below = (torch.searchsorted(self.knots, bins, right=True) - 1).clamp(max=len(self.knots) - 2)
         part = (bins - self.knots[below]) / self.knots.diff()[below]
-        return torch.lerp(values[..., below], values[..., below + 1], part)
+        rows = torch.eye(len(self.knots), device=values.device)
+        return values @ torch.lerp(rows[:, below], rows[:, below + 1], part)
 
     def mix(self, curves: Tensor, pulses: Tensor, steady: Tensor, pulsed: Tensor) -> Tensor:
         """Filters the sources' spectra, [batch, windows, BINS], by curves of [batch, windows, 4, knots]."""

@@ -11,6 +11,7 @@ from .layers import Conv, Head, Shape, Stack, Weights, shape_of
 from .tracker import TrackingVocoder, oscillate
 
 STEP = 128  # between windows, of which a frame has two
+LEAST_VOICED = 0.02  # below which a frame is noise alone, and costs less
 NOISE_PERIOD = 128 * STEP  # in samples
 
 
@@ -52,7 +53,8 @@ class SourceFilter(TrackingVocoder, FilterNetwork):
         return torch.stack([*gains, curves[3]], 2)
 
     def render(self, mel: Tensor, pitch: Tensor, voiced: Tensor, noise: Tensor) -> Tensor:
-        curves, voiced = self.curves(mel, pitch, voiced), voiced.repeat_interleave(2, 1)[..., None]
+        curves = self.curves(mel, pitch, voiced)
+        voiced = torch.where(voiced < LEAST_VOICED, 0, voiced).repeat_interleave(2, 1)[..., None]
         half_phase, train = oscillate(pitch)
         pulses, pulsed = (stft(x, SIZE, STEP) * voiced for x in (train, pulsed_noise(noise[1], half_phase)))
         return overlap_add(self.mix(curves, pulses, repeating_spectra(noise[0]), pulsed), STEP)

@@ -31,7 +31,8 @@ class Question(NamedTuple):
     wanted: Answers
 
     def errors(self, network: Network) -> Answers:
-        return {key: (x - self.wanted[key]).square().mean().sqrt() for key, x in self.ask(network).items()}
+        """Each is a root mean square. As a norm it has a gradient at 0, where a stack was not cut."""
+        return {key: (x - self.wanted[key]).norm() / x.numel() ** 0.5 for key, x in self.ask(network).items()}
 
 
 class Reading(NamedTuple):

@@ -1,5 +1,5 @@
 import random
-from collections.abc import Iterator, Sized
+from collections.abc import Iterator, Mapping, Sized
 from typing import ClassVar, Generic, NamedTuple, Protocol, TypeVar
 
 import torch
@@ -82,3 +82,7 @@ def falling(progress: float) -> float:
 
 def mean(x: Tensor, weight: Tensor) -> Tensor:
     return (x * weight).sum() / weight.expand_as(x).sum().clamp(min=1)
+
+
+def weighted_sum(losses: Mapping[str, Tensor], weights: Mapping[str, float]) -> Tensor:
+    return torch.stack([weights[key] * loss for key, loss in losses.items()]).sum()

@@ -1,0 +1,43 @@
+#!/usr/bin/env bats
+# The English dictionary.
+load helper
+
+ENTRIES=$ROOT/voices/english/dictionary.tsv
+
+ipa() {
+    echo "$1" | tts-g2p --plain "${@:2}"
+}
+
+@test "names that espeak-ng misreads have their sounds and stress, in each accent's symbols" {
+    same "$(ipa 'Suarez, Aretha, Sephora')" 'swɑːɹˈɛz, ɚɹˈiːθə, sɛfˈɔːɹə'
+    same "$(ipa 'Suarez, Aretha, Sephora' -v lj)" 'swɑːɹˈɛz, əɹˈiːθə, sɛfˈɔːɹə'
+    same "$(ipa 'husband, coup' --language en-gb)" 'hˈʌzbənd, kˈuː'
+}
+
+@test "case, accents, endings and hyphens do not hide a word" {
+    same "$(ipa 'suarez, SUAREZ, Suárez')" 'swɑːɹˈɛz, swɑːɹˈɛz, swɑːɹˈɛz'
+    same "$(ipa "Suarez's, Sephoras")" 'swɑːɹˈɛzᵻz, sɛfˈɔːɹəz'
+    [[ $(ipa Suarez-Aretha) == swɑːɹˈɛz*ɚɹˈiːθə ]]
+    differ <(ipa rosé) <(ipa rose)
+}
+
+@test "the words beside it are still read in context, and keep their places" {
+    [[ $(ipa 'the Aretha') == 'ðɪ '* ]]
+    same "$(echo 'Ask Suarez now' | tts-g2p | cut -f3)" 'words=0-3:Ask 4-10:Suarez 11-14:now'
+}
+
+@test "a lexicon comes before it, and Piper's voices do without it" {
+    echo 'Suarez = door' >lexicon
+    same "$(ipa Suarez --lexicon lexicon)" "$(ipa door)"
+    [[ $(ipa Suarez -v "$DATA/piper/old.onnx") == sˈuː* ]]
+}
+
+@test "its lines are sorted, and every entry is spoken as one word with a stress" {
+    LC_ALL=C sort -c -u -t$'\t' -k1,1 "$ENTRIES"
+    for accent in 2:en-us 3:en-gb; do
+        awk -F'\t' -v field="${accent%:*}" '$field && ++count % 20 == 0 { print $1 }' "$ENTRIES" >words
+        holds "$(wc -l <words) > 1000"
+        tts-g2p --plain --language "${accent#*:}" words >said
+        same "$(grep -c '^[^ ]*ˈ[^ ]*$' said)" "$(wc -l <words)"
+    done
+}
