@@ -17,10 +17,23 @@ sentences() {
 
 @test "another language has its own numbers and abbreviations, and no English words" {
     same "$(sentences 'Dr. Lenz zahlt am 3. Mai 1990 z.B. 1.234,50 €. Gut & 🎉!' --language de)" \
-        'Dr Lenz zahlt am dritten Mai neunzehnhundertneunzig z.B eintausendzweihundertvierunddreißig € fünfzig.|Gut & 🎉!'
-    same "$(sentences 'M. Roy a 1 200 ou 2,5 ou 2,50. Bon.' --language fr)" 'M Roy a mille deux cents ou deux virgule cinq ou 2,50.|Bon.'
+        'Doktor Lenz zahlt am dritten Mai neunzehnhundertneunzig zum Beispiel eintausendzweihundertvierunddreißig Euro fünfzig.|Gut & 🎉!'
+    same "$(sentences 'M. Roy a 1 200 ou 2,5 ou 2,50. Bon.' --language fr)" 'monsieur Roy a mille deux cents ou deux virgule cinq ou deux virgule cinquante.|Bon.'
     same "$(sentences '12 ൧൨' --language ml)" '12 12'
     same "$(sentences '雨です。12です。' --language ja)" '雨です.|12です.'
+}
+
+@test "other languages' times, dates, amounts and abbreviations become words that agree" {
+    cases=$DATA/normalize-languages.tsv
+    for language in $(cut -f1 "$cases" | uniq); do
+        grep "^$language"$'\t' "$cases" >own
+        agree <(cut -f2 own | tts-normalize --lines --plain --language "$language") <(cut -f3 own)
+    done
+}
+
+@test "an abbreviation of several words ends a sentence only if it can be the last word" {
+    same "$(sentences 'Nimm z. B. Brot usw. Dann geh.' --language de)" 'Nimm zum Beispiel Brot und so weiter.|Dann geh.'
+    same "$(sentences 'Vive en EE. UU. Es feliz.' --language es)" 'Vive en Estados Unidos.|Es feliz.'
 }
 
 @test "punctuation is named by level, and --spell names every character" {

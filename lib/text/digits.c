@@ -1,4 +1,6 @@
 /* Numbers as they are written, for the rules that read them. */
+#include <strings.h>
+
 #include "text/reading.h"
 
 size_t tts_count_digits(const char *at)
@@ -47,4 +49,24 @@ bool tts_scan_minus(const char **at)
 {
     return **at == '-' && (tts_run_starts(*at) || tts_is_any((*at)[-1], "(=^*/,")) &&
            tts_skip(at, "-");
+}
+
+unsigned tts_roman_value(const char *text, size_t size)
+{
+    static const char *const places[4][10] = {
+        {"", "m", "mm"},
+        {"", "c", "cc", "ccc", "cd", "d", "dc", "dcc", "dccc", "cm"},
+        {"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"},
+        {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}};
+    unsigned value = 0;
+    size_t used = 0;
+    for (size_t place = 0; place < TTS_COUNT(places); place++) {
+        unsigned digit = 9;
+        while (!places[place][digit] ||
+               strncasecmp(text + used, places[place][digit], strlen(places[place][digit])) != 0)
+            digit--;
+        used += strlen(places[place][digit]);
+        value = 10 * value + digit;
+    }
+    return used == size ? value : 0;
 }

@@ -1,5 +1,5 @@
-/* Everything in the text stage that depends on the language. A language defines one of these in its
- * own folder, and has a row in the table in language.c. */
+/* Everything in the text stage that depends on the language. English has one of these, and all
+ * other languages share another. */
 #ifndef TTS_TEXT_LANGUAGE_H
 #define TTS_TEXT_LANGUAGE_H
 
@@ -46,7 +46,6 @@ struct tts_language {
     const char *hyphenated_words;  /* keep their hyphen when a line breaks after it */
 };
 
-/* A tag that is not in the table gets the generic rules. */
 const struct tts_language *tts_language_find(const char *tag);
 
 #endif

@@ -6,6 +6,7 @@
 #include "base/cache.h"
 #include "base/icu.h"
 #include "stream/ipa.h"
+#include "text/other/grammar.h"
 
 static void say_ipa(struct tts_reading *r, const char *sounds, size_t size)
 {
@@ -38,7 +39,7 @@ static uint64_t say_respelling(struct tts_reading *r, const char *text)
     tts_read_passage(r, r->respelling);
     outer.said = r->said;
     memcpy(outer.openers, r->openers, sizeof outer.openers);
-    outer.speller = r->speller;
+    outer.locale = r->locale;
     outer.failed = r->failed;
     outer.amount = TTS_NO_AMOUNT;
     outer.ambiguous_letter = false;
@@ -166,8 +167,9 @@ void tts_reading_set_language(struct tts_reading *r, const char *language)
 {
     r->tag = language;
     r->language = tts_language_find(language);
-    tts_cache_put(r->speller);
-    r->speller = nullptr;
+    r->grammar = tts_grammar_find(language);
+    tts_cache_put(r->locale);
+    r->locale = nullptr;
 }
 
 void tts_reading_init(struct tts_reading *r, struct tts_stage *stage, const char *language)
@@ -188,5 +190,5 @@ void tts_reading_release(struct tts_reading *r)
 {
     tts_buffer_free(&r->said);
     free(r->respelling);
-    tts_cache_put(r->speller);
+    tts_cache_put(r->locale);
 }

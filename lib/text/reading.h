@@ -11,11 +11,12 @@ struct tts_reading {
     struct tts_stage *stage; /* for its options and its error */
     const char *tag;         /* of the language */
     const struct tts_language *language;
+    const struct tts_grammar *grammar; /* for a language other than English */
     const struct tts_lexicon *lexicon;
     enum tts_punctuation punctuation;
     bool all_punctuation;           /* the voice is to be given quotes and brackets */
     struct tts_passage *respelling; /* these two are made when they are first needed */
-    struct tts_speller *speller;
+    struct tts_locale *locale;
 
     struct tts_buffer said; /* the line so far */
     bool has_ipa;
@@ -98,6 +99,8 @@ bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value
 bool tts_scan_number(const char **at, struct tts_number *n);
 /* A hyphen is a minus sign only where it cannot be joining two things. */
 bool tts_scan_minus(const char **at);
+/* The value of a well-formed Roman numeral, in either case; or 0. */
+unsigned tts_roman_value(const char *text, size_t size);
 
 static inline bool tts_after_number(const struct tts_reading *reading)
 {

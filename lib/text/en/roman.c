@@ -1,27 +1,6 @@
 /* The rule for Roman numerals, which only their context can tell from letters and words. */
 #include "text/en/english.h"
 
-/* The value of a well-formed numeral, in either case; or 0. */
-static unsigned value_of(const char *text, size_t size)
-{
-    static const char *const places[4][10] = {
-        {"", "m", "mm"},
-        {"", "c", "cc", "ccc", "cd", "d", "dc", "dcc", "dccc", "cm"},
-        {"", "x", "xx", "xxx", "xl", "l", "lx", "lxx", "lxxx", "xc"},
-        {"", "i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix"}};
-    unsigned value = 0;
-    size_t used = 0;
-    for (size_t place = 0; place < TTS_COUNT(places); place++) {
-        unsigned digit = 9;
-        while (!places[place][digit] ||
-               strncasecmp(text + used, places[place][digit], strlen(places[place][digit])) != 0)
-            digit--;
-        used += strlen(places[place][digit]);
-        value = 10 * value + digit;
-    }
-    return used == size ? value : 0;
-}
-
 struct numeral {
     const char *text, *end, *before;
     unsigned value;
@@ -91,7 +70,7 @@ bool tts_read_roman(struct tts_reading *r)
     struct numeral n = {r->at,
                         end,
                         tts_word_before(r->at),
-                        value_of(r->at, size),
+                        tts_roman_value(r->at, size),
                         capitals,
                         size == 1,
                         !tts_is_lower(*tts_word_after(end))};
