@@ -129,6 +129,7 @@ static enum tts_status run(struct command *command, struct tts_book *book)
     if (command->book.export)
         return write_export(book, command->book.export, &command->error);
     command->needs = command->book.list ? TTS_NEEDS_VOICE : TTS_NEEDS_ALL;
+    command->setup.formulas_only = true;
     TTS_TRY(tts_setup_open(&command->setup, command->needs, &command->error));
     const struct tts_voice *voice = command->setup.voice;
     if (command->book.list) {

@@ -96,7 +96,7 @@ static enum tts_status read_format(struct tts_book *book, struct tts_buffer *byt
         return tts_read_epub(book, bytes, err);
     if (bytes->size > TTS_BOOK_TEXT_MAX)
         return TTS_FAIL(err, "it is over %d MiB", TTS_BOOK_TEXT_MAX >> 20);
-    bool markdown = tts_word_in(extension, " markdown md mkd "),
+    bool markdown = tts_word_in(extension, TTS_MARKDOWN_EXTENSIONS),
          html = tts_word_in(extension, " htm html ");
     if (tts_word_in(extension, " svg xht xhtml ") ||
         (!html && !markdown && begins_with(bytes, 0, "<?xml version")))

@@ -6,6 +6,7 @@
 
 #include "book/book.h"
 #include "book/formats/css.h"
+#include "text/markup/syntax.h"
 
 /* blocks.c. A failure of memory shows in the book's buffers. */
 

@@ -28,7 +28,7 @@ struct command {
     /* Set by command_parse. */
     struct tts_setup setup;
     const char *input, *output, *format, *timings, *device, *png, *npy;
-    bool help, version, stats, list_devices, raw, from_npy, installed, symbols;
+    bool help, version, stats, list_devices, raw, from_npy, installed, symbols, no_markdown;
     struct book_options book;
     struct serve_options serve;
     char **arguments;

@@ -12,6 +12,7 @@
 #include "base/system.h"
 #include "base/utf8.h"
 #include "command.h"
+#include "text/markup/syntax.h"
 
 #define STREAM (FOR_VOCODE | FOR_SAY)
 #define DEVICE (FOR_PLAY | FOR_SAY)
@@ -22,6 +23,8 @@ static const struct tts_option own_options[] = {
     // clang-format off
     {"file", 'f', TTS_STRING, AT(input), FOR_SAY, "FILE", "read the text from FILE"},
     {"plain", 0, TTS_FLAG, AT(setup.plain), FOR_NORMALIZE | FOR_G2P, nullptr, "write no notes after the text"},
+    {"no-markdown", 0, TTS_FLAG, AT(no_markdown), FOR_NORMALIZE | FOR_SAY | FOR_SERVE, nullptr,
+     "read Markdown's blocks as plain text"},
     {"symbols", 0, TTS_FLAG, AT(symbols), FOR_ACOUSTIC, nullptr, "print each sentence's symbols, and make no frames"},
     {"time-symbols", 0, TTS_FLAG, AT(setup.time_symbols), FOR_ACOUSTIC, nullptr, "time each symbol, in place of the words"},
     {"output", 'o', TTS_STRING, AT(output), STREAM, "FILE", "write FILE; - is standard output"},
@@ -222,6 +225,13 @@ static void read_options(struct command *command, int argc, char **argv)
     }
 }
 
+/* Language models write most of what a server is sent. */
+static bool implies_markdown(const struct command *command)
+{
+    const char *dot = command->input ? strrchr(command->input, '.') : nullptr;
+    return command->user == FOR_SERVE || (dot && tts_word_in(dot + 1, TTS_MARKDOWN_EXTENSIONS));
+}
+
 void command_parse(struct command *command, int argc, char **argv)
 {
     struct tts_options *options = &command->setup.options;
@@ -243,6 +253,9 @@ void command_parse(struct command *command, int argc, char **argv)
     }
     if (options->words_per_minute != 0 && options->speed != 1)
         command_misused(command, "give --speed or --rate, not both");
+    if (options->markdown && (command->no_markdown || options->ssml))
+        command_misused(command, "give --markdown or --%s, not both", options->ssml ? "ssml" : "no-markdown");
+    options->markdown |= !command->no_markdown && implies_markdown(command);
     command_guard_inputs(command);
     if (command->stats) {
         pthread_mutex_init(&command->profile.lock, nullptr);

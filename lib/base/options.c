@@ -22,6 +22,8 @@ const struct tts_option tts_option_table[] = {
      "NAME", "of the text, if it is not UTF-8"},
     {"lines", 0, TTS_FLAG, AT(lines), TTS_ON_SPEECH, TEXT, nullptr, "take each line as one utterance"},
     {"ssml", 0, TTS_FLAG, AT(ssml), TTS_ON_SPEECH, TEXT, nullptr, "the text is SSML"},
+    {"markdown", 0, TTS_FLAG, AT(markdown), TTS_ON_SPEECH, TEXT,
+     nullptr, "skip code, and read tables by row; as for a .md file"},
     {"punctuation", 0, TTS_CHOICE, AT(punctuation), TTS_ON_SPEECH, PROSE,
      "LEVEL", "none, some, most or all", "punctuation level", 0, TTS_PUNCTUATION_ALL},
     {"spell", 0, TTS_FLAG, AT(spell), TTS_ON_SPEECH, TEXT, nullptr, "say the name of each character"},

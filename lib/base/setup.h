@@ -27,6 +27,7 @@ struct tts_setup {
     bool plain;                /* the text stages write no notes */
     bool no_words;             /* nobody reads the word marks, so they need not be made */
     bool time_symbols;         /* each of a model's symbols is timed as if it were a word */
+    bool formulas_only;        /* the text has had all other markup taken out */
     struct tts_buffer *memory; /* takes what is written to a file whose path is null */
     atomic_bool cancel;
     struct tts_profile *profile; /* or null */

@@ -146,7 +146,7 @@ static enum tts_status take_token(void *self, const struct tts_token *token)
     tts_passage_add(p, token);
     const struct tts_token *last = &p->tokens[joins ? p->count - 2 : 0];
     bool ends = joins && ((token->starts_line &&
-                           (token->manner == TTS_AS_CHARACTER ||
+                           (g->stage->setup->options.spell ||
                             tts_line_break_ends(&g->wrapping, last, token, g->reading.language))) ||
                           tts_sentence_ends(p, p->count - 1, &g->reading));
     if (!ends && p->count <= LONG_SENTENCE)

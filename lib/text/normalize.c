@@ -1,10 +1,11 @@
-/* Decodes the text, and hands its characters to the gatherer. */
+/* Decodes the text, and hands its characters to the reader of markup. */
 #include "text/normalize.h"
 
 #include <errno.h>
 
 #include "base/encoding.h"
 #include "stream/parser.h"
+#include "text/markup/markup.h"
 #include "text/ssml.h"
 #include "voice/voice.h"
 
@@ -15,10 +16,12 @@ struct normalizer {
     bool finishing;
     struct tts_ssml *ssml; /* or null */
     struct tts_gatherer gatherer;
+    struct tts_markup markup;
 };
 
 static enum tts_status bad_text(struct normalizer *n, uint64_t offset, bool nul)
 {
+    TTS_TRY(tts_markup_drain(&n->markup, true));
     return TTS_FAIL(
         &n->base.stage.error,
         "the input is not %s%s, at byte %llu on line %llu; name its encoding with --encoding",
@@ -78,9 +81,9 @@ static enum tts_status read_characters(struct tts_parser *parser, const char *at
         if (c == BAD_CHARACTER || c == 0) /* no text has NUL, but UTF-16 read as UTF-8 does */
             return bad_text(n, offset, c == 0);
         if (c != NO_CHARACTER)
-            TTS_TRY(tts_tokenizer_add(&n->gatherer.tokenizer, c, offset, offset + used));
+            TTS_TRY(tts_markup_add(&n->markup, c, offset, offset + used));
     }
-    return TTS_OK;
+    return tts_markup_drain(&n->markup, false);
 }
 
 static enum tts_status push(struct tts_stage *stage, const struct tts_packet *packet)
@@ -95,7 +98,6 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 static enum tts_status finish(struct tts_stage *stage)
 {
     struct normalizer *n = (struct normalizer *)stage;
-    struct tts_tokenizer *tokenizer = &n->gatherer.tokenizer;
     if (n->ssml)
         return tts_ssml_finish(n->ssml);
     n->finishing = true;
@@ -108,8 +110,10 @@ static enum tts_status finish(struct tts_stage *stage)
     size_t room = sizeof held;
     if (n->decoder && iconv(n->decoder, nullptr, nullptr, &(char *){(char *)&held}, &room) == 0 &&
         !room)
-        TTS_TRY(tts_tokenizer_add(tokenizer, held, n->base.offset - 1, n->base.offset));
-    return tts_gatherer_finish(&n->gatherer, tokenizer->column);
+        TTS_TRY(tts_markup_add(&n->markup, held, n->base.offset - 1, n->base.offset));
+    TTS_TRY(tts_markup_drain(&n->markup, true));
+    return tts_gatherer_finish(&n->gatherer,
+                               n->gatherer.tokenizer.column || n->markup.line_has_text);
 }
 
 static void release(struct tts_stage *stage)
@@ -119,6 +123,7 @@ static void release(struct tts_stage *stage)
     if (n->decoder)
         iconv_close(n->decoder);
     tts_ssml_free(n->ssml);
+    tts_markup_release(&n->markup);
     tts_gatherer_release(&n->gatherer);
 }
 
@@ -132,6 +137,7 @@ static enum tts_status open_stage(struct tts_stage *stage, struct tts_error *err
     if (setup->voice)
         TTS_TRY(tts_lexicon_check(setup->lexicon, language, setup->voice->marks, err));
     tts_gatherer_init(&n->gatherer, stage, language);
+    tts_markup_init(&n->markup, &n->gatherer);
     TTS_TRY(set_encoding(n, options->encoding, err));
     return options->ssml ? tts_ssml_new(&n->ssml, &n->gatherer, err) : TTS_OK;
 }

@@ -11,7 +11,6 @@
 #define HIDDEN_CONTENT                                                               \
     " datalist head iframe noembed noframes plaintext script select style template " \
     "textarea title xmp "
-#define NEVER_CLOSED " br hr img wbr "
 #define SELDOM_CLOSED " dd dt li p td th tr "
 
 /* How many of the tags that are still open are searched for the one that a tag closes. */
@@ -23,25 +22,23 @@ struct tag {
     bool closing, opens_line, ends_line, is_markup;
 };
 
-/* `at` is a "<". False if no tag begins there, as with a link such as <https://example.org>. */
+/* As tts_scan_tag, and settles what can be told from the tag alone. */
 static bool read_tag(struct tag *tag, const char *at)
 {
-    tag->begin = at++;
-    tag->closing = tts_skip(&at, "/");
-    tag->name = at;
-    while ((*at > 0 && tts_is_alnum(*at)) || *at == '-')
-        at++;
-    tag->name_size = (size_t)(at - tag->name);
-    if (!tag->name_size || !tts_is_letter(*tag->name) || (*at && !tts_is_any(*at, " \t\n/>")))
+    struct tts_tag form;
+    if (!tts_scan_tag(&form, at))
         return false;
-    const char *end = at + strcspn(at, "<>"), *next = end + (*end == '>');
+    tag->name = form.name;
+    tag->name_size = form.name_size;
+    tag->closing = form.closing;
+    const char *end = form.end, *next = end + (*end == '>');
     next += strspn(next, " \t");
     tag->ends_line = *end == '>' && (!*next || *next == '\n');
     if (*end != '>' || tts_word_in(tag->name, HIDDEN_CONTENT) ||
         gumbo_tagn_enum(tag->name, (unsigned)tag->name_size) == GUMBO_TAG_UNKNOWN)
         return true;
     bool among_tags = tag->opens_line || tag->begin[-1] == '>';
-    tag->is_markup = tts_word_in(tag->name, NEVER_CLOSED) || memchr(at, '=', (size_t)(end - at)) ||
+    tag->is_markup = tts_word_in(tag->name, TTS_VOID_ELEMENTS) || form.has_values ||
                      (among_tags && tts_word_in(tag->name, SELDOM_CLOSED)) ||
                      (tts_is_lower(*tag->name) && tag->opens_line && tag->ends_line);
     return true;
@@ -75,7 +72,7 @@ static void add_tag(struct tts_buffer *tags, struct tts_buffer *open, struct tag
     }
     size_t number = tags->size / sizeof tag;
     tts_buffer_add(tags, &tag, sizeof tag);
-    if (!tag.closing && !tags->failed && !tts_word_in(tag.name, NEVER_CLOSED))
+    if (!tag.closing && !tags->failed && !tts_word_in(tag.name, TTS_VOID_ELEMENTS))
         tts_buffer_add(open, &number, sizeof number);
 }
 

@@ -110,7 +110,7 @@ bool tts_read_power(struct tts_reading *r)
         return false;
     bool caret = tts_skip(&at, "^"), minus = tts_skip(&at, caret ? "-" : "⁻");
     bool term =
-        r->amount || base[-1] == ')' || (tts_is_letter(base[-1]) && !tts_is_letter(base[-2]));
+        r->amount || base[-1] == ')' || base[-1] == '\t' || (tts_is_letter(base[-1]) && !tts_is_letter(base[-2]));
     /* A caret and figures straight after a word are a power too, as in sin^2. */
     term |= caret && tts_is_letter(r->at[-1]) && tts_is_digit(*at);
     unsigned power = 0;
