@@ -75,7 +75,7 @@ struct tts_options {
     bool no_disk_cache;       /* neither read nor write the user's cache */
     bool no_user_lexicon;     /* use no lexicon, unless one is named above */
     bool no_power_policy;     /* a scheduler does not slow down on battery, or when hot */
-    bool markdown;            /* the text has Markdown's blocks: code is skipped, and tables are read */
+    bool markdown; /* the text has Markdown's blocks: code is skipped, and tables are read */
 
     /* Later versions take their new fields from here, so that built programs go on working. */
     uint64_t reserved[12];

@@ -41,3 +41,12 @@ ipa() {
         same "$(grep -c '^[^ ]*ˈ[^ ]*$' said)" "$(wc -l <words)"
     done
 }
+
+@test "noises are not spelt, and words that are drawn out are the words" {
+    same "$(echo 'Shh, grrr, hmph, aww.' | tts-g2p --plain)" 'ʃˈʊʃ, ɡˈɜː, hˈʌmf, ˈɔː.'
+    agree <(echo 'Sooo cooool, yesss.' | tts-g2p --plain) <(echo 'So cool, yes.' | tts-g2p --plain)
+}
+
+@test "an acronym keeps the s of its possessive" {
+    same "$(echo "NASA's, UNICEF's" | tts-normalize | tts-g2p --plain)" 'nˈæsɐz, jˈuːnɪsˌɛfs'
+}

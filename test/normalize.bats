@@ -11,6 +11,19 @@ sentences() {
     agree <(cut -f1 "$DATA/normalize.tsv" | tts-normalize --lines --plain) <(cut -f2 "$DATA/normalize.tsv")
 }
 
+@test "news, recipes, forecasts, chat answers and old novels are read as a person would" {
+    # The cases are model-labelled. In them, a hooked arrow is a line break and a pilcrow ends a sentence.
+    while IFS=$'\t' read -r text said; do
+        same "$(tts-normalize --plain <<<"${text//↵/$'\n'}")" "${said//¶/$'\n'}"
+    done <"$DATA/everyday.tsv"
+}
+
+@test "no language loses a minus, an inch mark or a star" {
+    same "$(sentences '27" bei –5 °C, 7 - 2 = 5, Taste * und 3 * 4' --language de)" \
+        'siebenundzwanzig Zoll bei minus fünf Grad Celsius, sieben minus zwei = fünf, Taste ‹*› und drei mal vier'
+    same "$(sentences '–5 och 7 - 2 = 5' --language sv)" 'minus fem och sju minus två = fem'
+}
+
 @test "British English says 'and', and puts the day first" {
     same "$(sentences '101 on 3/5/2024' --language en-GB)" 'one hundred and one on the third of May twenty twenty four'
 }
@@ -46,7 +59,8 @@ sentences() {
 }
 
 @test "sentences end at stops, but not at titles, initials or inside speech" {
-    same "$(sentences 'Mr. J. A. Smith came. He left! Why? no idea. fine')" 'mister J A Smith came.|He left!|Why? no idea.|fine'
+    same "$(sentences 'Mr. J. A. Smith came. He left! Why? no idea. fine')" 'mister J A Smith came.|He left!|Why? no idea, fine'
+    same "$(sentences 'no caps here. none at all')" 'no caps here.|none at all'
     same "$(sentences '"Stop!" he said. "Now." She did.')" 'Stop! he said.|Now.|She did.'
     same "$(sentences 'I live in the U.S. How about the U.S. Army?')" 'I live in the U S.|How about the U S Army?'
 }

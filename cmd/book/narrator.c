@@ -29,7 +29,8 @@ static enum tts_status replace_voice(struct tts_setup *setup, const char *name,
                                      struct tts_error *err)
 {
     const struct tts_voice *voice;
-    struct tts_voice_request request = {name, nullptr, true, .no_disk_cache = setup->options.no_disk_cache};
+    struct tts_voice_request request = {name, nullptr, true,
+                                        .no_disk_cache = setup->options.no_disk_cache};
     if (tts_voice_get(&voice, &request, err) != TTS_OK)
         return TTS_FAIL(err, "cannot go on in the voice that the book began with: %s",
                         err->message);

@@ -254,7 +254,8 @@ void command_parse(struct command *command, int argc, char **argv)
     if (options->words_per_minute != 0 && options->speed != 1)
         command_misused(command, "give --speed or --rate, not both");
     if (options->markdown && (command->no_markdown || options->ssml))
-        command_misused(command, "give --markdown or --%s, not both", options->ssml ? "ssml" : "no-markdown");
+        command_misused(command, "give --markdown or --%s, not both",
+                        options->ssml ? "ssml" : "no-markdown");
     options->markdown |= !command->no_markdown && implies_markdown(command);
     command_guard_inputs(command);
     if (command->stats) {

@@ -6,6 +6,10 @@
 
 enum { TTS_LANGUAGE_MAX = 40 };
 
+/* An accent. Under the bare name cmn, espeak-ng 1.51 reads Chinese as if its pinyin were English.
+ */
+#define TTS_MANDARIN "cmn-latn-pinyin"
+
 /* Whether two tags are of one language, whatever their regions. */
 bool tts_language_same(const char *a, const char *b);
 /* "en" covers en-GB, and so does Piper's spelling, en_GB. */

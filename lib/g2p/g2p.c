@@ -3,6 +3,8 @@
  * Some voices were trained on quotes, brackets, dashes and ellipses too. */
 #include "g2p/g2p.h"
 
+#include <strings.h>
+
 #include "base/icu.h"
 #include "base/utf8.h"
 #include "g2p/espeak.h"
@@ -198,7 +200,10 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
 static const char *choose_accent(const struct tts_voice *voice, const char *language, bool asked)
 {
     if (asked || !voice || !tts_language_same(language, voice->language))
-        return language;
+        return strcmp(language, "cmn") == 0 || strcasecmp(language, "zh") == 0 ||
+                       strcasecmp(language, "zh-CN") == 0
+                   ? TTS_MANDARIN
+                   : language;
     const struct tts_g2p_language *hooks = tts_g2p_language_find(language);
     return hooks->voice_accent ? hooks->voice_accent(voice) : voice->accent;
 }

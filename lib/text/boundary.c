@@ -121,8 +121,11 @@ bool tts_rejoin(struct tts_passage *passage, const struct tts_token *next,
 {
     const struct tts_token *last = &passage->tokens[passage->count - 1];
     const char *hyphen = last->text + last->size - 1, *stem = hyphen;
-    if (*hyphen != '-' || !last->spelling_size || last->manner || next->manner ||
-        !tts_is_lower(tts_first_char(next->text)) ||
+    if (*hyphen != '-' || !last->spelling_size || last->manner || next->manner)
+        return false;
+    if (tts_is_digit(hyphen[-1]) && tts_is_digit(*next->text)) /* a range */
+        return tts_passage_extend(passage, next, 0);
+    if (!tts_is_lower(tts_first_char(next->text)) ||
         !tts_is_letter(tts_first_char(tts_utf8_back(hyphen))))
         return false;
     while (!tts_word_starts(stem))

@@ -70,3 +70,20 @@ unsigned tts_roman_value(const char *text, size_t size)
     }
     return used == size ? value : 0;
 }
+
+static bool reaches_equals(const char *at, int step)
+{
+    enum { REACH = 40 };
+    for (int i = 0; i < REACH && *at != '='; i++, at += step) {
+        bool variable = tts_is_lower(*at) && !tts_is_letter(at[-1]) && !tts_is_letter(at[1]);
+        if (!variable && !tts_is_any(*at, "0123456789 \t.+-*/^()") &&
+            !(*at == ',' && tts_is_digit(at[1])))
+            break;
+    }
+    return *at == '=';
+}
+
+bool tts_in_equation(const char *at)
+{
+    return reaches_equals(at, -1) || reaches_equals(at, 1);
+}

@@ -55,7 +55,7 @@ static enum tts_status read_passage(struct tts_gatherer *g)
         if (p->tokens[i].nwords ||
             (g->reading.said.size && !tts_word_ends(tts_past_openers(p->tokens[i].text))))
             add_source(g, &p->tokens[i]);
-    p->count = 0;
+    p->count = g->undecided = 0;
     return TTS_OK;
 }
 
@@ -132,6 +132,33 @@ static enum tts_status cut_long_sentence(struct tts_gatherer *g)
                     (unsigned long long)g->nlines_read + 1, TTS_LINE_MAX >> 20);
 }
 
+/* Ends a sentence with the first `count` tokens, and begins the next with the rest. */
+static enum tts_status end_sentence_at(struct tts_gatherer *g, size_t count)
+{
+    struct tts_passage *p = &g->passage;
+    size_t total = p->count;
+    p->count = count + 1;
+    tts_passage_drop_last(p);
+    TTS_TRY(end_sentence(g, TTS_USUAL_PAUSE, false));
+    for (size_t i = count; i < total; i++)
+        tts_passage_add(p, &p->tokens[i]);
+    return TTS_OK;
+}
+
+/* Sets g->undecided, if the language cannot yet tell whether a sentence has ended. */
+static enum tts_status judge_later(struct tts_gatherer *g, const struct tts_token *token)
+{
+    const struct tts_passage *p = &g->passage;
+    size_t count = g->undecided ? g->undecided : p->count - 1;
+    if (!g->reading.language->judge_later ||
+        (!g->undecided && (token->glued || p->count > LONG_SENTENCE)))
+        return TTS_OK;
+    enum tts_verdict verdict = g->reading.language->judge_later(p, count);
+    bool ends = g->undecided && verdict == TTS_SENTENCE_ENDS;
+    g->undecided = verdict == TTS_UNDECIDED ? count : 0;
+    return ends ? end_sentence_at(g, count) : TTS_OK;
+}
+
 static enum tts_status take_token(void *self, const struct tts_token *token)
 {
     struct tts_gatherer *g = self;
@@ -144,6 +171,10 @@ static enum tts_status take_token(void *self, const struct tts_token *token)
         return TTS_OK;
     }
     tts_passage_add(p, token);
+    if (joins)
+        TTS_TRY(judge_later(g, token));
+    if (g->undecided)
+        return TTS_OK;
     const struct tts_token *last = &p->tokens[joins ? p->count - 2 : 0];
     bool ends = joins && ((token->starts_line &&
                            (g->stage->setup->options.spell ||

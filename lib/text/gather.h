@@ -18,6 +18,7 @@ struct tts_gatherer {
     struct tts_prosody prosody; /* where the line has got to */
     struct tts_fifo marks;      /* not yet in a line */
     struct tts_buffer sources;
+    size_t undecided; /* how many tokens come before a place that may end the sentence; or 0 */
     struct tts_passage passage;
 };
 

@@ -16,6 +16,8 @@ struct tts_symbol {
     enum tts_punctuation level; /* the lowest level of punctuation at which it is spoken */
 };
 
+enum tts_verdict { TTS_SENTENCE_GOES_ON, TTS_SENTENCE_ENDS, TTS_UNDECIDED };
+
 /* A field may be null only where its comment says so. Word lists are as for tts_word_in. */
 struct tts_language {
     /* The rules to try, chosen by the next character. Each table ends with null. */
@@ -37,6 +39,9 @@ struct tts_language {
      * character of the passage's first `count` tokens. */
     bool (*stop_ends_sentence)(const struct tts_reading *reading, const struct tts_passage *passage,
                                size_t count, const char *word, const char *stop);
+    /* For the few places that the next word cannot settle. While it is undecided, it is asked again
+     * with each further token; if it is not so at first, the rules above hold. It may be null. */
+    enum tts_verdict (*judge_later)(const struct tts_passage *passage, size_t count);
     /* Whether a word is likely to begin a sentence. Null means that none is known to. */
     bool (*starts_sentence)(const char *word);
     bool splits_glued;             /* a sentence may end with no space after it, as in "end.Next" */

@@ -16,8 +16,8 @@ void tts_passage_add(struct tts_passage *p, const struct tts_token *token)
             *added->text++ =
                 last->manner == token->manner && token->manner < TTS_AS_CHARACTER ? ' ' : '\t';
     }
-    memcpy(added->text, token->text, token->size + 1);
-    memcpy(added->spelling, token->spelling, token->spelling_size);
+    memmove(added->text, token->text, token->size + 1);
+    memmove(added->spelling, token->spelling, token->spelling_size);
 }
 
 void tts_passage_drop_last(struct tts_passage *p)

@@ -15,6 +15,7 @@ struct tts_passage {
         spellings[(TTS_PASSAGE_MAX + 1) * TTS_TOKEN_ROOM];
 };
 
+/* The token may be one that the passage held further on. */
 void tts_passage_add(struct tts_passage *passage, const struct tts_token *token);
 void tts_passage_drop_last(struct tts_passage *passage);
 /* Adds token to the last one, whose final `ncut` bytes it replaces. False if there is no room. */

@@ -28,10 +28,13 @@ struct tts_reading {
     /* Context that one rule passes to the next. */
     enum tts_amount {
         TTS_NO_AMOUNT,
-        TTS_ONE,    /* the last words were a number that takes a singular, */
-        TTS_MANY,   /* or a plural, */
-        TTS_DAY,    /* or a day of the month, */
-        TTS_MEASURE /* or a number with its unit */
+        TTS_ONE,     /* the last words were a number that takes a singular, */
+        TTS_MANY,    /* or a plural, */
+        TTS_DAY,     /* or a day of the month, */
+        TTS_DATE,    /* or a whole date, */
+        TTS_NAME,    /* or the number of a model or a flight, */
+        TTS_ADDRESS, /* or a host's address, */
+        TTS_MEASURE  /* or a number with its unit */
     } amount;
     uint64_t value;          /* the whole part of the last number */
     const char *literal_end; /* the end of the latest address or file name */
@@ -69,6 +72,12 @@ void tts_say_mark(struct tts_reading *reading, const char *mark);
 
 /* The first rule names a mark if the level of punctuation asks for it. The second makes a pause. */
 tts_rule tts_read_named_mark, tts_read_punctuation;
+/* Names an asterisk that is neither emphasis, a bullet nor the mark of a note. */
+tts_rule tts_read_star;
+/* Passes over the marks of a heading or a quotation, and a line drawn with one character. */
+tts_rule tts_read_decoration;
+/* Whether the quote at `at`, which follows a number, is the sign of inches or of feet. */
+bool tts_is_unit_mark(const char *at);
 /* Finds the symbol that text begins with, of `size` bytes unless that is 0; or returns null. */
 const struct tts_symbol *tts_symbol_find(const struct tts_reading *reading, const char *text,
                                          size_t size);
@@ -99,6 +108,8 @@ bool tts_scan_digits(const char **at, size_t least, size_t most, unsigned *value
 bool tts_scan_number(const char **at, struct tts_number *n);
 /* A hyphen is a minus sign only where it cannot be joining two things. */
 bool tts_scan_minus(const char **at);
+/* Whether only digits, operators and variables lie between `at` and an equals sign. */
+bool tts_in_equation(const char *at);
 /* The value of a well-formed Roman numeral, in either case; or 0. */
 unsigned tts_roman_value(const char *text, size_t size);
 

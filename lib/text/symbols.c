@@ -84,3 +84,58 @@ bool tts_read_punctuation(struct tts_reading *r)
     r->at = at;
     return found;
 }
+
+bool tts_read_star(struct tts_reading *r)
+{
+    const char *at = r->at;
+    if (*at != '*' || at[-1] == '*' || at[1] == '*' ||
+        (tts_reading_token(r)->starts_line && !tts_is_digit(at[1]) && tts_run_starts(at)))
+        return false;
+    const char *after = at + 1 + strspn(at + 1, TTS_CLOSERS ".,;:!?");
+    bool alone = tts_run_starts(at) && (unsigned char)*after <= ' ' && !tts_passage_starts(at) &&
+                 (at[1] != ' ' || at[2] != '*') && (at[-1] != ' ' || at[-2] != '*');
+    bool in_code = (tts_run_starts(at) && tts_is_digit(at[1]) && !strchr(at + 1, '*')) ||
+                   (at[1] == '.' && tts_is_letter(at[2]));
+    bool is_grade =
+        tts_is_any(at[-1], "12345") && at[-2] == ' ' && tts_is_lower(*tts_word_after(at + 1));
+    if (!alone && !in_code && !is_grade)
+        return false;
+    r->language->name_character(r);
+    return true;
+}
+
+bool tts_read_decoration(struct tts_reading *r)
+{
+    const struct tts_token *token = tts_reading_token(r);
+    if (!tts_is_any(*r->at, "=+#~<>/\\^%@"))
+        return false;
+    const char *end;
+    size_t run = tts_count_run(r->at, &end);
+    bool margin = token->starts_line && run == token->size && *end && tts_is_any(*r->at, "#>+");
+    if (run < 3 && !margin)
+        return false;
+    r->at = end;
+    return true;
+}
+
+/* Finds the nearest quote of that kind at the edge of a word, going one way; or returns null. */
+static const char *find_quote(const char *at, int step)
+{
+    enum { REACH = 1000 }; /* bytes */
+    for (int i = 1; i < REACH && at[i * step]; i++) {
+        const char *other = at + i * step;
+        if (*other == *at && (tts_word_starts(other) || tts_word_ends(other + 1)) &&
+            !tts_is_digit(other[-1]))
+            return other;
+    }
+    return nullptr;
+}
+
+/* It closes a quotation if one is open, unless another quote is to come that can close that. */
+bool tts_is_unit_mark(const char *at)
+{
+    const char *before = find_quote(at, -1), *after = find_quote(at, 1);
+    bool is_open = before && tts_run_starts(before);
+    return (tts_word_ends(at + 1) || at[1] == 'x') &&
+           (!is_open || (after && !tts_run_starts(after)));
+}

@@ -130,6 +130,20 @@ static enum tts_status cut_before_capital(struct tts_tokenizer *t)
     return TTS_OK;
 }
 
+/* An en dash is a minus sign before a number, and joins a range of numbers or of names. */
+static void make_hyphen(struct tts_tokenizer *t, int32_t next)
+{
+    size_t dash = t->token.size - strlen(TTS_DASH);
+    bool leads = !t->token.spelling_size;
+    if (tts_is_digit(next) ||
+        (leads ? tts_is_among(next, "$£€")
+               : tts_is_upper(next) && tts_is_upper(*tts_past_openers(t->text)))) {
+        t->text[dash] = '-';
+        t->token.size = dash + 1;
+        t->after_sign = leads;
+    }
+}
+
 static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin_byte,
                               uint64_t end_byte)
 {
@@ -145,6 +159,8 @@ static enum tts_status append(struct tts_tokenizer *t, int32_t c, uint64_t begin
     bool splits =
         !outer && t->nwritten > token->spelling_size &&
         (ends_with(t, TTS_DASH) || ends_with(t, "--") || (ends_with(t, "...") && c != '/'));
+    if (token->size == 2 && *t->text == '-' && tts_is_lower(c)) /* an option, such as --help */
+        splits = false;
     if (t->manner == TTS_AS_CHARACTER)
         splits = utf8proc_category(c) != UTF8PROC_CATEGORY_MN;
     if (splits || TTS_MAX(token->size, t->nwritten) >= TTS_TOKEN_MAX)
@@ -230,6 +246,8 @@ enum tts_status tts_tokenizer_add(struct tts_tokenizer *t, int32_t c, uint64_t b
         return toggle_ipa(t);
     if (t->manner == TTS_AS_IPA && (c == '[' || c == ']'))
         return TTS_OK;
+    if (previous == EN_DASH && ends_with(t, TTS_DASH))
+        make_hyphen(t, c);
     if (c < 0x80) {
         t->column++;
         return c <= ' ' || c == 0x7F ? add_space(t, begin_byte, end_byte)

@@ -80,6 +80,20 @@ def normalisation(path):
     )
 
 
+def everyday():
+    """Each label lists the readings that are right, as in "two (nil/nothing)". No rule was fitted to them."""
+
+    def bare(text):
+        return re.sub(r"[\s'\u2019,.:;!?\u2014-]", "", text.lower())
+
+    rights = []
+    for line in Path(__file__).with_name("everyday.tsv").read_text(encoding="utf-8").splitlines():
+        text, label = line.replace("\u21b5", "\n").split("\t")
+        said = run("tts-normalize", "--plain", "--language=en-US", text=text).strip().replace("\n", "\u00b6")
+        rights.append(bool(re.fullmatch(bare(label).replace("/", "|"), bare(said))))
+    print(f"Hard everyday sentences: {percent(rights)}")
+
+
 def boundaries(path):
     def sentences(text, *options):
         return [words_of(line) for line in run("tts-normalize", "--plain", *options, text=text).splitlines()]
@@ -143,5 +157,6 @@ def score(data):
     row("", ["word for word", "with digits", "as heard"])
     for name in "GoogleTN", "LibriTTS":
         normalisation(data / "nemo-tn-sentences" / f"{name}.jsonl")
+    everyday()
     boundaries(data / "golden-rules" / "golden-rules-en.jsonl")
     homographs(data / "wikipedia-homographs")

@@ -13,6 +13,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     setup->options.punctuation = size % 3 ? TTS_PUNCTUATION_NONE : size / 3 % 5 % 4;
     setup->options.spell = size % 13 == 0;
     setup->options.inline_ipa = size % 7 == 0;
+    setup->options.markdown = size % 2;
     struct tts_buffer out = {};
     fuzz_twice(&(struct tts_route){.in_order = {&tts_normalizer}}, setup, data, size, &out);
     fuzz_check_lines(&out, size);

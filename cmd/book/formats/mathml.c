@@ -104,7 +104,9 @@ static void write_node(const struct tts_formula *f, const void *part)
 
 void tts_mathml_write(struct tts_buffer *out, xmlNode *math, const char *language)
 {
-    write_node(&(struct tts_formula){out, tts_wording_of(*language ? language : "en"), write_node, kind_of}, math);
+    write_node(&(struct tts_formula){out, tts_wording_of(*language ? language : "en"), write_node,
+                                     kind_of},
+               math);
     if (!out->size) /* alttext is only a fallback, as it is often TeX */
         tts_buffer_string(out, tts_xml_attribute(math, "alttext"));
 }

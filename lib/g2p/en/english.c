@@ -7,9 +7,6 @@
 #include "g2p/espeak.h"
 #include "voice/spelling.h"
 
-/* A longer word goes to espeak-ng in parts, which could split its notation for phonemes. */
-enum { NOTATED_WORD_MAX = 28 };
-
 /* The built-in American voices were trained on the symbols of the British accent. A voice that has
  * marks comes from Piper, and gets exactly what Piper would give it. */
 static const char *voice_accent(const struct tts_voice *voice)
@@ -57,7 +54,7 @@ void tts_english_add_sounds(struct tts_buffer *out, const char *sounds, bool wit
 /* Writes the word as the dictionary would have it, and returns its size; or 0 if it is not to be
  * looked up. A name loses its accents, as Suárez does. A common word keeps them: rosé is no rose.
  */
-static size_t make_key(char key[NOTATED_WORD_MAX], const char *word, const char *end)
+static size_t make_key(char key[TTS_NOTATED_WORD_MAX], const char *word, const char *end)
 {
     bool is_name = tts_is_upper(tts_first_char(word));
     size_t size = 0, ncapitals = 0;
@@ -81,7 +78,7 @@ static void look_up(const struct tts_clause *clause, const char *word, const cha
 {
     bool with_s = end - word > 2 && end[-2] == '\'',
          american = tts_english_is_american(clause->accent);
-    char key[NOTATED_WORD_MAX], sounds[TTS_SOUNDS_SIZE];
+    char key[TTS_NOTATED_WORD_MAX], sounds[TTS_SOUNDS_SIZE];
     size_t size = make_key(key, word, with_s ? end - 2 : end);
     if (size < 2)
         return;
@@ -100,7 +97,8 @@ static enum tts_status read_word(struct tts_clause *clause, struct tts_stage *st
     size_t before = out->size;
     TTS_TRY(tts_homograph_read(clause, stage, line, word, end, out));
     /* A voice that has marks comes from Piper, and learnt espeak-ng's readings, right or wrong. */
-    if (out->size == before && !clause->notation.marks)
+    if (out->size == before && !clause->notation.marks &&
+        !tts_interjection_read(word, (size_t)(end - word), out))
         look_up(clause, word, end, out);
     if (out->size == before)
         tts_buffer_add(out, word, (size_t)(end - word));
@@ -117,7 +115,7 @@ static enum tts_status prepare_word(struct tts_clause *clause, struct tts_stage 
             tts_utf8_next(&at);
         bool possessive = end - at == 2 && at[0] == '\'' && at[1] == 's';
         bool contraction = end - at > 1 && *at == '\'' && !possessive;
-        bool fits = end - word <= NOTATED_WORD_MAX && out->size <= NOTATED_WORD_MAX;
+        bool fits = end - word <= TTS_NOTATED_WORD_MAX && out->size <= TTS_NOTATED_WORD_MAX;
         if (at > part && fits && !contraction) {
             at = possessive ? end : at;
             TTS_TRY(read_word(clause, stage, line, part, at, out));

@@ -17,4 +17,11 @@ enum tts_status tts_homograph_read(struct tts_clause *clause, struct tts_stage *
                                    const struct tts_line *line, const char *word, const char *end,
                                    struct tts_buffer *out);
 
+/* A longer word goes to espeak-ng in parts, which could split its notation for phonemes. */
+enum { TTS_NOTATED_WORD_MAX = 28 };
+
+/* If the word is a noise or is drawn out, adds its sounds or its usual spelling, and returns true.
+ */
+bool tts_interjection_read(const char *word, size_t size, struct tts_buffer *out);
+
 #endif

@@ -30,6 +30,44 @@ static bool follows_town(const char *comma)
     return tts_is_upper(*town) && !tts_word_in(town, tts_sentence_starters);
 }
 
+/* The word before, whatever marks lie between; as the first in "Mon.-Fri." */
+static const char *name_before(const char *at)
+{
+    for (int i = 0; i < 6 && at[-1] && tts_word_starts(at); i++)
+        at = tts_utf8_back(at);
+    while (!tts_word_starts(at))
+        at = tts_utf8_back(at);
+    return at;
+}
+
+/* Jan, Sat, Sun and a few others are also words or names, and need more evidence than Feb does. */
+static bool is_in_date(const char *text, const char *end, const char *following)
+{
+    const char *before = tts_word_before(text);
+    size_t stop = tts_stop_size(end);
+    bool is_month = tts_month(text), all_caps = tts_is_upper(text[1]);
+    if (is_month && (tts_is_upper(*text) || !tts_word_in(text, " mar dec ")) &&
+        (tts_is_digit(*following) || tts_is_digit(*before) ||
+         (*end == '-' && tts_is_digit(end[1])) || (text[-1] == '-' && tts_is_digit(text[-2]))))
+        return true;
+    if (!tts_is_upper(*text) || tts_word_in(before, " the "))
+        return false;
+    const char *date = tts_word_after(end[stop] == ',' ? end + stop + 1 : end + stop);
+    if ((!is_month && (tts_month(date) || tts_is_digit(*date) || tts_weekday(date))) ||
+        (stop && tts_is_lower(*following)) ||
+        tts_word_in(text, " fri thur thurs tue tues feb sept "))
+        return true;
+    const char *other = name_before(tts_word_in(before, " and or to ") ? before : text);
+    if (other < text && (is_month ? tts_month(other) : tts_weekday(other)))
+        return true;
+    bool is_name =
+        (!stop && tts_is_upper(*following) && !all_caps) || (all_caps && !tts_is_upper(*before));
+    return !is_name &&
+           (tts_word_in(before,
+                        " early every last late mid next since this through thru till until ") ||
+            tts_word_in(before, is_month ? " in " : " am midnight noon on pm "));
+}
+
 static bool fits_context(const struct tts_abbreviation *entry, const char *text, const char *end)
 {
     size_t stop = tts_stop_size(end);
@@ -59,29 +97,26 @@ static bool fits_context(const struct tts_abbreviation *entry, const char *text,
                            (tts_word_in(text, " pp pg ch fig nr apt ext hwy ") || text[1] & 0x80 ||
                             (capital && tts_word_in(text, " no ") && text[-1])));
     case TTS_IN_DATE:
-        if (!tts_month(text)) { /* a day of the week */
-            const char *date = tts_word_after(end[stop] == ',' ? end + stop + 1 : end + stop);
-            return capital &&
-                   (tts_month(date) || (tts_is_digit(*date) && !tts_word_in(before, " the ")));
-        }
-        return (capital || !tts_word_in(text, " mar dec ")) &&
-               (tts_is_digit(*following) || tts_is_digit(*before) ||
-                (*end == '-' && tts_is_digit(end[1])) ||
-                (text[-1] == '-' && tts_is_digit(text[-2])));
+        return is_in_date(text, end, following);
     case TTS_AFTER_NAME:
         return follows_name(text) &&
                (!all_caps || stop || tts_word_in(text, " st ave rd blvd jr ")) &&
                (capital || stop || tts_is_digit(*before));
-    case TTS_AFTER_TOWN:
-        return stop && capital && !all_caps && text[-1] == ' ' && text[-2] == ',' &&
-               follows_town(text - 2);
+    case TTS_AFTER_TOWN: /* or after a party, as in "D-Calif." */
+        return stop && capital && !all_caps &&
+               (text[-1] == '-' || (text[-1] == ' ' && text[-2] == ',' && follows_town(text - 2)));
+    case TTS_BETWEEN_NAMES:
+        return stop && !capital && name && !tts_starts_sentence(following) &&
+               !tts_is_lower(*before) && !tts_is_digit(*before);
+    case TTS_BEFORE_WORD:
+        return stop && (tts_is_lower(*following) || tts_is_any(end[stop], ",:;")) && !all_caps;
     case TTS_NEVER_LAST:
         return stop || strchr(entry->written, '.') || tts_word_in(text, " vs approx ") ||
                (tts_word_in(text, " vol vols ") && !tts_is_lower(*following) && *end != '-');
     case TTS_WITH_STOP:
         return stop && !all_caps && (!tts_word_in(text, " al ") || tts_word_in(before, " et "));
-    default:
-        return true;
+    default: /* "w/" may touch the next word, but not end a path */
+        return end[-1] != '/' || (!capital && text[-1] != '/');
     }
 }
 
@@ -97,7 +132,7 @@ const struct tts_abbreviation *tts_abbreviation_find(const char *text)
         if (strncasecmp(text, entry->written, size) != 0)
             continue;
         const char *end = text + size;
-        if (tts_word_ends(end) && (*end != '\'' || end[1] == 's') &&
+        if ((tts_word_ends(end) || end[-1] == '/') && (*end != '\'' || end[1] == 's') &&
             (*end != '-' || tts_is_digit(end[1])) && fits_context(entry, text, end))
             return entry;
     }
@@ -106,7 +141,8 @@ const struct tts_abbreviation *tts_abbreviation_find(const char *text)
 
 bool tts_abbreviation_may_end(const struct tts_abbreviation *entry)
 {
-    return entry->use >= TTS_IN_DATE && entry->use != TTS_NEVER_LAST;
+    return entry->use >= TTS_IN_DATE && entry->use != TTS_NEVER_LAST &&
+           entry->use != TTS_BETWEEN_NAMES;
 }
 
 void tts_skip_stop(struct tts_reading *r, bool may_end)
@@ -166,6 +202,12 @@ bool tts_read_initials(struct tts_reading *r)
     if (!size)
         return false;
     const char *end = r->at + size;
+    if (size == 2 && *r->at == 'M' && !tts_is_upper(*tts_word_before(r->at)) &&
+        tts_word_in(tts_word_after(end), " d de des du l la le ")) {
+        tts_say(r, "monsieur");
+        r->at = end;
+        return true;
+    }
     bool time = r->amount && tts_is_am_pm(r->at), several = size > 3;
     while (end[-1] == '.' || end[-1] == ' ')
         end--;

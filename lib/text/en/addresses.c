@@ -13,8 +13,7 @@ const char *tts_state_name(const char *text)
     return nullptr;
 }
 
-/* Whether the name of a street comes after `at`, as "N. Elm St" or "5th Avenue" does. */
-static bool street_follows(const char *at)
+bool tts_street_follows(const char *at)
 {
     for (size_t nwords = 0; nwords < 5 && *at == ' '; nwords++) {
         const char *word = at + 1;
@@ -38,42 +37,41 @@ bool tts_read_house_number(struct tts_reading *r)
         number % 1000 == 0)
         return false;
     const char *rest = tts_is_letter(*end) && end[1] == ' ' ? end + 1 : end; /* as in 221B */
-    bool room =
-        tts_word_in(tts_word_before(r->at), " room rm suite ste apt apartment flight route ") &&
-        tts_word_ends(rest) && !(tts_is_any(*end, ".,") && tts_is_digit(end[1]));
-    if (!room && !street_follows(rest))
+    if (!tts_street_follows(rest))
         return false;
     tts_say_pairs(r, number);
     r->at = end;
     return true;
 }
 
-/* Expands a compass point beside a street's name, and a state's code before a ZIP code. */
-bool tts_read_address_word(struct tts_reading *r)
+/* Expands a state's code before a ZIP code. */
+bool tts_read_state(struct tts_reading *r)
 {
-    static const char *const points[][2] = {
-        {"NE", "northeast"}, {"NW", "northwest"}, {"SE", "southeast"}, {"SW", "southwest"},
-        {"N", "north"},      {"S", "south"},      {"E", "east"},       {"W", "west"}};
-    if (!tts_is_upper(r->at[0]) || tts_is_lower(r->at[1]) || r->at[-1] != ' ')
+    const char *state =
+        r->at[-1] == ' ' && tts_is_upper(r->at[1]) ? tts_state_name(r->at) : nullptr;
+    if (!state || tts_count_digits(tts_word_after(r->at + 2)) != 5 ||
+        (r->at[-2] != ',' && !tts_is_upper(*tts_word_before(r->at))))
         return false;
-    const char *state = tts_state_name(r->at), *before = tts_word_before(r->at);
-    if (state && tts_count_digits(tts_word_after(r->at + 2)) == 5 &&
-        (r->at[-2] == ',' || tts_is_upper(*before))) {
-        tts_say(r, state);
+    tts_say(r, state);
+    r->at += 2;
+    return true;
+}
+
+/* Reads the party and the state that follow a politician's name, as in "(D-Calif.)". */
+bool tts_read_party(struct tts_reading *r)
+{
+    const char *state = r->at + 2;
+    if (!tts_is_any(*r->at, "DR") || r->at[1] != '-' ||
+        (r->at[-1] != '(' && (r->at[-1] != ' ' || r->at[-2] != ',')))
+        return false;
+    const struct tts_abbreviation *short_form = tts_abbreviation_find(state);
+    if (!tts_state_name(state) && !(short_form && short_form->use == TTS_AFTER_TOWN))
+        return false;
+    tts_say(r, *r->at == 'D' ? "Democrat of" : "Republican of");
+    r->at = state;
+    if (tts_state_name(state)) {
+        tts_say(r, tts_state_name(state));
         r->at += 2;
-        return true;
     }
-    for (size_t i = 0; i < TTS_COUNT(points); i++) {
-        const char *end = r->at;
-        if (!tts_skip(&end, points[i][0]) || !tts_word_ends(end))
-            continue;
-        if (tts_is_digit(*before) ? !street_follows(end + tts_stop_size(end))
-                                  : !points[i][0][1] || !tts_word_in(before, tts_streets))
-            return false;
-        tts_say(r, points[i][1]);
-        r->at = end;
-        tts_skip_stop(r, !tts_is_digit(*before));
-        return true;
-    }
-    return false;
+    return true;
 }

@@ -1,23 +1,6 @@
 /* Rules for what joins numbers: ranges, scores, sums and powers. */
 #include "text/en/english.h"
 
-/* Whether only digits, operators and variables lie between `at` and an equals sign. */
-static bool in_equation(const char *at)
-{
-    enum { REACH = 40 };
-    for (int step = -1; step <= 1; step += 2) {
-        const char *c = at;
-        for (int i = 0;
-             i < REACH && (tts_is_any(*c, "0123456789 .,+-*/^()") ||
-                           (tts_is_lower(*c) && !tts_is_letter(c[-1]) && !tts_is_letter(c[1])));
-             i++)
-            c += step;
-        if (*c == '=')
-            return true;
-    }
-    return false;
-}
-
 /* Whether a hyphen or a colon joins a range, a score or a ratio, and not the parts of a code. */
 static bool joins_pair(const struct tts_reading *r, const char *next)
 {
@@ -26,6 +9,8 @@ static bool joins_pair(const struct tts_reading *r, const char *next)
     const char *run = tts_before_space(r->at);
     while (tts_is_digit(run[-1]))
         run--;
+    if (r->amount == TTS_NAME)
+        return false;
     if (utf8proc_category(tts_first_char(next)) == UTF8PROC_CATEGORY_SC)
         return *r->at == '-' && r->amount == TTS_MEASURE;
     if (!tts_is_digit(*next) || (run[-1] == '-' && tts_is_letter(run[-2])) ||
@@ -45,21 +30,47 @@ static const char *operator_words(const struct tts_reading *r)
     bool operand =
         tts_is_any(*next, "0123456789(") || (tts_is_lower(*next) && tts_word_ends(next + 1));
     bool arithmetic = operand && (r->amount || r->at[-1] == ' ') &&
-                      (r->at[-1] == ' ') == (r->at[1] == ' ') && in_equation(r->at);
+                      (r->at[-1] == ' ') == (r->at[1] == ' ') && tts_in_equation(r->at);
+    struct tts_number second;
     bool between_numbers = r->amount && tts_is_digit(*next);
     if (*r->at == '*')
         return arithmetic || between_numbers ? "times" : nullptr;
+    /* What is given as "range = 3-5" is no sum. */
+    if (arithmetic && *r->at == '-' && r->at[1] != ' ' && between_numbers && !strchr(next, '=') &&
+        tts_scan_number(&(const char *){next}, &second) && second.value > r->value)
+        return "to";
     if (arithmetic && *r->at != ':')
         return *r->at == '-' ? "minus" : "divided by";
     if (*r->at != '/')
         return r->amount && joins_pair(r, next) ? "to" : nullptr;
-    /* The slash is silent in 24/7, 9/11, 50/50 and 1990/91. */
-    bool silent = r->value == 24 || r->value == 9 || r->value == 50 || r->value >= 1000;
+    if (r->amount == TTS_MEASURE && r->value && tts_is_digit(*next) && !tts_is_digit(r->at[-1]))
+        return "or"; /* one measure in two units */
+    /* The slash is silent in 24/7, 9/11 and 1990/91. */
+    bool silent = r->value == 24 || r->value == 9 || r->value >= 1000;
     return between_numbers && silent ? "" : nullptr;
+}
+
+/* An en dash with spaces round it comes here as a dash, which only a sum or a range can overrule.
+ */
+static bool read_spaced_dash(struct tts_reading *r)
+{
+    const char *next = r->at;
+    struct tts_number second;
+    if (!r->amount || r->at[-1] != ' ' || !tts_skip(&next, TTS_DASH " ") ||
+        !tts_scan_number(&(const char *){next}, &second))
+        return false;
+    bool is_range = second.value > r->value && second.value / 10 <= r->value;
+    if (!tts_in_equation(next) && !is_range)
+        return false;
+    tts_say(r, tts_in_equation(next) ? "minus" : "to");
+    r->at = next;
+    return true;
 }
 
 bool tts_read_operator(struct tts_reading *r)
 {
+    if (r->punctuation < TTS_PUNCTUATION_ALL && read_spaced_dash(r))
+        return true;
     const char *said = tts_is_any(*r->at, "-:*/") ? operator_words(r) : nullptr;
     if (!said || r->punctuation == TTS_PUNCTUATION_ALL)
         return false;
@@ -77,8 +88,10 @@ bool tts_read_times_sign(struct tts_reading *r)
     const char *next = r->at + 1, *exponent = tts_is_any(*next, "+-") ? next + 1 : next;
     bool tight = tts_is_digit(r->at[-1]);
     if ((*r->at | 0x20) == 'x' && tts_is_digit(*tts_past_space(next)) && r->value) {
-        tts_say(r, in_equation(r->at) ? "times" : "by");
-    } else if (*r->at == 'x' && tight && tts_word_ends(next) && !in_equation(r->at) &&
+        bool power = strncmp(tts_past_space(next), "10", 2) == 0 &&
+                     tts_is_among(tts_first_char(tts_past_space(next) + 2), "^⁻⁰¹²³⁴⁵⁶⁷⁸⁹");
+        tts_say(r, power || tts_in_equation(r->at) ? "times" : "by");
+    } else if (*r->at == 'x' && tight && tts_word_ends(next) && !tts_in_equation(r->at) &&
                !tts_is_any(*tts_past_space(next), "+-^")) {
         tts_say(r, "times");
     } else if ((*r->at | 0x20) == 'e' && tight && r->value < 10 && tts_is_digit(*exponent) &&
@@ -109,8 +122,8 @@ bool tts_read_power(struct tts_reading *r)
     if (*at != '^' && !(*at & 0x80))
         return false;
     bool caret = tts_skip(&at, "^"), minus = tts_skip(&at, caret ? "-" : "⁻");
-    bool term =
-        r->amount || base[-1] == ')' || base[-1] == '\t' || (tts_is_letter(base[-1]) && !tts_is_letter(base[-2]));
+    bool term = r->amount || base[-1] == ')' || base[-1] == '\t' ||
+                (tts_is_letter(base[-1]) && !tts_is_letter(base[-2]));
     /* A caret and figures straight after a word are a power too, as in sin^2. */
     term |= caret && tts_is_letter(r->at[-1]) && tts_is_digit(*at);
     unsigned power = 0;

@@ -3,6 +3,9 @@
 
 enum { GROUPS_MAX = 8 };
 
+static const char calling[] =
+    " call called calling calls dial dialed dialing fax phone ring tel text texting ";
+
 struct groups {
     size_t count, ndigits;
     const char *begins[GROUPS_MAX], *end;
@@ -66,7 +69,8 @@ bool tts_read_telephone(struct tts_reading *r)
     bool north_american = has_shape(&g, " 334 1334 ");
     bool local = g.count == 2 && has_shape(&g, " 34 ") && !g.spaced && !g.dotted &&
                  strncmp(g.end - 2, "00", 2) != 0 &&
-                 !(g.begins[1][0] == '1' && g.begins[0][0] > '5');
+                 !(g.begins[1][0] == '1' && g.begins[0][0] > '5'); /* which may be years */
+    local |= g.count == 2 && has_shape(&g, " 34 ") && tts_cue_before(r->at, 4, calling);
     bool trunk =
         *g.begins[0] == '0' && g.count > 1 && g.ndigits >= 10 && g.ndigits <= 11 && !g.dotted;
     bool card = has_shape(&g, " 4444 ") && g.begins[0][0] > '2' && !g.dotted;
@@ -75,6 +79,26 @@ bool tts_read_telephone(struct tts_reading *r)
     if (plus)
         tts_say(r, "plus");
     say_groups(r, &g);
+    return true;
+}
+
+/* Reads the digits of 1-800-FLOWERS. */
+bool tts_read_lettered_telephone(struct tts_reading *r)
+{
+    const char *code = r->at;
+    tts_skip(&code, "1-");
+    if (!tts_run_starts(r->at) || *code != '8' || tts_count_digits(code) != 3 ||
+        code[1] != code[2] || code[3] != '-' ||
+        !tts_is_upper(code[4 + strspn(code + 4, "0123456789-")]))
+        return false;
+    tts_say(r, code > r->at ? "one" : "");
+    if (code[1] == '0')
+        tts_say(r, "eight hundred");
+    else
+        tts_say_digits(r, code, 3);
+    tts_say_mark(r, ",");
+    for (r->at = code + 4; !tts_is_upper(*r->at); r->at++)
+        tts_say_digits(r, r->at, 1);
     return true;
 }
 
@@ -111,6 +135,7 @@ bool tts_read_version(struct tts_reading *r)
         r->at += count;
     }
     r->at = end;
+    r->amount = ngroups == 4 ? TTS_ADDRESS : TTS_NO_AMOUNT;
     return true;
 }
 
@@ -121,21 +146,28 @@ bool tts_read_code(struct tts_reading *r)
     const char *end = r->at + size, *label = r->at;
     for (; *end == '-' && tts_is_digit(end[1]); ngroups++)
         end += 1 + tts_count_digits(end + 1);
+    if (label[-1] == '#')
+        label--;
     if (label[-1] == ' ' && label[-2] == ':' && label[-3] == ' ')
         label -= 2;
     label = tts_word_before(label);
     if (tts_word_in(label, " is number no "))
         label = tts_word_before(label);
-    bool ending = tts_word_in(label, " in ") && tts_word_in(tts_word_before(label), " ending ") &&
-                  tts_word_in(tts_word_before(tts_word_before(label)), " card account number ");
+    bool ending = tts_cue_before(r->at, 2, " ending ends ") &&
+                  tts_cue_before(r->at, 5, " account card mastercard number phone visa ");
     bool labelled =
         end - r->at >= 4 &&
         (ending || tts_word_in(label, tts_code_words) || (size == 5 && tts_state_name(label))) &&
         !(tts_is_any(*end, ".,") && tts_is_digit(end[1]));
-    labelled |= tts_word_in(label, " call dial ") && end - r->at == 3 &&
+    labelled |=
+        size >= 5 &&
+        tts_word_in(label, " booking confirmation invoice order reference ticket tracking ");
+    labelled &= !tts_is_plural_noun(tts_word_after(end)); /* as in "order 5000 copies" */
+    labelled |= tts_word_in(label, calling) && end - r->at == 3 &&
                 (end[-1] == end[-2] || end[-2] == '1') && end[-1] != '0' &&
-                (!*end || !tts_is_digit(end[1]));
-    bool serial = size >= 5 && tts_is_letter(r->at[-1]);
+                (!*end || !tts_is_digit(end[1])) && !tts_is_plural_noun(tts_word_after(end));
+    bool serial = (size >= 5 && (tts_is_letter(r->at[-1]) || r->at[-1] == '#')) ||
+                  (r->at[-1] == '*' && size < 4 && tts_cue_before(r->at, 3, calling));
     if (!labelled && !serial && (ngroups < 3 || *end == '='))
         return false;
     for (; r->at < end; r->at++) {

@@ -1,4 +1,4 @@
-/* Rules for dates and times. */
+/* Rules for dates. */
 #include "text/en/english.h"
 
 static const char *const months[] = {"January",   "February", "March",    "April",
@@ -20,57 +20,41 @@ unsigned tts_month(const char *text)
     return 0;
 }
 
-bool tts_is_am_pm(const char *text)
+unsigned tts_weekday(const char *text)
 {
-    return tts_word_in(text, " am pm ") || strncasecmp(text, "a.m", 3) == 0 ||
-           strncasecmp(text, "p.m", 3) == 0;
+    static const char *const names[] = {
+        " mon monday ", " tue tues tuesday ", " wed weds wednesday ", " thu thur thurs thursday ",
+        " fri friday ", " sat saturday ",     " sun sunday "};
+    for (unsigned i = 0; i < TTS_COUNT(names) && tts_is_any(*text, "MTWFS"); i++)
+        if (tts_word_in(text, names[i]))
+            return i + 1;
+    return 0;
 }
 
-static void say_clock(struct tts_reading *r, unsigned hours, unsigned minutes, bool am_pm)
+/* Reads "Mon-Fri" or "Jan.-Mar.", and lists such as "Mon/Wed/Fri". */
+bool tts_read_calendar_range(struct tts_reading *r)
 {
-    tts_say_number(r, hours, TTS_CARDINAL);
-    if (minutes && minutes < 10)
-        tts_say(r, "oh");
-    if (minutes)
-        tts_say_number(r, minutes, TTS_CARDINAL);
-    else if (!am_pm)
-        tts_say(r, hours && hours <= 12 ? "o'clock" : "hundred");
-}
-
-/* Reads times such as 9:30 and 9.30 pm. A form such as 1:02:03.5 is read as a duration. */
-bool tts_read_time(struct tts_reading *r)
-{
-    const char *at = r->at;
-    unsigned hours, minutes;
-    if (!tts_scan_digits(&at, 1, 2, &hours) || !tts_is_any(*at, ":."))
+    static const char *const weekdays[] = {"Monday", "Tuesday",  "Wednesday", "Thursday",
+                                           "Friday", "Saturday", "Sunday"};
+    const char *end = r->at;
+    while (tts_is_lower(*end | 0x20))
+        end++;
+    const char *next = tts_past_space(*end == '.' ? end + 1 : end);
+    bool is_list = tts_skip(&next, "/");
+    if (!tts_is_upper(*r->at) || !(is_list || tts_skip(&next, "-") || tts_skip(&next, TTS_DASH)))
         return false;
-    bool point = *at++ == '.';
-    if (!tts_scan_digits(&at, 2, 2, &minutes) || minutes > 59)
+    next = tts_past_space(next);
+    if (tts_weekday(r->at) && tts_weekday(next))
+        tts_say(r, weekdays[tts_weekday(r->at) - 1]);
+    else if (tts_month(r->at) && tts_month(next) && tts_is_upper(*next))
+        tts_say(r, months[tts_month(r->at) - 1]);
+    else
         return false;
-    struct tts_number seconds = {};
-    bool has_seconds = *at == ':' && tts_count_digits(at + 1) == 2 && tts_skip(&at, ":") &&
-                       tts_scan_number(&at, &seconds);
-    bool am_pm = tts_is_am_pm(tts_past_space(at));
-    if ((point && !am_pm && tts_reading_token(r)->manner != TTS_AS_TIME) ||
-        (hours > 24 && !has_seconds) || (*at == ':' && tts_is_digit(at[1])))
-        return false;
-    if (has_seconds && !am_pm) {
-        tts_say_count(r, hours, "hour", "hours");
-        tts_say_count(r, minutes, "minute", "minutes");
-    } else {
-        say_clock(r, hours, minutes, am_pm || tts_word_in(tts_past_space(at), " o noon midnight "));
-    }
-    if (has_seconds) {
-        if (*seconds.whole == '0')
-            seconds.whole++;
-        seconds.ndigits = seconds.whole_size = seconds.value > 9 ? 2 : 1;
-        tts_say(r, "and");
-        tts_say_decimal(r, &seconds);
-        tts_say(r, r->amount == TTS_ONE ? "second" : "seconds");
-    }
-    r->amount = am_pm ? TTS_MANY : TTS_MEASURE;
-    r->value = 0;
-    r->at = at;
+    if (is_list)
+        tts_say_mark(r, ",");
+    else
+        tts_say(r, "to");
+    r->at = next;
     return true;
 }
 
@@ -94,8 +78,7 @@ static size_t scan_fields(const char **at, struct field fields[3], char *separat
     return 0;
 }
 
-static void say_date(struct tts_reading *r, struct field year, unsigned month, unsigned day,
-                     bool day_first)
+void tts_say_day_of_month(struct tts_reading *r, unsigned month, unsigned day, bool day_first)
 {
     if (day_first && !tts_word_in(tts_word_before(r->at), " the "))
         tts_say(r, "the");
@@ -107,10 +90,6 @@ static void say_date(struct tts_reading *r, struct field year, unsigned month, u
         tts_say(r, "of");
         tts_say(r, months[month - 1]);
     }
-    if (year.ndigits == 2 && year.value < 10)
-        tts_say(r, "oh");
-    if (year.ndigits)
-        tts_say_year(r, year.value, TTS_CARDINAL);
 }
 
 /* Reads 2024-03-05 or 3/5/2024. The region decides the order where day and month are ambiguous. */
@@ -144,13 +123,15 @@ bool tts_read_date(struct tts_reading *r)
     if (!month.value || month.value > 12 || month.ndigits > 2 || day.ndigits > 2 ||
         day.value > 31 || (day.ndigits && !day.value))
         return false;
-    say_date(r, year, month.value, day.value,
-             day.value && (tts_is_british(r) || year_first || manner == TTS_AS_DMY ||
-                           (separator == '.' && day_first)));
+    tts_say_day_of_month(r, month.value, day.value,
+                         day.value && (tts_is_british(r) || year_first || manner == TTS_AS_DMY ||
+                                       (separator == '.' && day_first)));
+    if (year.ndigits == 2 && year.value < 10)
+        tts_say(r, "oh");
+    if (year.ndigits)
+        tts_say_year(r, year.value, TTS_CARDINAL);
     r->at = *at == 'T' && tts_is_digit(at[1]) ? at + 1 : at; /* a time follows, in ISO 8601 */
-    if (r->at > at)
-        tts_say(r, "at");
-    r->amount = TTS_MEASURE;
+    r->amount = TTS_DATE;
     r->value = 0;
     return true;
 }

@@ -1,4 +1,4 @@
-/* English as a struct tts_language: the order of its rules, and where its sentences end. */
+/* English as a struct tts_language: the order of its rules. */
 #include "text/en/english.h"
 
 /* The fast path for most of any text: a word in lower case that no other rule could match. */
@@ -18,40 +18,24 @@ static bool read_ordinary(struct tts_reading *r)
     return true;
 }
 
+// clang-format off
 static tts_rule *const at_letter[] = {
-    read_ordinary,  tts_read_literal,    tts_read_address_word, tts_read_unit,
-    tts_read_money, tts_read_times_sign, tts_read_version,      tts_read_abbreviation,
-    tts_read_roman, tts_read_initials,   tts_read_word,         nullptr};
+    read_ordinary, tts_read_literal, tts_read_state, tts_read_party, tts_read_compass, tts_read_suffix,
+    tts_read_unit, tts_read_money, tts_read_times_sign, tts_read_version, tts_read_calendar_range,
+    tts_read_abbreviation, tts_read_dose_interval, tts_read_roman, tts_read_initials, tts_read_dialect, tts_read_word,
+    nullptr};
 static tts_rule *const at_digit[] = {
-    tts_read_literal, tts_read_say_as, tts_read_date,  tts_read_time,     tts_read_telephone,
-    tts_read_version, tts_read_code,   tts_read_money, tts_read_fraction, tts_read_house_number,
-    tts_read_day,     tts_read_number, nullptr,
-};
+    tts_read_literal, tts_read_say_as, tts_read_date, tts_read_time, tts_read_lettered_telephone,
+    tts_read_telephone, tts_read_version, tts_read_code, tts_read_old_money, tts_read_money,
+    tts_read_slashed_pair, tts_read_score, tts_read_fraction, tts_read_house_number,
+    tts_read_identifier, tts_read_day, tts_read_spaced_thousands, tts_read_number, nullptr};
 static tts_rule *const at_symbol[] = {
-    tts_read_literal,   tts_say_possessive,
-    tts_read_telephone, tts_read_money,
-    tts_read_fraction,  tts_read_operator,
-    tts_read_number,    tts_read_unit,
-    tts_read_power,     tts_read_named_mark,
-    tts_read_symbol,    tts_read_punctuation,
-    tts_read_emoji,     nullptr,
-};
-
-static bool stop_ends_sentence([[maybe_unused]] const struct tts_reading *r,
-                               const struct tts_passage *p, size_t count, const char *word,
-                               const char *stop)
-{
-    const char *next = count < p->count ? tts_past_openers(p->tokens[count].text) : "";
-    const struct tts_abbreviation *short_form = tts_abbreviation_find(word);
-    const char *end = word + (short_form ? strlen(short_form->written) : 0);
-    if (short_form && end + tts_stop_size(end) == stop + 1)
-        return tts_abbreviation_may_end(short_form) && tts_starts_sentence(next);
-    if (word + tts_initials_size(word) <= stop)
-        return !p->tokens[count].glued || count == p->count || tts_starts_sentence(next);
-    /* "At 5 a.m." is not yet a sentence. */
-    bool opening = count <= 3 && tts_word_in(tts_past_openers(p->tokens[0].text), tts_prepositions);
-    return !opening && tts_starts_sentence(next);
-}
+    tts_read_literal, tts_say_possessive, tts_read_inner_stop, tts_read_telephone, tts_read_money,
+    tts_read_fraction, tts_read_zone, tts_read_port, tts_read_operator, tts_read_batting_average,
+    tts_read_number, tts_read_unit, tts_read_power, tts_read_named_mark, tts_read_star,
+    tts_read_decoration, tts_read_stars, tts_read_symbol, tts_read_punctuation, tts_read_emoji,
+    nullptr};
+// clang-format on
 
 static void say_run_length(struct tts_reading *r, uint64_t length)
 {
@@ -69,7 +53,8 @@ const struct tts_language tts_english = {
     .say_run_length = say_run_length,
     .capital = "capital",
     .word_letters = "Aa",
-    .stop_ends_sentence = stop_ends_sentence,
+    .stop_ends_sentence = tts_stop_ends_sentence,
+    .judge_later = tts_judge_later,
     .starts_sentence = tts_starts_sentence,
     .splits_glued = true,
     .capitalized_words = tts_capitalized_words,

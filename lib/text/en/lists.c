@@ -48,7 +48,8 @@ const char tts_regnal_names[] =
 
 /* An A after one of these is a letter. */
 const char tts_labelled_words[] =
-    " annex appendix block building category class column division exhibit figure gate grade"
+    " annex apartment appendix apt block building flat seat suite unit category class column "
+    "division exhibit figure gate grade"
     " group hall hepatitis item letter level list model option part phase plan point press room"
     " row schedule section serie series side table team type vitamin wing zone ";
 
@@ -123,3 +124,41 @@ const char tts_software[] =
 const char tts_file_types[] =
     " ai api au avi ca cgi cli cpu de edu es etc eu gui id ini io iso it nz os pid py ru ui uid"
     " uk uri url us usb usr ";
+
+const char tts_determiners[] = " a an another any each eight every five four her his its my nine "
+                               "one our seven six ten that the"
+                               " their these this those three two your ";
+
+/* These are no nouns, though they may follow an amount. */
+const char tts_function_words[] =
+    " about above after again ago against along also always an and are around as at away back be "
+    "because"
+    " been before behind below between but by came can could did do does down during each earlier"
+    " every for from goes had has have he her here his i if in into is it its later left less made "
+    "may"
+    " might more must my not now of off on once only onto or our out over paid per perhaps plus "
+    "seems"
+    " she should since so spent still than that the their then there they this through times to "
+    "today"
+    " too took towards under until up versus was we went were what when where whereas which while "
+    "who"
+    " will with within without would yesterday yet you your last next tomorrow ";
+
+const char tts_speech_verbs[] =
+    " added answered asked asks barked begged breathed called cried cries demanded echoed enquired"
+    " exclaimed gasped groaned growled hissed inquired insisted interrupted laughed murmured "
+    "muttered"
+    " pleaded protested queried repeated replied retorted roared said says screamed shouted shouts"
+    " shrieked sighed snapped sobbed stammered whispered wondered yelled ";
+
+/* What a fraction may be a part of, with no "of". */
+const char tts_portions[] =
+    " acre cup cups full gallon inch inches mile miles ounce pint pound stick"
+    " tablespoon teaspoon turn ";
+
+/* "2/5" after one of these is the second of five. */
+const char tts_stages[] = " attempt batch day epoch file game image item lap photo question retry"
+                          " set slide task test track try update week ";
+
+const char tts_time_zones[] = " bst cdt central cest cet cst ct eastern edt est et gmt ist jst mdt"
+                              " mountain mst mt pacific pdt pst pt utc ";

@@ -108,7 +108,7 @@ bool tts_read_money(struct tts_reading *r)
 {
     if (tts_is_digit(*r->at))
         return read_sign_after(r);
-    const char *at = r->at, *before = tts_word_before(at);
+    const char *first = r->at, *at = first;
     bool minus = tts_scan_minus(&at) && !r->amount;
     const struct currency *currency =
         tts_word_starts(at) || *at == '$' ? scan_currency(&at) : nullptr;
@@ -134,8 +134,7 @@ bool tts_read_money(struct tts_reading *r)
     }
     const char *number_end = at, *scale = scan_scale(&at), *next = tts_word_after(at);
     /* "A $5 bill" takes the singular. In "$5 dollars", the currency is said only once. */
-    bool attributive = tts_word_in(before, " a an ") && tts_is_lower(*next) &&
-                       !tts_word_in(next, tts_leading_words);
+    bool attributive = tts_modifies_noun(first, at);
     if (scale) {
         tts_say_decimal(r, &n);
         r->at = number_end;

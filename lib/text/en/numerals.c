@@ -36,7 +36,7 @@ static bool swap_ending(struct tts_buffer *said, const char *from, const char *t
     return true;
 }
 
-static void inflect(struct tts_reading *r, enum tts_form form)
+void tts_inflect(struct tts_reading *r, enum tts_form form)
 {
     static const char *const ordinals[][2] = {
         {"one", "first"},    {"two", "second"}, {"three", "third"}, {"ve", "fth"},
@@ -62,7 +62,7 @@ void tts_say_number(struct tts_reading *r, uint64_t number, enum tts_form form)
         }
     }
     say_below_thousand(r, (unsigned)(number % 1000), number >= 1000);
-    inflect(r, form);
+    tts_inflect(r, form);
 }
 
 void tts_say_pairs(struct tts_reading *r, uint64_t number)
@@ -86,7 +86,7 @@ void tts_say_year(struct tts_reading *r, uint64_t year, enum tts_form form)
         return;
     }
     tts_say_pairs(r, year);
-    inflect(r, form);
+    tts_inflect(r, form);
 }
 
 void tts_say_digits(struct tts_reading *r, const char *digits, size_t count)

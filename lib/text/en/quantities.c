@@ -51,7 +51,17 @@ bool tts_read_fraction(struct tts_reading *r)
             return false;
         at += ending;
     }
+    bool mixed = tts_after_number(r);
     say_fraction(r, numerator, denominator);
+    const char *next_word = tts_past_space(at);
+    /* "Three quarters of a cup", but "one half cup". */
+    if (!mixed && numerator > 1 && numerator < denominator &&
+        !tts_word_in(tts_word_before(r->at), " a an the ") &&
+        (tts_word_in(next_word, " c cup tablespoon tbsp teaspoon tsp mile lb pound "))) {
+        tts_say(r, "of a");
+        r->amount = TTS_ONE;
+    }
+    r->value = 0;
     r->at = at;
     return true;
 }
@@ -67,10 +77,8 @@ static bool is_year(const struct tts_reading *r, const struct tts_number *n, con
     if (tts_word_in(before, " in since until year the his her their its a ") || tts_month(before) ||
         tts_month(tts_word_before(before)))
         return true;
-    size_t size = strspn(next, "abcdefghijklmnopqrstuvwxyz");
-    bool plural = (size > 3 && next[size - 1] == 's' && !tts_is_any(next[size - 2], "sui")) ||
-                  tts_word_in(next, " men women people children feet ");
-    return !plural && !tts_is_any(*next, "=+*");
+    return !tts_is_plural_noun(next) && !tts_is_any(*next, "=+*\t") &&
+           !tts_is_any(tts_before_space(r->at)[-1], "=+*\t");
 }
 
 static bool is_era(const char *text)
@@ -94,6 +102,7 @@ static enum tts_form scan_ending(const char **at, const struct tts_number *n)
                                           " a about after every for in of to took wait within ")));
     bool many =
         n->value % 100 == 0 && tts_word_in(tts_word_after(**at == 's' ? *at + 1 : *at), " of ");
+    many |= **at == 's' && tts_is_plural_number(n->whole, *at);
     bool plural = tts_skip(&end, "'s") ? n->value % 10 == 0 || n->ndigits == 1
                                        : (decade || many) && end == *at && tts_skip(&end, "s");
     if (plural && tts_word_ends(end)) {
@@ -118,19 +127,59 @@ bool tts_read_number(struct tts_reading *r)
     enum tts_form form = n.nfraction || n.ndigits > 18 ? TTS_CARDINAL : scan_ending(&at, &n);
     if (year && form != TTS_ORDINAL) {
         tts_say_year(r, n.value, form);
-    } else if (n.whole_size == 3 && n.value > 100 && !n.nfraction && is_era(tts_word_after(at))) {
+    } else if (form == TTS_CARDINAL && n.whole_size == 3 && n.value > 100 && !n.nfraction &&
+               is_era(tts_word_after(at))) {
         tts_say_pairs(r, n.value);
     } else if (after_year && n.whole_size == 2 && *n.whole == '0' && n.value && !n.nfraction) {
         tts_say(r, "oh");
         tts_say_number(r, n.value, form);
+    } else if (form == TTS_PLURAL && n.whole_size == 3 && n.value % 100) { /* "two 747s" */
+        tts_say_pairs(r, n.value);
+        tts_inflect(r, form);
     } else if (form != TTS_CARDINAL) {
         tts_say_whole(r, &n, form);
     } else {
         tts_say_decimal(r, &n);
     }
+    if (tts_word_in(at, " er ers ")) { /* "the 49ers" */
+        at += tts_buffer_ends_with(&r->said, "e") ? 1 : 0;
+        size_t size = strspn(at, "ers");
+        tts_buffer_add(&r->said, at, size);
+        at += size;
+    }
     r->amount = r->amount ? r->amount : TTS_MEASURE;
     r->value = n.value;
     r->at = at;
+    return true;
+}
+
+/* Reads "45 000". A list of numbers looks the same, so a group must begin with a zero, or a noun
+ * must follow. */
+bool tts_read_spaced_thousands(struct tts_reading *r)
+{
+    const char *end = r->at;
+    unsigned group;
+    if (*end == '0' || !tts_run_starts(end) || r->amount || !tts_scan_digits(&end, 1, 3, &group))
+        return false;
+    const char *first_end = end;
+    uint64_t value = group;
+    bool padded = false;
+    for (const char *next = end;
+         end - r->at < 16 && tts_skip(&next, " ") && tts_scan_digits(&next, 3, 3, &group);
+         end = next) {
+        value = 1000 * value + group;
+        padded |= group < 100;
+    }
+    bool counts = tts_is_plural_noun(tts_word_after(end)) &&
+                  tts_is_lower(*tts_word_before(r->at)) &&
+                  !tts_word_in(tts_word_before(r->at), tts_counted_words);
+    if (end == first_end || (!padded && !counts) ||
+        (tts_is_any(*end, ".,- ") && tts_is_digit(end[1])))
+        return false;
+    tts_say_number(r, value, TTS_CARDINAL);
+    r->amount = TTS_MANY;
+    r->value = value;
+    r->at = end;
     return true;
 }
 

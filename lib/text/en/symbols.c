@@ -62,6 +62,28 @@ bool tts_read_emoji(struct tts_reading *r)
         say_flag(r, c, tts_utf8_next(&end));
     else if (tts_is_ornament(c) || (!skin_tone && !say_unicode_name(r, c, false)))
         return false;
+    else /* one that is repeated is named once */
+        tts_count_run(r->at, &end);
+    r->at = end;
+    return true;
+}
+
+/* Reads a rating, such as ★★★☆☆. */
+bool tts_read_stars(struct tts_reading *r)
+{
+    if (!tts_is_among(tts_first_char(r->at), "★⭐🌟"))
+        return false;
+    const char *end;
+    size_t nfull = tts_count_run(r->at, &end);
+    size_t nempty = tts_is_among(tts_first_char(end), "☆") ? tts_count_run(end, &end) : 0;
+    if (nempty) {
+        tts_say_number(r, nfull, TTS_CARDINAL);
+        tts_say(r, "out of");
+    }
+    if (nfull + nempty > 1)
+        tts_say_number(r, nfull + nempty, TTS_CARDINAL);
+    tts_say(r, nfull + nempty > 1 || r->amount == TTS_MANY || tts_is_digit(r->at[-1]) ? "stars"
+                                                                                      : "star");
     r->at = end;
     return true;
 }
@@ -82,6 +104,16 @@ void tts_name_character(struct tts_reading *r)
     r->at = end;
 }
 
+/* Whether a few capitals stand on each side of the slash, as in A/C or TCP/IP. */
+static bool joins_initials(const char *slash)
+{
+    size_t after = strspn(slash + 1, "ABCDEFGHIJKLMNOPQRSTUVWXYZ"), before = 0;
+    while (before < 4 && tts_is_upper(*(slash - 1 - before)))
+        before++;
+    return before && before <= 3 && after && after <= 2 && tts_word_ends(slash + 1 + after) &&
+           tts_word_starts(slash - before);
+}
+
 /* Returns the word for a symbol whose context changes its reading, or null. */
 static const char *said_in_context(struct tts_reading *r)
 {
@@ -98,6 +130,20 @@ static const char *said_in_context(struct tts_reading *r)
     if (*at == '/' && in_word && tts_is_lower(at[-1]) && tts_is_lower(at[1]) &&
         (tts_word_in(at + 1, " her hers him no off she ")))
         return "or";
+    if (*at == '/' && in_word && joins_initials(at))
+        return "";
+    static const char periods[] = " day hour minute month night person second serving week year ";
+    if (*at == '/' && in_word && tts_is_lower(at[1]) && tts_word_in(at + 1, periods) &&
+        !tts_cue_before(at, 1, periods))
+        return "per";
+    if (*at == '$' && tts_run_starts(at) &&
+        tts_cue_near(
+            at, " buy closed earnings fell price rose sell shares stock stocks traders trading ") &&
+        tts_is_upper(at[1]) && tts_is_upper(at[2]))
+        return ""; /* a ticker */
+    if (*at == '-' && at[1] == '-' && tts_run_starts(at) && at[-1] && tts_is_lower(at[2]) &&
+        !tts_word_in(at + 2, tts_function_words))
+        return "dash dash";
     return *at == '.' && tts_is_letter(at[1]) && (in_word || (tts_run_starts(at) && at[-1] != '.'))
                ? "dot"
                : nullptr;
@@ -105,17 +151,13 @@ static const char *said_in_context(struct tts_reading *r)
 
 bool tts_read_symbol(struct tts_reading *r)
 {
-    const struct tts_token *token = tts_reading_token(r);
-    const char *end;
-    size_t run = tts_count_run(r->at, &end);
-    bool margin = token->starts_line && run == token->size && *end; /* "# Title", "> quote" */
-    if ((run > 2 && tts_is_any(*r->at, "=+#~<>/\\^%@")) || (margin && tts_is_any(*r->at, "#>+"))) {
-        r->at = end;
-        return true;
-    }
-    /* A slash between spaces separates lines of verse, or alternatives. */
-    if (*r->at == '/' && r->at[-1] == ' ' && r->at[1] == ' ' &&
-        !(tts_after_number(r) && r->value < 1000 && tts_count_digits(r->at + 2) - 1 < 3)) {
+    /* A slash between spaces separates lines of verse, or alternatives; and ">" the steps of a
+     * menu. */
+    bool spaced = r->at[-1] == ' ' && r->at[1] == ' ';
+    bool in_menu =
+        spaced && *r->at == '>' && tts_is_upper(r->at[2]) && tts_is_lower(r->at[3]) && !r->amount;
+    if (spaced && (in_menu || (*r->at == '/' && !(tts_after_number(r) && r->value < 1000 &&
+                                                  tts_count_digits(r->at + 2) - 1 < 3)))) {
         tts_say_mark(r, ",");
         r->at++;
         return true;
@@ -123,7 +165,9 @@ bool tts_read_symbol(struct tts_reading *r)
     const char *said = said_in_context(r);
     const struct tts_symbol *symbol =
         said || tts_is_any(*r->at, ",.;:\"'") ? nullptr : tts_symbol_find(r, r->at, 0);
-    end = r->at + (symbol ? strlen(symbol->written) : 1);
+    const char *end = r->at + (symbol ? strlen(symbol->written) : 1);
+    if (said && *r->at == '-')
+        end++;
     if (*r->at == '&' && *end == 'c' && tts_word_ends(end + 1) && tts_run_starts(r->at)) {
         said = "et cetera";
         end++;
@@ -131,6 +175,8 @@ bool tts_read_symbol(struct tts_reading *r)
     if (!said && (!symbol || symbol->level != TTS_PUNCTUATION_NONE))
         return false;
     tts_say(r, said ? said : symbol->said);
+    if (utf8proc_category(tts_first_char(r->at)) == UTF8PROC_CATEGORY_SO)
+        tts_count_run(r->at, &end);
     r->at = end;
     return true;
 }

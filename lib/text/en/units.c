@@ -39,8 +39,10 @@ static bool scan_unit(struct measure *m, const char *at)
                         (*m->end == '.' &&
                          (tts_is_upper(*at) ? spaced && m->end[1] : !tts_word_ends(m->end + 1))));
         bool stopped = *m->end == '.' && m->end[1] == ' ' && !tts_is_upper(m->end[2]);
+        bool sized =
+            *at == 'i' && tts_word_in(tts_word_after(m->end), " by deep of tall thick wide x ");
         bool ends = tts_word_ends(m->end) || (tts_word_starts(m->end) && tts_is_digit(*m->end));
-        if (ends && !initial && (m->unit->space == ANY || !spaced || stopped || *m->power))
+        if (ends && !initial && (m->unit->space == ANY || !spaced || stopped || sized || *m->power))
             return true;
     }
     return false;
@@ -64,6 +66,27 @@ static void say_measure(struct tts_reading *r, const struct measure *m, bool man
     if (tts_is_letter(r->at[-1]) && *r->at == '.' && r->at[1] == ' ')
         tts_skip_stop(r, true);
     r->amount = TTS_MEASURE;
+}
+
+/* Returns the unit of a quote that follows a number, as in 27" or 8'; or null. */
+static const char *unit_of_mark(const struct tts_reading *r)
+{
+    const char *at = r->at;
+    if (!tts_is_any(*at, "\"'") || tts_is_letter(at[-1]) || at[-1] == ' ' || r->value >= 1000 ||
+        tts_number_before(at)[-1] == *at || !tts_is_unit_mark(at))
+        return nullptr;
+    if (*at == '"' || at[1] == '\'')
+        return "in";
+    bool is_minute = tts_cue_near(at, " goal goals minute minutes penalty scored ");
+    return is_minute ? nullptr : "ft";
+}
+
+static const struct unit *find_unit(const char *written)
+{
+    const struct unit *unit = units;
+    while (strcmp(unit->written, written) != 0)
+        unit++;
+    return unit;
 }
 
 /* Reads the rest of a height such as 5'10". */
@@ -109,13 +132,31 @@ bool tts_read_unit(struct tts_reading *r)
         return true;
     /* "A 5-km run" has the singular. */
     bool attributive = *r->at == '-' && tts_is_letter(r->at[1]) && tts_is_letter(r->at[2]);
-    if (!scan_unit(&m, attributive ? r->at + 1 : r->at))
+    const char *mark = unit_of_mark(r), *number = tts_number_before(r->at);
+    if (mark)
+        m = (struct measure){find_unit(mark), "", r->at + (r->at[1] == '\'' ? 2 : 1)};
+    else if (!scan_unit(&m, attributive ? r->at + 1 : r->at))
         return false;
-    const char *number = tts_before_space(r->at);
-    while (tts_is_digit(number[-1]) || tts_is_any(number[-1], ".,"))
-        number--;
-    attributive |=
-        tts_word_in(tts_word_before(number), " a an ") && tts_is_lower(*tts_word_after(m.end));
+    /* In recipes a pt. is no point. */
+    static const struct unit pint = {"pt", "pint", nullptr, ANY};
+    if (strcmp(m.unit->written, pint.written) == 0 && *m.end == '.' && r->value < 5)
+        m.unit = &pint;
+    attributive |= tts_modifies_noun(
+        number, m.end + (m.end[0] == '.' && tts_is_lower(*tts_word_after(m.end + 1)) ? 1 : 0));
     say_measure(r, &m, r->amount == TTS_MANY && !attributive);
+    return true;
+}
+
+/* Reads a prescription's "q6h". */
+bool tts_read_dose_interval(struct tts_reading *r)
+{
+    const char *end = r->at + 1;
+    unsigned hours;
+    if (*r->at != 'q' || !tts_word_starts(r->at) || !tts_scan_digits(&end, 1, 2, &hours) ||
+        !tts_word_in(end, " h hr ") || !tts_word_ends(end + strspn(end, "hr")))
+        return false;
+    tts_say(r, "every");
+    tts_say_count(r, hours, "hour", "hours");
+    r->at = end + strspn(end, "hr");
     return true;
 }

@@ -59,6 +59,11 @@ static bool is_word(const char *text, size_t size)
     return tts_is_pronounceable(text, size) && !tts_word_in(word, tts_initialisms);
 }
 
+bool tts_is_initialism(const char *text, size_t size)
+{
+    return !is_word(text, size);
+}
+
 static bool is_all_caps_word(const char *text)
 {
     size_t size = count_capitals(text);
@@ -98,9 +103,11 @@ static bool is_spelt(const char *text, const char *end, bool all_caps)
     const char *before = tts_word_before(text);
     if (tts_word_in(text, tts_acronyms))
         return false;
+    if (size == 2 && (*end == '&' || text[-1] == '&')) /* as in AT&T */
+        return true;
     if (size == 2 && (tts_is_digit(*end) || tts_is_digit(text[-1])))
         return true;
-    if (tts_word_in(text, " us who ") && tts_word_in(before, " the "))
+    if (tts_word_in(text, " or us who ") && tts_word_in(before, " the "))
         return true;
     if (!all_caps)
         return !is_word(text, size) || tts_word_in(text, " us it am ") ||
@@ -122,7 +129,8 @@ static void read_capitals(struct tts_reading *r, const char *end)
         tts_spell(r, end);
         tts_buffer_string(&r->said, plural ? "'s" : "");
         r->ambiguous_letter &= !plural;
-    } else if (all_caps || (end - r->at < 4 && !tts_word_in(r->at, " ok "))) {
+    } else if (all_caps || *end == '\'' /* espeak-ng would drop the s of NASA's */ ||
+               (end - r->at < 4 && !tts_word_in(r->at, " ok "))) {
         say_lower(r, whole_end);
     } else {
         tts_say_part(r, r->at, (size_t)(whole_end - r->at));
@@ -136,7 +144,9 @@ static bool is_article(const char *text)
 {
     const char *before = tts_word_before(text),
                *after = text[1] == ' ' ? tts_past_openers(text + 2) : "";
-    if (!tts_word_starts(text) || text[1] != ' ' || !text[2] || tts_is_any(*after, "=<>+^/,.;:)&"))
+    if (!tts_word_starts(text) || text[1] != ' ' || !text[2] ||
+        tts_is_any(*after, "=<>+^/,.;:)&") ||
+        utf8proc_category(tts_first_char(after)) == UTF8PROC_CATEGORY_SM)
         return false;
     if (*text == 'a')
         return true;
@@ -193,6 +203,10 @@ bool tts_read_word(struct tts_reading *r)
     /* The last capital of "HTMLParser" belongs to what follows. */
     if (ncapitals > 1 && (!more || plural || (ncapitals > 2 && tts_is_lower(*end)))) {
         read_capitals(r, more && !plural ? end - 1 : end);
+        return true;
+    }
+    if (ncapitals == 1 && plural && r->at[-1] == '-' && !tts_is_vowel(*r->at)) { /* "10-Ks" */
+        read_capitals(r, end);
         return true;
     }
     end = word_end(r);

@@ -52,9 +52,18 @@ void tts_formula_fraction(const struct tts_formula *f, const void *above, const 
 
 void tts_formula_root(const struct tts_formula *f, const void *index, const void *radicand)
 {
+    size_t begin = f->out->size;
     tts_formula_add(f, f->wording->root);
+    size_t index_begin = f->out->size;
     tts_formula_group(f, index);
-    tts_formula_add(f, f->wording->root_of);
+    const char *cube_root = "∛";
+    if (strcmp(tts_buffer_text(f->out) + index_begin, " 3") == 0 &&
+        tts_wording_sign(f->wording, cube_root) != cube_root) {
+        tts_buffer_cut(f->out, begin);
+        tts_formula_sign(f, cube_root);
+    } else {
+        tts_formula_add(f, f->wording->root_of);
+    }
     tts_formula_group(f, radicand);
 }
 

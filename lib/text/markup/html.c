@@ -5,31 +5,30 @@
 #include "text/markup/markup.h"
 
 /* Lists of elements. A heading's name is listed without its number. */
-static const char blocks[] =
-    " blockquote body br caption center dd details div dl dt figcaption figure h hr html li ol p pre"
-    " section summary table tbody thead tr ul ";
+static const char blocks[] = " blockquote body br caption center dd details div dl dt figcaption "
+                             "figure h hr html li ol p pre"
+                             " section summary table tbody thead tr ul ";
 static const char cells[] = " td th ";
 static const char spans[] =
     " a abbr b big cite code del em font i img ins kbd mark q s samp small span strike strong sub"
     " sup tt u var wbr ";
 
 static const char *const entities[][2] = {
-    {"amp", "&"},    {"lt", "<"},     {"gt", ">"},     {"quot", "\""},   {"apos", "'"},
-    {"nbsp", " "},   {"ensp", " "},   {"emsp", " "},   {"thinsp", " "},  {"shy", ""},
-    {"ndash", "–"},  {"mdash", "—"},  {"hellip", "…"}, {"lsquo", "‘"},   {"rsquo", "’"},
-    {"ldquo", "“"},  {"rdquo", "”"},  {"bdquo", "„"},  {"laquo", "«"},   {"raquo", "»"},
-    {"copy", "©"},   {"reg", "®"},    {"trade", "™"},  {"deg", "°"},     {"times", "×"},
-    {"divide", "÷"}, {"plusmn", "±"}, {"minus", "−"},  {"le", "≤"},      {"ge", "≥"},
-    {"ne", "≠"},     {"asymp", "≈"},  {"euro", "€"},   {"pound", "£"},   {"yen", "¥"},
-    {"cent", "¢"},   {"sect", "§"},   {"para", "¶"},   {"middot", "·"},  {"bull", "•"},
-    {"frac12", "½"}, {"frac14", "¼"}, {"frac34", "¾"}, {"sup2", "²"},    {"sup3", "³"},
-    {"micro", "µ"},  {"larr", "←"},   {"rarr", "→"},   {"szlig", "ß"},   {"aelig", "æ"},
-    {"oelig", "œ"},  {"oslash", "ø"}, {"iexcl", "¡"},  {"iquest", "¿"},  {"hearts", "♥"}};
+    {"amp", "&"},    {"lt", "<"},     {"gt", ">"},     {"quot", "\""},  {"apos", "'"},
+    {"nbsp", " "},   {"ensp", " "},   {"emsp", " "},   {"thinsp", " "}, {"shy", ""},
+    {"ndash", "–"},  {"mdash", "—"},  {"hellip", "…"}, {"lsquo", "‘"},  {"rsquo", "’"},
+    {"ldquo", "“"},  {"rdquo", "”"},  {"bdquo", "„"},  {"laquo", "«"},  {"raquo", "»"},
+    {"copy", "©"},   {"reg", "®"},    {"trade", "™"},  {"deg", "°"},    {"times", "×"},
+    {"divide", "÷"}, {"plusmn", "±"}, {"minus", "−"},  {"le", "≤"},     {"ge", "≥"},
+    {"ne", "≠"},     {"asymp", "≈"},  {"euro", "€"},   {"pound", "£"},  {"yen", "¥"},
+    {"cent", "¢"},   {"sect", "§"},   {"para", "¶"},   {"middot", "·"}, {"bull", "•"},
+    {"frac12", "½"}, {"frac14", "¼"}, {"frac34", "¾"}, {"sup2", "²"},   {"sup3", "³"},
+    {"micro", "µ"},  {"larr", "←"},   {"rarr", "→"},   {"szlig", "ß"},  {"aelig", "æ"},
+    {"oelig", "œ"},  {"oslash", "ø"}, {"iexcl", "¡"},  {"iquest", "¿"}, {"hearts", "♥"}};
 /* An entity such as "eacute" is a letter, and the name of one of these. */
-static const char *const accents[][2] = {{"grave", "\u0300"}, {"acute", "\u0301"},
-                                         {"circ", "\u0302"},  {"tilde", "\u0303"},
-                                         {"uml", "\u0308"},   {"ring", "\u030A"},
-                                         {"cedil", "\u0327"}};
+static const char *const accents[][2] = {
+    {"grave", "\u0300"}, {"acute", "\u0301"}, {"circ", "\u0302"}, {"tilde", "\u0303"},
+    {"uml", "\u0308"},   {"ring", "\u030A"},  {"cedil", "\u0327"}};
 
 static const char *look_up(const char *name, const char *const table[][2], size_t count)
 {

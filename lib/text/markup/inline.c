@@ -45,7 +45,8 @@ static bool last_word_leads_on(const struct tts_gatherer *g)
     const struct tts_language *language = g->reading.language;
     return !tts_is_alnum(tts_first_char(word)) || tts_word_in(word, language->leading_words) ||
            tts_word_in(word, language->counted_words) ||
-           tts_word_in(word, " choose enter option press reference return returns see select type ");
+           tts_word_in(word,
+                       " choose enter option press reference return returns see select type ");
 }
 
 /* Returns the end of a run of marks such as [3], [4][5] or [1,2]; or else `at`. */
@@ -124,11 +125,12 @@ enum tts_status tts_markup_link(struct tts_markup *m)
         return TTS_OK;
     /* Code has both forms, as in handlers[i](x) and grid[i][j]; but not after a space. */
     bool glued = (previous < 0x80 && tts_is_alnum(previous)) || tts_is_any(previous, "])");
-    bool is_link = closer == ')'
-                       ? is_destination(close, end) && (!glued || tts_is_link_target(close + 1))
-                       : !glued && close - open > 3 && !tts_is_digit(open[1]) &&
-                             (end[-1] == '[' || tts_is_digit(close[2]) ||
-                              m->level == TTS_BLOCK_MARKUP);
+    bool is_link =
+        closer == ')'
+            ? is_destination(close, end) && (!glued || tts_is_link_target(close + 1))
+            : !glued && close - open > 3 && !tts_is_digit(open[1]) &&
+                  (end[-1] == '[' || tts_is_digit(close[2]) ||
+                   memchr(open, ' ', (size_t)(close - open)) || m->level == TTS_BLOCK_MARKUP);
     if (!is_link)
         return TTS_OK;
     /* A citation that is also a link has only its number for a label. */

@@ -34,8 +34,8 @@ static const struct {
 
 bool tts_markup_waits(struct tts_markup *m, const char *furthest)
 {
-    m->waiting = m->complete && furthest >= m->complete &&
-                 m->text + m->size - m->at < TTS_MARKUP_MAX;
+    m->waiting =
+        m->complete && furthest >= m->complete && m->text + m->size - m->at < TTS_MARKUP_MAX;
     return m->waiting;
 }
 

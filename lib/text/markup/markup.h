@@ -53,7 +53,8 @@ enum tts_status tts_markup_drain(struct tts_markup *markup, bool ended);
  * look as far as the end of the word there; to look further, it must ask tts_markup_waits. */
 typedef enum tts_status tts_markup_rule(struct tts_markup *markup);
 
-/* Whether the word at `furthest` has yet to end. The rule must then do nothing, and is run again. */
+/* Whether the word at `furthest` has yet to end. The rule must then do nothing, and is run again.
+ */
 bool tts_markup_waits(struct tts_markup *markup, const char *furthest);
 /* Finds `closer`, or else the end of the line; or of the paragraph, if the form `may_wrap`. */
 const char *tts_markup_find(const struct tts_markup *markup, const char *from, const char *closer,

@@ -34,8 +34,8 @@ static enum tts_status say_formula(struct tts_markup *m, const char *end)
             t->manner = TTS_AS_CHARACTER;
         }
         int32_t c = *at ? tts_utf8_next(&at) : ' ';
-        TTS_TRY(tts_tokenizer_add(t, c <= ' ' || tts_is_line_break(c) ? ' ' : c, begin_byte,
-                                  end_byte));
+        TTS_TRY(
+            tts_tokenizer_add(t, c <= ' ' || tts_is_line_break(c) ? ' ' : c, begin_byte, end_byte));
         if (is_variable) {
             TTS_TRY(tts_tokenizer_flush(t));
             t->manner = TTS_AS_TEXT;

@@ -222,7 +222,7 @@ static void write_scripted(const struct tts_formula *f, const struct atom *atom,
 /* Whether a bracket after it holds the argument of a function, and not a factor. */
 static bool is_function(const struct atom *atom)
 {
-    return tts_is_any(*atom->token.begin, "fghFOP") ||
+    return tts_is_any(*atom->token.begin, "fghFOP'") ||
            strstr(" cos exp ln log max min sin tan ", atom->command);
 }
 

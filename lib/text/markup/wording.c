@@ -10,12 +10,15 @@
 #define APPLIED " \u2061 " /* the invisible sign between a function and its argument */
 
 /* The signs that every language has words for. */
-#define SIGNS(minus, times, divided, root, less, greater, at_most, at_least, unequal, of)       \
-    (const char *const[][2])                                                                    \
-    {                                                                                           \
-        {MINUS, minus}, {TIMES, times}, {DIVIDED, divided}, {" √ ", root}, {" < ", less},       \
-            {" > ", greater}, {" ≤ ", at_most}, {" ≥ ", at_least}, {" ≠ ", unequal},            \
-            {APPLIED, of}, {}                                                                   \
+#define SIGNS(minus, times, divided, root, less, greater, at_most, at_least, unequal, of, \
+              absolute)                                                                   \
+    (const char *const[][2])                                                              \
+    {                                                                                     \
+        {MINUS, minus}, {TIMES, times}, {DIVIDED, divided}, {" √ ", root}, {" < ", less}, \
+            {" > ", greater}, {" ≤ ", at_most}, {" ≥ ", at_least}, {" ≠ ", unequal},      \
+            {APPLIED, of}, {" abs ", absolute},                                           \
+        {                                                                                 \
+        }                                                                                 \
     }
 
 static const char *const english_signs[][2] = {
@@ -42,6 +45,7 @@ static const char *const english_signs[][2] = {
     {" ⇔ ", "if and only if"},
     {" ∂ ", "partial"},
     {" ∏ ", "product"},
+    {" ∛ ", "cube root of"},
     {" abs ", "the absolute value of"},
     {" sin ", "sine"},
     {" cos ", "cosine"},
@@ -58,40 +62,51 @@ static const struct tts_wording wordings[] = {
     {" de deu ger ", "Codeblock übersprungen.", "Erledigt:", "durch", "hoch", "", "für", "von", "bis", "über",
      "Wurzel", "aus",
      SIGNS("minus", "mal", "durch", "Wurzel aus", "kleiner als", "größer als", "kleiner gleich",
-           "größer gleich", "ungleich", "von")},
+           "größer gleich", "ungleich", "von", "Betrag von")},
     {" es spa ", "Bloque de código omitido.", "Hecho:", "entre", "elevado a", "sub", "para", "desde", "hasta", "de",
      "raíz", "de",
      SIGNS("menos", "por", "entre", "raíz de", "menor que", "mayor que", "menor o igual que",
-           "mayor o igual que", "distinto de", "de")},
+           "mayor o igual que", "distinto de", "de", "valor absoluto de")},
     {" fr fra fre ", "Bloc de code ignoré.", "Fait :", "sur", "puissance", "indice", "pour", "de", "à", "de",
      "racine", "de",
      SIGNS("moins", "fois", "sur", "racine de", "inférieur à", "supérieur à", "inférieur ou égal à",
-           "supérieur ou égal à", "différent de", "de")},
+           "supérieur ou égal à", "différent de", "de", "valeur absolue de")},
     {" it ita ", "Blocco di codice saltato.", "Fatto:", "fratto", "elevato a", "", "per", "da", "a", "di",
      "radice", "di",
      SIGNS("meno", "per", "diviso", "radice di", "minore di", "maggiore di", "minore o uguale a",
-           "maggiore o uguale a", "diverso da", "di")},
+           "maggiore o uguale a", "diverso da", "di", "valore assoluto di")},
     {" nl nld dut ", "Codeblok overgeslagen.", "Klaar:", "gedeeld door", "tot de macht", "", "voor", "van", "tot", "van",
      "wortel", "van",
      SIGNS("min", "keer", "gedeeld door", "wortel van", "kleiner dan", "groter dan",
-           "kleiner dan of gelijk aan", "groter dan of gelijk aan", "ongelijk aan", "van")},
+           "kleiner dan of gelijk aan", "groter dan of gelijk aan", "ongelijk aan", "van", "absolute waarde van")},
     {" pl pol ", "Pominięto blok kodu.", "Zrobione:", "przez", "do potęgi", "", "dla", "od", "do", "z",
      "pierwiastek", "z",
      SIGNS("minus", "razy", "przez", "pierwiastek z", "mniejsze niż", "większe niż",
-           "mniejsze lub równe", "większe lub równe", "różne od", "od")},
+           "mniejsze lub równe", "większe lub równe", "różne od", "od", "moduł z")},
     {" pt por ", "Bloco de código omitido.", "Feito:", "sobre", "elevado a", "", "para", "de", "até", "de",
      "raiz", "de",
      SIGNS("menos", "vezes", "dividido por", "raiz de", "menor que", "maior que", "menor ou igual a",
-           "maior ou igual a", "diferente de", "de")},
+           "maior ou igual a", "diferente de", "de", "módulo de")},
     {" ru rus ", "Блок кода пропущен.", "Сделано:", "делить на", "в степени", "", "при", "от", "до", "",
      "корень", "из",
      SIGNS("минус", "умножить на", "делить на", "корень из", "меньше", "больше", "меньше или равно",
-           "больше или равно", "не равно", "от")},
+           "больше или равно", "не равно", "от", "модуль")},
 };
 // clang-format on
 
-static const struct tts_wording signs_only = {
-    "", "Code.", "✓", nullptr, nullptr, "", "", "", "", "", "", "√", (const char *const[][2]){{}}};
+static const struct tts_wording signs_only = {"",
+                                              "Code.",
+                                              "✓",
+                                              nullptr,
+                                              nullptr,
+                                              "",
+                                              "",
+                                              "",
+                                              "",
+                                              "",
+                                              "",
+                                              "√",
+                                              (const char *const[][2]){{" abs ", "|"}, {}}};
 
 const struct tts_wording *tts_wording_of(const char *language)
 {

@@ -103,6 +103,9 @@ bool tts_scan_unit(const struct tts_reading *r, const char **at, struct tts_noun
     *noun = (struct tts_noun){.own = scan_own(&end, r->grammar->nouns)};
     if (!noun->own) {
         noun->name = scan_symbol(&end, units, TTS_COUNT(units));
+        if (*end == '"' && !noun->name && tts_is_digit(end[-1]) && tts_is_unit_mark(end) &&
+            tts_skip(&end, "\""))
+            noun->name = "length/inch";
         if (!noun->name || !find_unit_word(r, words, noun->name, "other"))
             return false;
     }

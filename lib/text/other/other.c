@@ -14,6 +14,9 @@ static tts_rule *const at_symbol[] = {tts_read_other_telephone,
                                       tts_read_other_fraction,
                                       tts_read_short_form,
                                       tts_read_named_mark,
+                                      tts_read_other_operator,
+                                      tts_read_star,
+                                      tts_read_decoration,
                                       tts_read_punctuation,
                                       nullptr};
 

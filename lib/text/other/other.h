@@ -86,6 +86,6 @@ bool tts_other_can_spell(struct tts_reading *reading);
 /* The rules, each in the file that its name suggests. */
 tts_rule tts_read_other_time, tts_read_other_date, tts_read_other_day, tts_read_other_ordinal,
     tts_read_other_roman, tts_read_other_quantity, tts_read_other_fraction,
-    tts_read_other_telephone, tts_read_short_form, tts_read_other_word;
+    tts_read_other_telephone, tts_read_other_operator, tts_read_short_form, tts_read_other_word;
 
 #endif

@@ -1,6 +1,7 @@
 /* The rule for a number, with any sign, range, scale, unit or currency; and those for telephone
  * numbers and fractions. */
 #include "stream/line.h"
+#include "text/markup/wording.h"
 #include "text/other/other.h"
 
 enum { TELEPHONE_DIGITS_MIN = 9 };
@@ -243,4 +244,23 @@ bool tts_read_other_fraction(struct tts_reading *r)
         return true;
     }
     return false;
+}
+
+/* A star between two numbers is a product, and a hyphen in an equation is a minus sign. */
+bool tts_read_other_operator(struct tts_reading *r)
+{
+    char sign[] = {*r->at, '\0'};
+    const char *words = tts_wording_sign(tts_wording_of(r->tag), sign);
+    if (!tts_is_any(*sign, "*-") || (words == sign && *sign == '*') ||
+        !tts_is_digit(tts_before_space(r->at)[-1]) || !tts_is_digit(*tts_past_space(r->at + 1)) ||
+        (*sign == '-' && !tts_in_equation(r->at)))
+        return false;
+    if (words == sign && !tts_other_can_spell(r))
+        return r->failed;
+    if (words == sign)
+        say_sign(r, '-');
+    else
+        tts_say(r, words);
+    r->at++;
+    return true;
 }

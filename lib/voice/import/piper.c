@@ -213,9 +213,7 @@ static enum tts_status read_languages(struct import *im)
     tts_replace(language, '_', '-');
     tts_card_add_field(&im->card, "language",
                        tts_language_check(language, im->err) == TTS_OK ? language : accent);
-    /* Under the bare name, espeak-ng 1.51 reads Chinese as if its pinyin were English. */
-    tts_card_add_field(&im->card, "accent",
-                       strcmp(accent, "cmn") == 0 ? "cmn-latn-pinyin" : accent);
+    tts_card_add_field(&im->card, "accent", strcmp(accent, "cmn") == 0 ? TTS_MANDARIN : accent);
     const char *dataset = json_string_value(member(im, nullptr, "dataset")),
                *quality = json_string_value(member(im, "audio", "quality"));
     char description[TTS_CARD_TEXT_MAX];
