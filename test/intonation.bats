@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # each test sets its own voice
 # Questions and emphasis.
 load helper
 
@@ -35,7 +36,7 @@ emphasised() {
             holds "$(ending "$text?" -v $voice) > 2 && $(ending "$text." -v $voice) < 2"
         done
     done
-    holds "$(ending 'Were you all alone?' --speed 2) > 2"
+    holds "$(ending 'Were you all alone?' --speed 2) > $(ending 'Were you all alone.' --speed 2) + 2"
     holds "$(ending 'Why were you all alone?') < 0"
 }
 

@@ -122,7 +122,7 @@ words() {
 @test "other voices are given none of them" {
     echo '"Yes," he said (twice)—no...' >text
     same "$(tts-normalize --plain text)" 'Yes, he said, twice— no...'
-    same "$(tts-normalize text | tts-g2p --plain)" 'jˈɛs, hiː sˈɛd, twˈaɪs; nˈoʊ,'
+    same "$(tts-normalize text | tts-g2p --plain)" 'jˈɛs, hiː sˈɛd twˈaɪs; nˈoʊ,'
     same "$(tts-normalize -v lj text | tts-g2p | cut -f1)" 'jˈɛs, hiː sˈɛd, twˈaɪs; nˈəʊ,'
     same "$(symbols lj '<speak>"Yes." <voice name="af_test">"No."</voice> "Yes."</speak>' --ssml)" 'jˈɛs.|“nˈO.”|jˈɛs.'
     same "$(symbols af_test '<speak>"No." <voice name="lj">"Yes."</voice> "No."</speak>' --ssml)" '“nˈO.”|jˈɛs.|“nˈO.”'

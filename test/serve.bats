@@ -140,3 +140,11 @@ is_asleep() {
     same "$(wc -c <begun)" 1000
     is_asleep || is_asleep || is_asleep
 }
+
+@test "Markdown's blocks are taken by default" {
+    serve
+    post '{"input":"<think>\nA long plan.\n</think>\nRed.","response_format":"pcm"}' -o thought.raw
+    post '{"input":"Red.","response_format":"pcm"}' -o plain.raw
+    holds "$(wc -c <plain.raw) > 0"
+    agree thought.raw plain.raw
+}

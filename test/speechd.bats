@@ -29,7 +29,7 @@ tell() {
 
 @test "markup changes the voice, and one that is not installed leaves the current voice" {
     heard() { tell "synthesis_voice=$1" SPEAK "<speak>$2</speak>" >/dev/null && cat replies; }
-    for name in john cori; do
+    for name in john cori emma; do
         heard "$name" 'Red door.' >raw && mv raw "$name"
     done
     heard lj '<voice name="john">Red door.</voice>' | agree - john

@@ -13,22 +13,33 @@
 
 #include "base/system.h"
 
-#define TTS_ICU_FUNCTIONS(X)                                                                \
-    X(u_setMemoryFunctions)                                                                 \
-    X(u_charName)                                                                           \
-    X(u_strToUTF8)                                                                          \
-    X(u_strFromUTF8)                                                                        \
-    X(uloc_getDisplayCountry)                                                               \
-    X(uloc_getDisplayLanguage)                                                              \
-    X(uloc_getLanguage)                                                                     \
-    X(uscript_getCode)                                                                      \
-    X(uscript_getScript)                                                                    \
-    X(uscript_getName)                                                                      \
-    X(uplrules_open)                                                                        \
-    X(uplrules_close)                                                                       \
-    X(uplrules_select) X(ures_openDirect) X(ures_close) X(ures_getByKey) X(ures_getByIndex) \
-        X(ures_getString) X(unum_open) X(unum_close) X(unum_formatDouble) X(unum_getSymbol) \
-            X(unum_setTextAttribute) X(unum_getLocaleByType)
+// clang-format off
+#define TTS_ICU_FUNCTIONS(X) \
+    X(u_setMemoryFunctions) \
+    X(u_charName) \
+    X(u_strToUTF8) \
+    X(u_strFromUTF8) \
+    X(uloc_getDisplayCountry) \
+    X(uloc_getDisplayLanguage) \
+    X(uloc_getLanguage) \
+    X(uscript_getCode) \
+    X(uscript_getScript) \
+    X(uscript_getName) \
+    X(uplrules_open) \
+    X(uplrules_close) \
+    X(uplrules_select) \
+    X(ures_openDirect) \
+    X(ures_close) \
+    X(ures_getByKey) \
+    X(ures_getByIndex) \
+    X(ures_getString) \
+    X(unum_open) \
+    X(unum_close) \
+    X(unum_formatDouble) \
+    X(unum_getSymbol) \
+    X(unum_setTextAttribute) \
+    X(unum_getLocaleByType)
+// clang-format on
 
 struct tts_icu {
     TTS_ICU_FUNCTIONS(TTS_LIBRARY_POINTER)

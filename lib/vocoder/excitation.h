@@ -19,12 +19,12 @@ struct tts_excitation {
      * four hops and room to reflect the end. */
     alignas(64) float sources[2][4 * TTS_HOP + TTS_OVERHANG];
     alignas(64) struct tts_spectrum spectra[2], mixed, noise[TTS_NOISE_WINDOWS];
-    bool has_noise; /* of the oscillator's key */
     alignas(64) struct tts_fft_tables tables;
     const struct tts_kernels *kernels;
     const struct tts_knots *knots;
     struct tts_oscillator oscillator;
-    size_t frame; /* the next of the sentence */
+    size_t frame;   /* the next of the sentence */
+    bool has_noise; /* of the oscillator's key */
 };
 
 void tts_excitation_init(struct tts_excitation *excitation, const struct tts_kernels *kernels,

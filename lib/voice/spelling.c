@@ -74,7 +74,7 @@ struct tts_spelling tts_spelling_of(const struct tts_voice *voice, const char *l
 struct tts_spelling tts_spelling_of_line(const struct tts_voice *voice, const struct tts_line *line)
 {
     struct tts_spelling spelling = tts_spelling_of(voice, line->language);
-    if (line->own_voice[0] || strcmp(line->voice, voice->asked) == 0 ||
+    if (!voice || line->own_voice[0] || strcmp(line->voice, voice->asked) == 0 ||
         (line->language[0] && !tts_language_same(line->language, "en")))
         return spelling;
     /* A line that names no voice was made for whichever was the default at the time. */

@@ -61,16 +61,22 @@ work() {
     holds "$(soxi -D said.wav) > 1 && $(soxi -D said.wav) < 2"
 }
 
-@test "one command distils and prunes, from a teacher of another rate or of many speakers, and scores both" {
+@test "one command distils a small voice, from a teacher of another rate or of many speakers, and scores both" {
     head -n 14 "$DATA/sentences.txt" >text
-    recipes old --distil --teacher "$DATA/piper/old.onnx" --text text --{train,prune}={fastspeech,source-filter}:1 --hours 0.01 >out
-    for name in fastspeech source-filter; do
-        holds "$(wc -c <old/pruned/$name.net) < 0.75 * $(wc -c <old/$name.net)"
-    done
-    holds "$(wc -c <old/old.voice) < $(cat old/pruned/*.net | wc -c) + 1000"
+    recipes old --distil --teacher "$DATA/piper/old.onnx" --text text --train={fastspeech,source-filter}:1 --hours 0.01 >out
+    holds "$(wc -c <old/old.voice) < 5000000"
     same "$(jq -r 'select(.predicted_mos >= 1).voice' out | xargs -n 1 basename | xargs)" 'old.voice old.onnx'
     recipes high --teacher "$DATA/piper/speakers.onnx" --speaker high --text text
     same "$(jq -r '.teacher, .card.language' high/corpus/about.json | xargs)" 'speakers, speaker high de-DE'
+}
+
+@test "pruning makes the default pair smaller" {
+    head -n 14 "$DATA/sentences.txt" >text
+    recipes cut --teacher "$DATA/piper/old.onnx" --text text --from "$BUILD/share/tts/voices/john.voice" --{train,prune}={fastspeech,source-filter}:1 --hours 0.01
+    for name in fastspeech source-filter; do
+        holds "$(wc -c <cut/pruned/$name.net) < 0.75 * $(wc -c <cut/$name.net)"
+    done
+    holds "$(wc -c <cut/cut.voice) < $(cat cut/pruned/*.net | wc -c) + 1000"
 }
 
 @test "a blend of Kokoro's voices teaches a student, who spells as they do" {
@@ -114,7 +120,7 @@ work() {
         printf 'live\tlive_adj\tA live show of %s.\t2\t6\n' "$i"
     done | sed '1i homograph\twordid\tsentence\tstart\tend' >train.tsv
     printf 'We sing a song\t0:PRP 3:VBP 8:DT 10:NN\n' >tagged
-    "$PYTHON" -m voices.train.homographs train.tsv tagged homographs.net --steps 100 | jq -e '.right_percent == 100'
+    "$PYTHON" -m voices.train.homographs train.tsv tagged homographs.net --steps 100 | jq -es '.[0].right_percent == 100'
     same "$(wc -c <homographs.net)" "$(wc -c <"$ROOT/voices/english/homographs.net")"
 }
 

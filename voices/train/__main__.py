@@ -13,12 +13,12 @@ import torch
 from . import command, netfile
 from .corpus import UNSEEN, Corpus
 from .export import export
-from .networks.fastspeech import FastSpeech
+from .networks.fastspeech import CONTRAST, FastSpeech
 from .programs import BUILD
 from .recipes import PRUNINGS, RECIPES, Recipe
-from .voice import Voice
+from .voice import Voice, read_voice
 
-WHOLE = Path(__file__).with_name("whole")  # lj's default pair before pruning, which has room to learn
+USUAL_START = BUILD / "share" / "tts" / "voices" / "heart.voice"  # whose networks are already pruned
 
 
 def job(text: str, recipes: dict[str, type[Recipe]] = RECIPES) -> tuple[str, int]:
@@ -45,13 +45,13 @@ def parse() -> argparse.Namespace:
         metavar="FILE",
         help="UTF-8 text for it to read",
     )
-    add("--hours", type=float, help="the most speech to render (5, or 1 with --distil)")
+    add("--hours", type=float, default=5, help="the most speech to render (%(default)s)")
     add("--speaker", metavar="NAME", help="one of the teacher's")
     add("--vocoder", metavar="NAME", help="one of the teacher's")
     add(
         "--distil",
         action="store_true",
-        help="from lj, train and prune the default pair, and score it beside the teacher",
+        help="from heart, train the default pair, and score it beside the teacher",
     )
     add("--from", type=Path, dest="start", metavar="VOICE", help="a voice file to start from")
     add("--train", type=job, action="append", default=[], metavar="NAME[:STEPS]", help=", ".join(RECIPES))
@@ -63,17 +63,16 @@ def parse() -> argparse.Namespace:
         metavar="NAME[:STEPS]",
         help=", ".join(PRUNINGS),
     )
+    add("--contrast", type=float, default=CONTRAST, metavar="X", help="added to the formants (%(default)s)")
     add("--sentences", type=Path, metavar="FILE", help="to score the voice on: one on each line")
     args = command.parse(parser)
     if bool(args.teacher) != bool(args.text):
         parser.error("--teacher and --text go together")
     if args.distil and not args.teacher:
         parser.error("--distil needs --teacher and --text")
-    args.seeds = sorted(WHOLE.glob("*.net")) if args.distil and not args.start else []
     if args.distil:
-        args.start = args.start or BUILD / "share" / "tts" / "voices" / "lj.voice"
+        args.start = args.start or USUAL_START
         args.train = [job("fastspeech"), job("source-filter"), *args.train]
-        args.prune = [*(job(name, PRUNINGS) for name in PRUNINGS), *args.prune]
     return args
 
 
@@ -104,7 +103,8 @@ def score(args: argparse.Namespace, voice: Voice, path: Path, sentences: list[st
 
 def known_rows(start: Voice) -> dict[str, int]:
     """The row of each symbol that a student's acoustic model has learnt before it begins."""
-    model = start.seed("fastspeech", FastSpeech) or FastSpeech.load(netfile.read(WHOLE / "fastspeech.net"))
+    model = start.seed("fastspeech", FastSpeech)
+    model = model or FastSpeech.load(netfile.unpack(read_voice(USUAL_START)[1]["fastspeech"]))
     return {chr(int(point)): row for row, point in enumerate(model.symbols) if point}
 
 
@@ -119,13 +119,11 @@ def run(args: argparse.Namespace) -> None:
         from .teacher import Teacher
 
         teacher = Teacher(args.teacher, args.speaker, args.vocoder, args.threads)
-        hours = args.hours or (1 if args.distil else 5)
-        render(work / "corpus", teacher, args.text, hours, known_rows(start))
+        render(work / "corpus", teacher, args.text, args.hours, known_rows(start))
     corpus = None
     if args.train or args.prune or not args.start or (work / "corpus").exists():
         corpus, held_out = Corpus.read(work / "corpus", torch.device(args.device))
     voice = Voice(work, args.start, corpus.about.teacher if corpus else None)
-    voice.seeds |= {path.stem: path.read_bytes() for path in args.seeds}
     learnt = {}
     for recipes, steps in (RECIPES, dict(args.train)), (PRUNINGS, dict(args.prune)):
         for name in (name for name in recipes if name in steps):
@@ -138,7 +136,7 @@ def run(args: argparse.Namespace) -> None:
     if args.teacher and not voice.networks and not args.sentences:
         return
     path = work / f"{work.name}.voice"
-    export(voice, corpus, path)
+    export(voice, corpus, path, args.contrast)
     print(json.dumps({"voice": str(path)}), flush=True)
 
     if sentences or args.distil:

@@ -30,20 +30,20 @@ def new_card(corpus: Corpus) -> dict[str, str]:
 
 
 @torch.no_grad()
-def polish(model: FastSpeech, stretch: float) -> None:
+def polish(model: FastSpeech, stretch: float, contrast: float) -> None:
     """Having learnt the mean of its teacher, a model blurs the formants, and is too quick.
 
     This comes last, or a vocoder would learn to undo it.
     """
-    model.sharpen()
+    model.sharpen(contrast)
     model.duration_head.out.bias.add_(math.log(stretch))
 
 
-def export(voice: Voice, corpus: Corpus | None, path: Path) -> None:
+def export(voice: Voice, corpus: Corpus | None, path: Path, contrast: float) -> None:
     if corpus and not voice.same_speaker:
         voice.card = new_card(corpus)
         if model := voice.load("fastspeech", FastSpeech):
-            polish(model, corpus.about.stretch)
+            polish(model, corpus.about.stretch, contrast)
             voice.networks["fastspeech"] = netfile.pack("fastspeech", model.tensors())
     voice.card["name"] = path.stem
     for key, names in ("models", MODELS), ("vocoders", VOCODERS):

@@ -29,6 +29,9 @@ PARTS = "nvdsz"  # noun or adjective, verb, past, plural, verb in -s
 NEAR, FAR = 4, 10  # words on each side, whose order is seen, and whose presence is
 BUCKETS, WIDTH, CLUES = 1 << 14, 24, 1 << 16
 
+# Model-labelled sentences, with the orders, talk and rarer readings that Wikipedia lacks.
+EVERYDAY = Path(__file__).with_suffix(".tsv")
+
 WORD = re.compile(r"[^\W_]+")
 TAGS = "NN JJ NNP", "VB VBP", "VBD VBN", "NNS", "VBZ"  # the Penn Treebank's, for each of PARTS
 AUXILIARIES = {"is", "was", "were", "are", "be", "been", "has", "have", "had", "do", "does", "did", "said"}
@@ -130,6 +133,18 @@ def read_rows(path: Path) -> list[dict[str, str]]:
         return list(csv.DictReader(file, delimiter="\t"))
 
 
+def read_everyday(path: Path) -> Iterator[dict[str, str]]:
+    """Lines of a word, a label and a sentence, as rows like the Wikipedia set's."""
+    for word, label, sentence in (line.split("\t") for line in path.read_text("utf-8").splitlines()):
+        before = re.split(rf"(?i)\b{word}\b", sentence)[0]
+        yield {
+            "homograph": word,
+            "wordid": f"{word}_{label}",
+            "sentence": sentence,
+            "start": str(len(before.encode())),
+        }
+
+
 def labelled(rows: Sequence[dict[str, str]], readings: Sequence[Reading]) -> Iterator[tuple[list, ...]]:
     """As tts-g2p meets them: after tts-normalize."""
     text = "".join(f"{row['sentence']}\n" for row in rows)
@@ -174,7 +189,7 @@ def train(network: Homographs, examples: list[Tensor], tagged: Tensor, nsteps: i
             batches = places[odds.multinomial(100 * 256, True)].view(100, -1, 1)
         near = tagged[batches[step % 100] + torch.arange(-NEAR, NEAR + 1)]
         vectors, tags = network.vectors(near[..., :4]), near[..., 4]
-        context, some = network.context(vectors), torch.randint(len(examples[0]), (48,))
+        context, some = network.context(vectors), torch.randint(len(examples[0]), (96,))
         *inputs, right = (each[some] for each in examples)
         loss = (
             functional.cross_entropy(network.parts(context), near[:, NEAR, 5])
@@ -195,22 +210,29 @@ def main() -> None:
     parser.add_argument("data", type=Path, help="Wikipedia Homograph Data's sentences, as one TSV file")
     parser.add_argument("tagged", type=Path, help="what tagger.py has written")
     parser.add_argument("output", type=Path, help="where to write homographs.net")
-    parser.add_argument("--steps", type=int, default=5000, metavar="N", help="(%(default)s)")
+    parser.add_argument("--steps", type=int, default=10000, metavar="N", help="(%(default)s)")
     args = parser.parse_args()
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    readings, rows = read_table(), read_rows(args.data)
-    seen, unseen = (
-        [torch.tensor(column) for column in zip(*labelled(part, readings), strict=True)]
-        for part in (
-            [row for row in rows if is_unseen(row["sentence"]) == wanted] for wanted in (False, True)
-        )
-    )
+    readings = read_table()
+    sets = {"wikipedia": read_rows(args.data), "everyday": list(read_everyday(EVERYDAY))}
+
+    def examples(rows: Sequence[dict[str, str]], unseen: bool) -> list[Tensor]:
+        part = [row for row in rows if is_unseen(row["sentence"]) == unseen]
+        return [torch.tensor(column) for column in zip(*labelled(part, readings), strict=True)]
+
     network = Homographs(readings)
+    seen = examples([row for rows in sets.values() for row in rows], False)
     train(network, seen, read_tagged(args.tagged), args.steps)
     netfile.write(args.output, "homographs", network.eval().tensors())
-    right = network(*unseen[:3]).argmax(1) == unseen[3][:, 0]
-    print(json.dumps({"unseen": len(right), "right_percent": round(100 * float(right.float().mean()), 1)}))
+    for name, rows in sets.items():
+        *inputs, labels = examples(rows, True)
+        right = (network(*inputs).argmax(1) == labels[:, 0]).float()
+        print(
+            json.dumps(
+                {"set": name, "unseen": len(right), "right_percent": round(100 * float(right.mean()), 1)}
+            )
+        )
 
 
 if __name__ == "__main__":

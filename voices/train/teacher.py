@@ -80,7 +80,11 @@ class Teacher:
 
     def speak(self, lines: Sequence[Line], speeds: Sequence[float]) -> list[Spoken]:
         """No speed may be above 1, where our programs squeeze the frames and do not ask the model."""
-        given = [with_prosody(line.ipa, speed) for line, speed in zip(lines, speeds, strict=True)]
+        # A line that named no voice would be taken for the default voice's, and its accent changed.
+        given = [
+            f"{with_prosody(line.ipa, speed)}\tvoice={self.voice}"
+            for line, speed in zip(lines, speeds, strict=True)
+        ]
         frames = make_frames(given, [*self.acoustic_options, *STEADY])
         recordings = make_audio(frames, [each.ends[-1] for each in frames.sentences], self.vocoder_options)
         spoken = []

@@ -44,10 +44,11 @@ bool tts_read_calendar_range(struct tts_reading *r)
     if (!tts_is_upper(*r->at) || !(is_list || tts_skip(&next, "-") || tts_skip(&next, TTS_DASH)))
         return false;
     next = tts_past_space(next);
-    if (tts_weekday(r->at) && tts_weekday(next))
-        tts_say(r, weekdays[tts_weekday(r->at) - 1]);
-    else if (tts_month(r->at) && tts_month(next) && tts_is_upper(*next))
-        tts_say(r, months[tts_month(r->at) - 1]);
+    unsigned weekday = tts_weekday(r->at), month = tts_month(r->at);
+    if (weekday && tts_weekday(next))
+        tts_say(r, weekdays[weekday - 1]);
+    else if (month && tts_month(next) && tts_is_upper(*next))
+        tts_say(r, months[month - 1]);
     else
         return false;
     if (is_list)

@@ -111,6 +111,7 @@ enum tts_verdict tts_judge_later(const struct tts_passage *p, size_t count)
         return tts_is_digit(*last[1].text) && last[1].size == tts_count_digits(last[1].text)
                    ? TTS_UNDECIDED
                    : TTS_SENTENCE_GOES_ON;
-    return tts_is_plural_noun(last[2].text) && strcmp(last[1].text, "1") ? TTS_SENTENCE_ENDS
-                                                                         : TTS_SENTENCE_GOES_ON;
+    return tts_is_plural_noun(last[2].text) && strcmp(last[1].text, "1") != 0
+               ? TTS_SENTENCE_ENDS
+               : TTS_SENTENCE_GOES_ON;
 }

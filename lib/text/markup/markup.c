@@ -43,17 +43,17 @@ const char *tts_markup_find(const struct tts_markup *m, const char *from, const 
                             bool may_wrap)
 {
     may_wrap &= !m->gatherer->stage->setup->options.lines;
-    char line_break = '\0'; /* the first since the last word, so that CR and LF count as one */
-    for (; *from && strncmp(from, closer, strlen(closer)) != 0; from++) {
-        bool breaks = *from == '\r' || *from == '\n';
-        if (breaks && (!may_wrap || *from == line_break))
-            break;
-        if (breaks && !line_break)
-            line_break = *from;
-        else if ((unsigned char)*from > ' ')
-            line_break = '\0';
+    for (;; from++) {
+        from += strcspn(from, (char[]){*closer, '\r', '\n', '\0'});
+        if (!*from || tts_skip(&(const char *){from}, closer))
+            return from;
+        if (*from == *closer)
+            continue;
+        const char *next_line = from[0] == '\r' && from[1] == '\n' ? from + 2 : from + 1;
+        next_line = tts_past_blanks(next_line);
+        if (!may_wrap || tts_is_any(*next_line, "\r\n"))
+            return from;
     }
-    return from;
 }
 
 void tts_markup_erase(struct tts_markup *m, const char *begin, const char *end)

@@ -62,7 +62,7 @@ static bool say_ordinal(struct tts_reading *r, uint64_t value, struct tts_agreem
 {
     static const char *const strong[] = {"ordinal-r", "ordinal-r", "ordinal", "ordinal-s"};
     const char *before = tts_word_before(r->at), *rules = strong[agreement.gender];
-    if (tts_listed(before, " am beim dem den des einem einen einer eines im vom zum zur meinem "
+    if (tts_listed(before, " am beim bis dem den des einem einen einer eines im vom zum zur meinem "
                            "meinen seinem seinen ihrem ihren ") ||
         (tts_listed(before, " der ") && agreement.gender == TTS_FEMININE))
         rules = "ordinal-n";
@@ -70,8 +70,6 @@ static bool say_ordinal(struct tts_reading *r, uint64_t value, struct tts_agreem
         rules = "ordinal";
     else if (agreement.noun_case == TTS_DATIVE)
         rules = "ordinal-m";
-    else if (tts_listed(before, " bis "))
-        rules = "ordinal-n";
     return tts_other_spell(r, (double)value, rules);
 }
 

@@ -65,8 +65,8 @@ void tts_say_counted(struct tts_reading *reading, const struct tts_number *n,
 const char *tts_other_word_end(const struct tts_reading *reading, const char *word);
 /* Copies the text up to `end` as one word, and advances. */
 void tts_other_say_verbatim(struct tts_reading *reading, const char *end);
-/* Whether the number from `digits` to `stop` is made an ordinal by that full stop. */
-bool tts_has_ordinal_stop(const struct tts_reading *reading, const char *digits, const char *stop);
+/* Whether the number from `word` to `mark` is made an ordinal by that full stop. */
+bool tts_has_ordinal_stop(const struct tts_reading *reading, const char *word, const char *mark);
 /* Steps past an abbreviation's stop, unless it also ends the sentence. */
 void tts_other_skip_stop(const char **at);
 bool tts_other_stop_ends_sentence(const struct tts_reading *reading,

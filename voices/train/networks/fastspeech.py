@@ -10,7 +10,7 @@ from ..mel import BANDS, USUAL_PITCH
 from .acoustic import Acoustic, align, pick
 from .layers import Head, Shape, Stack, Weights, shape_of, sharpening
 
-CONTRAST = 0.3
+CONTRAST = 0.3  # the usual amount of sharpening
 
 
 class FastSpeech(Acoustic):
@@ -35,10 +35,10 @@ class FastSpeech(Acoustic):
             "decoder": shape_of(weights, "decoder")[1],
         }
 
-    def sharpen(self) -> None:
-        """Adds to the envelope's detail, and to the harmonics' depth."""
-        deepening = torch.eye(BANDS) * (1 + CONTRAST / 2)
-        self.mel_head.transform(torch.block_diag(sharpening(BANDS, CONTRAST), deepening))
+    def sharpen(self, contrast: float) -> None:
+        """Adds that share to the envelope's detail, and half of it to the harmonics' depth."""
+        deepening = torch.eye(BANDS) * (1 + contrast / 2)
+        self.mel_head.transform(torch.block_diag(sharpening(BANDS, contrast), deepening))
 
     def lengths(self, encoded: Tensor, mask: Tensor | None = None) -> Tensor:
         """Each symbol's length, in frames and parts of one."""

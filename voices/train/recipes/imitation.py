@@ -12,7 +12,7 @@ import torch
 from torch import Tensor, nn
 
 from ..corpus import Corpus
-from ..networks.fastspeech import FastSpeech
+from ..networks.fastspeech import CONTRAST, FastSpeech
 from ..networks.layers import Network, Stack
 from ..networks.source_filter import SourceFilter
 from ..networks.tracker import read_pitch
@@ -136,7 +136,7 @@ class FastSpeechImitation(Imitation):
 
     def finish(self, corpus: Corpus) -> None:
         if self.source.same_speaker:  # imitation blurs; but a new speaker is sharpened on export
-            self.network.sharpen()
+            self.network.sharpen(CONTRAST)
 
 
 class SourceFilterImitation(Imitation):
