@@ -32,6 +32,23 @@ ipa() {
     [[ $(ipa Suarez -v "$DATA/piper/old.onnx") == sˈuː* ]]
 }
 
+@test "a name that it lacks is guessed by the network, and another word is left to espeak-ng" {
+    same "$(cut -f1 "$ENTRIES" | grep -cx -e tchad || true)" 0
+    same "$(ipa "Tchad, Tchad's" --language en)" 'tʃˈad, tʃˈadz'
+    same "$(ipa tchad --language en)" 'tˈiːtʃˈad'
+}
+
+@test "property: any made-up name is one word, with its first and last sounds" {
+    awk 'BEGIN { srand(1); n = split("a e i o u ai ou ee", v); m = split("b d k l m n p r t v sh st", c)
+        for (i = 0; i < 2000; i++) {
+            word = "B"
+            for (j = int(rand() * 4); j >= 0; j--) word = word v[1 + int(rand() * n)] c[1 + int(rand() * m)]
+            print word "op" } }' >names
+    for accent in en-us en; do
+        same "$(tts-g2p --plain --language $accent names | grep -c '^b[^ ]*ˈ[^ ]*p$')" 2000
+    done
+}
+
 @test "its lines are sorted, and every entry is spoken as one word with a stress" {
     LC_ALL=C sort -c -u -t$'\t' -k1,1 "$ENTRIES"
     for accent in 2:en-us 3:en-gb; do

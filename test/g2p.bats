@@ -49,7 +49,7 @@ ipa() {
     same "$(echo 'y,' | tts-normalize --spell --language fr | tts-g2p --plain)" 'iɡʁˈɛk viʁɡˈyl'
 }
 
-@test "the cnn engine gives espeak-ng's words for most of ordinary prose, and leaves it the rest" {
+@test "the cnn engine gives the default's words for most of ordinary prose, and leaves it the rest" {
     tts-normalize "$DATA/sentences.txt" >lines
     for accent in en en-us; do
         for engine in espeak cnn; do

@@ -47,7 +47,7 @@ reads() {
     same "$(tts-normalize --plain answer.md | paste -sd'|')" "$said"
     same "$(reads "$(cat answer.md)" --markdown)" "$said"
     agree <(tts-normalize --no-markdown answer.md) <(tts-normalize <answer.md)
-    tts-normalize --plain --no-markdown answer.md | grep -q '^pip install x'
+    same "$(tts-normalize --plain --no-markdown answer.md | grep -c '^pip install x')" 1
     fails 2 'not both' tts-normalize --markdown --ssml answer.md
 }
 
@@ -88,5 +88,6 @@ reads() {
         for _ in {1..3000}; do printf '%s word ' "$opener"; done >text
         same "$(tts-normalize --plain text | grep -o word | wc -l)" 3000
     done
-    reads "\$$(printf '{%.0s' {1..500})x^2$(printf '}%.0s' {1..500})\$" | grep -q '^dollar'
+    reads "\$$(printf '{%.0s' {1..500})x^2$(printf '}%.0s' {1..500})\$" >said
+    grep -q '^dollar' said
 }

@@ -18,7 +18,8 @@ npy() {
 }
 
 @test "each vocoder gives back the frames that it was given" {
-    echo 'The quick brown fox jumps.' | frames >said.mel
+    # lj has them all, and the volume undoes its gain.
+    echo 'The quick brown fox jumps.' | tts-g2p -v lj | tts-acoustic >said.mel
     for pair in source-filter:0.45 melgan:0.45 wavernn:0.55 wavernn-small:0.55 griffin-lim:0.15; do
         tts-vocode --vocoder "${pair%:*}" --volume 0.8333 said.mel | tts-mel >heard.mel
         same "$(values heard.mel | wc -l)" "$(values said.mel | wc -l)"

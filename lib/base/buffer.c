@@ -46,8 +46,11 @@ void tts_buffer_insert(struct tts_buffer *buffer, size_t offset, const char *str
 
 void tts_buffer_char(struct tts_buffer *buffer, int32_t code_point)
 {
-    uint8_t bytes[4];
-    tts_buffer_add(buffer, bytes, (size_t)utf8proc_encode_char(code_point, bytes));
+    uint8_t bytes[4] = {(uint8_t)code_point};
+    if (code_point >= 0 && code_point < 0x80) /* a size that is known makes the copy one store */
+        tts_buffer_add(buffer, bytes, 1);
+    else
+        tts_buffer_add(buffer, bytes, (size_t)utf8proc_encode_char(code_point, bytes));
 }
 
 void tts_buffer_format(struct tts_buffer *buffer, const char *format, ...)

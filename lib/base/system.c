@@ -149,17 +149,24 @@ void tts_close_from(int fd)
 #endif
 }
 
-int tts_memory_file(char path[32], const char *text)
+void tts_descriptor_path(char path[32], int fd)
+{
+#ifdef __linux__
+    snprintf(path, 32, "/proc/self/fd/%d", fd);
+#else
+    snprintf(path, 32, "/dev/fd/%d", fd);
+#endif
+}
+
+int tts_memory_file(const char *text)
 {
 #ifdef __linux__
     int fd = memfd_create("tts", MFD_CLOEXEC);
-    snprintf(path, 32, "/proc/self/fd/%d", fd);
 #else
     FILE *file = tmpfile();
     int fd = file ? dup(fileno(file)) : -1;
     if (file)
         fclose(file);
-    snprintf(path, 32, "/dev/fd/%d", fd);
 #endif
     if (fd >= 0 && pwrite(fd, text, strlen(text), 0) != (ssize_t)strlen(text)) {
         close(fd);
@@ -180,7 +187,7 @@ int tts_unnamed_open([[maybe_unused]] const char *folder)
 bool tts_unnamed_link(int fd, const char *path)
 {
     char own[32];
-    snprintf(own, sizeof own, "/proc/self/fd/%d", fd);
+    tts_descriptor_path(own, fd);
     return linkat(AT_FDCWD, own, AT_FDCWD, path, AT_SYMLINK_FOLLOW) == 0;
 }
 

@@ -44,9 +44,10 @@ void tts_map_large_blocks();
 
 /* Closes that descriptor, and all above it. */
 void tts_close_from(int fd);
-/* A file that holds `text`, and is gone when the descriptor that this returns is closed; or -1.
- * Sets the path by which it can be opened until then. */
-int tts_memory_file(char path[32], const char *text);
+/* A file that holds `text`, and is gone when the descriptor that this returns is closed; or -1. */
+int tts_memory_file(const char *text);
+/* The path by which an open file can be opened again. */
+void tts_descriptor_path(char path[32], int fd);
 
 /* A new file in folder that has no name, so that nothing is left if we are killed; or -1. */
 int tts_unnamed_open(const char *folder);

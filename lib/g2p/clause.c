@@ -14,7 +14,8 @@ void tts_clause_set_accent(struct tts_clause *c, const char *accent)
     const struct tts_g2p_language *language = tts_g2p_language_find(accent);
     if (language != c->language) {
         tts_cache_put(c->homographs);
-        c->homographs = nullptr;
+        tts_cache_put(c->guesser);
+        c->homographs = c->guesser = nullptr;
     }
     c->language = language;
     c->accent = accent;
@@ -196,9 +197,10 @@ enum tts_status tts_clause_say(struct tts_clause *c, struct tts_buffer *out, uin
 void tts_clause_free(struct tts_clause *c)
 {
     struct tts_buffer *buffers[] = {&c->text,    &c->given, &c->spoken,
-                                    &c->aligned, &c->alone, &c->scratch};
+                                    &c->aligned, &c->alone, &c->guess, &c->scratch};
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
     tts_cache_put(c->homographs);
+    tts_cache_put(c->guesser);
     tts_cache_put(c->cnn);
 }

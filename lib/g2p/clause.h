@@ -21,7 +21,8 @@ struct tts_clause {
     struct tts_instance *cnn; /* which it gives back; or null, for espeak-ng */
 
     const struct tts_g2p_language *language;
-    struct tts_instance *homographs; /* the language's network, once its hooks have loaded it */
+    /* The language's networks, once its hooks have loaded them. */
+    struct tts_instance *homographs, *guesser;
 
     size_t nwords;
     struct tts_buffer text;  /* what the engine reads: each word, followed by a space */
@@ -30,7 +31,7 @@ struct tts_clause {
     struct tts_enclosure enclosures[TTS_CLAUSE_WORDS_MAX];
     bool has_enclosures;
     bool irregular; /* some word is of a kind that espeak-ng splits or leaves out */
-    struct tts_buffer spoken, aligned, alone, scratch;
+    struct tts_buffer spoken, aligned, alone, guess, scratch;
 };
 
 void tts_clause_set_accent(struct tts_clause *clause, const char *accent);

@@ -24,6 +24,7 @@
 #include <dirent.h>
 #include <errno.h>
 #include <espeak-ng/espeak_ng.h>
+#include <fcntl.h>
 #include <locale.h>
 #include <pthread.h>
 #include <stdio.h>
@@ -52,7 +53,7 @@ static struct {
     pthread_mutex_t lock;
     bool started, has_output;
     unsigned nloads; /* that are queued */
-    char accent[TTS_LANGUAGE_MAX], file[TTS_PATH_MAX];
+    char accent[TTS_LANGUAGE_MAX];
     const char *known_phrase;
     struct tts_buffer known, trial; /* the known phrase: as it should come out, and as it did */
     uint8_t *verdicts;              /* two bits for each code point, under this accent */
@@ -188,22 +189,42 @@ static bool is_confused()
     return strcmp(tts_buffer_text(&espeak.trial), tts_buffer_text(&espeak.known)) != 0;
 }
 
-/* Given a bare name, espeak-ng reads all of its 300 voice files to find it. */
-static void find_file(const char *accent)
+/* The accent's voice file lies in the folder of its family of languages. Returns -1 if none is
+ * named so, with its region in capitals. */
+static int open_voice_file(const char *accent)
 {
+    char name[TTS_LANGUAGE_MAX], path[TTS_PATH_MAX];
+    snprintf(name, sizeof name, "%s", accent);
+    char *region = strchr(name, '-');
+    if (region && strcspn(++region, "-") == 2)
+        for (size_t i = 0; i < 2; i++)
+            region[i] = (char)utf8proc_toupper(region[i]);
     const char *folder;
     espeak_Info(&folder);
-    snprintf(espeak.file, sizeof espeak.file, "%s/lang", folder);
-    DIR *families = opendir(espeak.file);
-    bool found = false;
-    for (const struct dirent *family; families && !found && (family = readdir(families));) {
-        snprintf(espeak.file, sizeof espeak.file, "%s/%s", family->d_name, accent);
-        found = *family->d_name != '.' && faccessat(dirfd(families), espeak.file, R_OK, 0) == 0;
+    snprintf(path, sizeof path, "%s/lang", folder);
+    DIR *families = opendir(path);
+    if (!families)
+        return -1;
+    int fd = -1;
+    for (const struct dirent *family; fd < 0 && (family = readdir(families));) {
+        snprintf(path, sizeof path, "%s/%s", family->d_name, name);
+        if (*family->d_name != '.')
+            fd = openat(dirfd(families), path, O_RDONLY | O_CLOEXEC);
     }
-    if (families)
-        closedir(families);
-    if (!found)
-        snprintf(espeak.file, sizeof espeak.file, "%s", accent);
+    closedir(families);
+    return fd;
+}
+
+/* Closes the file. espeak-ng puts a path in lower case, so it is given a descriptor's. */
+static bool load_voice_file(int fd)
+{
+    if (fd < 0)
+        return false;
+    char path[32];
+    tts_descriptor_path(path, fd);
+    bool loaded = espeak_ng_SetVoiceByFile(path) == ENS_OK;
+    close(fd);
+    return loaded;
 }
 
 /* Adds the samples, and the places of words, to the two buffers that came with the text. */
@@ -256,31 +277,21 @@ static void free_queued_loads()
     espeak.nloads = 0;
 }
 
-/* Only a voice file can pair one accent's sounds with another's words, which are those that its
- * dictionary marks with the number 3. */
-static bool load_american_words()
-{
-    char path[32];
-    int fd = tts_memory_file(path, "name us-words\nlanguage en\ndictrules 3\n");
-    bool loaded = fd >= 0 && espeak_ng_SetVoiceByFile(path) == ENS_OK;
-    if (fd >= 0)
-        close(fd);
-    return loaded;
-}
-
 static bool load_accent(const char *accent)
 {
     tts_sandbox_stop(&espeak.sandbox);
     tts_sandbox_stop(&espeak.speaker);
     espeak.nloads++;
     if (strcmp(accent, TTS_AMERICAN_WORDS) == 0) {
-        if (load_american_words())
+        /* Only a voice file can pair one accent's sounds with another's words, which are those
+         * that its dictionary marks with the number 3. */
+        if (load_voice_file(tts_memory_file("name us-words\nlanguage en\ndictrules 3\n")))
             return true;
         accent = "en"; /* as in a chroot with no /proc */
     }
-    find_file(accent);
-    /* Some, such as en-gb and fr-fr, are not the name of any voice, but only a language of one. */
-    return espeak_ng_SetVoiceByName(espeak.file) == ENS_OK ||
+    /* Given a name, espeak-ng reads all of its 300 voice files to find it. Some, such as en-gb and
+     * fr-fr, are not the name of any voice, but only a language of one. */
+    return load_voice_file(open_voice_file(accent)) || espeak_ng_SetVoiceByName(accent) == ENS_OK ||
            espeak_ng_SetVoiceByProperties(&(espeak_VOICE){.languages = accent}) == ENS_OK;
 }
 

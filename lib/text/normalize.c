@@ -82,6 +82,9 @@ static enum tts_status read_characters(struct tts_parser *parser, const char *at
             return bad_text(n, offset, c == 0);
         if (c != NO_CHARACTER)
             TTS_TRY(tts_markup_add(&n->markup, c, offset, offset + used));
+        if (!n->decoder && tts_is_lower(c | 0x20))
+            used += tts_markup_add_letters(&n->markup, at + *done + used, size - *done - used,
+                                           offset + used);
     }
     return tts_markup_drain(&n->markup, false);
 }

@@ -270,6 +270,29 @@ enum tts_status tts_tokenizer_add(struct tts_tokenizer *t, int32_t c, uint64_t b
     return c == 0x3002 || c == 0xFF01 || c == 0xFF1F ? tts_tokenizer_flush(t) : TTS_OK;
 }
 
+size_t tts_tokenizer_add_letters(struct tts_tokenizer *t, const char *text, size_t size,
+                                 uint64_t begin_byte)
+{
+    struct tts_token *token = &t->token;
+    size_t used = TTS_MAX(token->size, t->nwritten), count = 0;
+    bool in_word = token->spelling_size && token->spelling_size == t->nwritten && !t->stem_end_byte;
+    if (!in_word || t->manner != TTS_AS_TEXT || t->escape_state != TTS_IN_TEXT)
+        return 0;
+    char *plain = t->text + token->size, *spelling = t->spelling + t->nwritten;
+    for (; count < size && used + count < TTS_TOKEN_MAX && text[count] >= 'a' && text[count] <= 'z';
+         count++)
+        plain[count] = spelling[count] = text[count];
+    if (count) {
+        t->previous = (unsigned char)text[count - 1];
+        t->column += count;
+        token->size += count;
+        token->ncharacters += count;
+        token->spelling_size = t->nwritten += count;
+        token->end_byte = begin_byte + count;
+    }
+    return count;
+}
+
 enum tts_status tts_tokenizer_add_text(struct tts_tokenizer *t, const char *text,
                                        uint64_t begin_byte, uint64_t end_byte)
 {

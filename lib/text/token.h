@@ -66,6 +66,10 @@ struct tts_tokenizer {
 
 enum tts_status tts_tokenizer_add(struct tts_tokenizer *tokenizer, int32_t c, uint64_t begin_byte,
                                   uint64_t end_byte);
+/* The fast path for most of any text. If a word is in progress, adds the lower-case ASCII letters
+ * that `text` begins with, each from one byte of the source. Returns how many it took. */
+size_t tts_tokenizer_add_letters(struct tts_tokenizer *tokenizer, const char *text, size_t size,
+                                 uint64_t begin_byte);
 /* Adds a string, all of which comes from one place in the source. */
 enum tts_status tts_tokenizer_add_text(struct tts_tokenizer *tokenizer, const char *text,
                                        uint64_t begin_byte, uint64_t end_byte);

@@ -15,8 +15,8 @@ from pathlib import Path
 
 import numpy as np
 import onnxruntime
-from piper import PiperVoice
-from piper.config import PiperConfig
+from piper_tts import PiperVoice
+from piper_tts.config import PiperConfig
 
 model, threads, mode, engine = [*sys.argv[1:], "Piper"][:4]
 about = json.loads(Path(f"{model}.json").read_text(encoding="utf-8"))

@@ -6,8 +6,8 @@ import unicodedata
 from collections import Counter
 from pathlib import Path
 
-from piper.phoneme_ids import phonemes_to_ids
-from piper.phonemize_espeak import EspeakPhonemizer
+from piper_tts.phoneme_ids import phonemes_to_ids
+from piper_tts.phonemize_espeak import EspeakPhonemizer
 
 DATA = Path(__file__).parents[1] / "data"
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from measure import AUDIBLE, row
-from piper import PiperVoice, SynthesisConfig
+from piper_tts import PiperVoice, SynthesisConfig
 from scipy.signal import stft
 
 ESPEAK = Path("/usr/lib/speech-dispatcher-modules/sd_espeak-ng")

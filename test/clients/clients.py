@@ -16,9 +16,9 @@ def by_openai(url):
     client = openai.OpenAI(base_url=url, api_key="none", max_retries=0)
     speech, request = client.audio.speech, {"model": "tts-1", "input": TEXT, "response_format": "pcm"}
     whole = speech.create(voice="alloy", **request).read()
-    with speech.with_streaming_response.create(voice="lj", **request) as response:
+    with speech.with_streaming_response.create(voice="heart", **request) as response:
         assert b"".join(response.iter_bytes()) == whole and len(whole) > 48000
-    assert 0.4 < len(speech.create(voice="lj", speed=2, **request).read()) / len(whole) < 0.6
+    assert 0.4 < len(speech.create(voice="heart", speed=2, **request).read()) / len(whole) < 0.6
     assert [model.id for model in client.models.list()] == ["tts-1"]
     try:
         speech.create(voice="nobody", **request)

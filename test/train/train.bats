@@ -114,7 +114,8 @@ work() {
 
 @test "the networks for English text train, and are of the kind that is built in" {
     grep -oE '[a-z]{3,}' "$DATA/prose.txt" | sort -u >words
-    "$PYTHON" -m voices.train.letters . --words words --text "$DATA/prose.txt" --steps 2 | jq -e 'has("unseen_words")'
+    "$PYTHON" -m voices.train.letters . --dictionary words --words words --text "$DATA/prose.txt" --steps 2 |
+        jq -e 'has("unseen_names_by_espeak")'
     for i in $(seq 40); do
         printf 'live\tlive_vrb\tWe live at %s.\t3\t7\n' "$i"
         printf 'live\tlive_adj\tA live show of %s.\t2\t6\n' "$i"

@@ -1,4 +1,4 @@
-"""Distils espeak-ng's English into the convolutional network of tts-g2p --engine cnn.
+"""Teaches the English dictionary to the convolutional network that guesses the words that it lacks.
 
 After a kill, the same command goes on from where it was. See tts-training(7).
 """
@@ -19,8 +19,10 @@ from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 from tqdm import tqdm
 
-from . import netfile
+from . import espeak, netfile
+from .dictionary import rough
 from .files import replacing
+from .muon import Muon
 from .networks.layers import HIDDEN, Head, Network, Stack
 from .programs import run
 
@@ -30,6 +32,7 @@ LETTERS = " '-" + string.ascii_uppercase + string.ascii_lowercase
 GAPS = " \u203f"  # what a space can become: sounds 1 and 2. Sound 0 is none
 SLOTS = 3  # sounds for each letter
 
+DICTIONARY = Path(__file__).parents[1] / "english" / "dictionary.tsv"
 WORD = re.compile(r"[A-Za-z]['-]?[a-z]+(['-][a-z]+)*|[AIa]")
 BATCH, PHRASE_LETTERS, PROSE_SHARE = 96, 36, 0.25
 
@@ -87,21 +90,26 @@ def in_phrases(words: Sequence[str]) -> Iterator[str]:
 
 
 def label(texts: Sequence[str]) -> list[Phrase]:
-    """In each accent. A phrase is left out if espeak-ng does not give one word for each word."""
+    """In each accent, with the dictionary's sounds, and with what neighbouring words do to them.
+
+    They are written as for lj, whose lines are plain IPA.
+    """
     phrases = []
     for accent, name in enumerate(ACCENTS):
-        lines = run("tts-g2p", "--language", name, text="".join(f"{text}\n" for text in texts))
+        lines = run("tts-g2p", "-v", "lj", "--language", name, text="".join(f"{text}\n" for text in texts))
         for text, line in zip(texts, lines.splitlines(), strict=True):
-            if "*" not in line:
+            if "*" not in line:  # which marks a word that is not said as one word
                 phrases.append(Phrase(accent, text, line.partition("\t")[0]))
     return phrases
 
 
-def gather(word_list: Path, texts: Sequence[Path]) -> dict[str, list[Phrase]]:
+def gather(dictionary: Path, word_list: Path, texts: Sequence[Path]) -> dict[str, list[Phrase]]:
+    """The dictionary is in lower case. What the word list does not have so is taken for a name."""
     chance = random.Random(0)
-    words = [word for word in word_list.read_text(encoding="utf-8-sig").split() if WORD.fullmatch(word)]
-    words = [word for word in words if not word.endswith("'s") or chance.random() < 0.1]
-    seen = [w.title() if w.isalpha() and chance.random() < 0.1 else w for w in words if not is_unseen(w)]
+    common = set(word_list.read_text(encoding="utf-8-sig").split())
+    known = dict.fromkeys(x.partition("\t")[0] for x in dictionary.read_text(encoding="ascii").splitlines())
+    words = [word if word in common else word.capitalize() for word in known if WORD.fullmatch(word)]
+    seen = [w.capitalize() if chance.random() < 0.1 else w for w in words if not is_unseen(w)]
     chance.shuffle(seen)
     prose = "".join(run("tts-normalize", "--plain", "--language=en", "--", path) for path in texts)
     clauses = [clause.split() for clause in re.split("[,;:.!?\n\u2014]", prose)]
@@ -112,20 +120,16 @@ def gather(word_list: Path, texts: Sequence[Path]) -> dict[str, list[Phrase]]:
     return {
         "words": label(list(in_phrases(seen))),
         "prose": label([phrase for phrase in phrases if not any(map(is_unseen, phrase.split()))]),
-        "unseen_words": label([word for word in words if is_unseen(word)]),
+        "unseen_words": label([word for word in words if is_unseen(word) and word in common]),
+        "unseen_names": label([word for word in words if is_unseen(word) and word not in common]),
         "unseen_prose": label([" ".join(clause) for clause in clauses[:aside] if clause]),
     }
 
 
 def train(network: Letters, data: dict[str, list[Phrase]], nsteps: int, checkpoint: Path) -> None:
     ids = {chr(int(point)): i for i, point in enumerate(network.sounds)}
-    matrices = [w for w in network.blocks.parameters() if w.dim() == 2]
-    others = [w for w in network.parameters() if all(w is not each for each in matrices)]
-    optimisers: list[torch.optim.Optimizer] = [
-        torch.optim.Muon(matrices, weight_decay=0.02, adjust_lr_fn="match_rms_adamw"),
-        torch.optim.AdamW(others, weight_decay=0),
-    ]
-    parts: list[nn.Module | torch.optim.Optimizer] = [network, *optimisers]
+    optimiser = Muon(network.parameters(), betas=(0.9, 0.98))
+    parts: list[nn.Module | Muon] = [network, optimiser]
     done = 0
     if checkpoint.exists():
         done, *states = torch.load(checkpoint)
@@ -148,37 +152,49 @@ def train(network: Letters, data: dict[str, list[Phrase]], nsteps: int, checkpoi
         network.zero_grad()
         loss.backward()
         nn.utils.clip_grad_norm_(network.parameters(), 10)
-        for optimiser in optimisers:
-            optimiser.param_groups[0]["lr"] = 4e-3 * min(step / 100, 1, 0.01 + (1 - step / nsteps) / 0.8)
-            optimiser.step()
+        optimiser.param_groups[0]["lr"] = 4e-3 * min(step / 100, 1, 0.01 + (1 - step / nsteps) / 0.8)
+        optimiser.step()
         bar.set_postfix(loss=loss.item(), refresh=False)
         if step % 200 == 0 or step == nsteps:
             with replacing(checkpoint) as partial:
                 torch.save([step, *(part.state_dict() for part in parts)], partial)
 
 
-def accuracy_percent(network: Letters, phrases: Sequence[Phrase]) -> float:
-    """Of words that are espeak-ng's in every sound and stress."""
-    pairs = (zip(words_of(network.read(p)), words_of(p.ipa), strict=True) for p in phrases)
-    right = [ours == theirs for words in pairs for ours, theirs in words]
+def accuracy_percent(readings: Sequence[str], phrases: Sequence[Phrase]) -> float:
+    """Of words that have the dictionary's stress and sounds, but for weak vowels, flaps and the like."""
+    pairs = (zip(words_of(x), words_of(p.ipa), strict=True) for x, p in zip(readings, phrases, strict=True))
+    right = [rough(ours) == rough(theirs) for words in pairs for ours, theirs in words]
     return round(100 * sum(right) / max(len(right), 1), 1)
+
+
+def scores(network: Letters, data: dict[str, list[Phrase]]) -> dict[str, float]:
+    """In American, for which the dictionary has the most sources."""
+    found = {}
+    for key in "unseen_prose", "unseen_words", "unseen_names":
+        phrases = [phrase for phrase in data[key] if ACCENTS[phrase.accent] == "en-us"]
+        found[key] = accuracy_percent([network.read(phrase) for phrase in phrases], phrases)
+        if key != "unseen_prose":
+            readings = [x.replace(" ", "") for x in espeak.say("en-us", (phrase.text for phrase in phrases))]
+            found[f"{key}_by_espeak"] = accuracy_percent(readings, phrases)
+    return found
 
 
 def main() -> None:
     parser = argparse.ArgumentParser("python -m voices.train.letters", description=__doc__)
     parser.add_argument("work", type=Path, help="a folder for the checkpoint, and for letters.net")
-    parser.add_argument("--words", type=Path, required=True, metavar="FILE", help="one on each line")
+    parser.add_argument("--dictionary", type=Path, default=DICTIONARY, metavar="FILE", help="(our own)")
+    parser.add_argument("--words", type=Path, required=True, metavar="FILE", help="a spelling list")
     parser.add_argument("--text", type=Path, action="append", required=True, metavar="FILE")
-    parser.add_argument("--steps", type=int, default=12000, metavar="N", help="(%(default)s)")
+    parser.add_argument("--steps", type=int, default=6000, metavar="N", help="(%(default)s)")
     args = parser.parse_args()
     torch.manual_seed(0)
     torch.set_flush_denormal(True)
-    data = gather(args.words, args.text)
+    data = gather(args.dictionary, args.words, args.text)
     sounds = {sound for phrase in data["words"] + data["prose"] for sound in phrase.ipa}
     network = Letters(GAPS + "".join(sorted(sounds - set(GAPS))))
     train(network, data, args.steps, args.work / "letters.pt")
     netfile.write(args.work / "letters.net", "letters", network.eval().tensors())
-    print(json.dumps({key: accuracy_percent(network, data[key]) for key in ("unseen_words", "unseen_prose")}))
+    print(json.dumps(scores(network, data)))
 
 
 if __name__ == "__main__":

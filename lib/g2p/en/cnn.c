@@ -2,6 +2,7 @@
  * decoding, the same sound in two consecutive slots counts once. */
 #include "g2p/en/cnn.h"
 
+#include <math.h>
 #include <strings.h>
 
 #include "base/utf8.h"
@@ -11,7 +12,6 @@ static const char letters[] = " '-ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrst
 enum { NLETTERS = sizeof letters - 1, NACCENTS = 2, NSLOTS = 3 };
 enum { NO_SOUND, SPACE, TIE, FIRST_SOUND };
 
-/* voices/english/letters.net, which make turns into C. */
 alignas(TTS_NET_ALIGNMENT) static const unsigned char network_file[] = {
 #embed "english/letters.net"
 };
@@ -78,6 +78,22 @@ static size_t best_of(const float *scores, size_t best, size_t first, size_t end
     for (size_t i = first; i < end; i++)
         best = scores[i] > scores[best] ? i : best;
     return best;
+}
+
+float tts_cnn_least_margin(const struct tts_instance *instance, size_t size)
+{
+    const struct net *cnn = instance->network->layers;
+    const struct state *s = instance->state;
+    float least = INFINITY;
+    for (size_t slot = 0; slot < size * NSLOTS; slot++) {
+        const float *scores =
+            s->scores + slot / NSLOTS * cnn->head.matrix.nout + slot % NSLOTS * cnn->nsounds;
+        size_t best = best_of(scores, NO_SOUND, FIRST_SOUND, cnn->nsounds);
+        for (size_t i = 0; i < cnn->nsounds; i++)
+            if (i != best && i != SPACE && i != TIE)
+                least = fminf(least, scores[best] - scores[i]);
+    }
+    return least;
 }
 
 enum tts_status tts_cnn_phonemes(struct tts_instance *instance, const char *accent,

@@ -1,4 +1,4 @@
-/* English letters to IPA, by a convolutional network that has learnt from espeak-ng. */
+/* English letters to IPA, by a convolutional network that has learnt from the dictionary. */
 #ifndef TTS_G2P_EN_CNN_H
 #define TTS_G2P_EN_CNN_H
 
@@ -17,5 +17,8 @@ bool tts_cnn_knows(const char *word, size_t size);
 enum tts_status tts_cnn_phonemes(struct tts_instance *instance, const char *accent,
                                  const char *text, size_t size, struct tts_buffer *out,
                                  struct tts_error *err);
+/* After that was given one word of `size` bytes: by how much the likeliest sound led the next, in
+ * log probability, where it led least. */
+float tts_cnn_least_margin(const struct tts_instance *instance, size_t size);
 
 #endif

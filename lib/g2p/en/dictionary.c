@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "base/base.h"
+
 /* Sorted lines of a word, its American sounds and its British sounds, parted by tabs. Empty fields
  * at the end are left out, and British sounds that are the same are written as an equals sign. */
 static const char lines[] = {
@@ -54,4 +56,29 @@ bool tts_dictionary_find(char sounds[TTS_SOUNDS_SIZE], const char *word, size_t 
     if (field_size(field))
         snprintf(sounds, TTS_SOUNDS_SIZE, "%.*s", (int)field_size(field), field);
     return true;
+}
+
+bool tts_dictionary_has_form(const char *word, size_t size)
+{
+    /* An ending, and what it takes the place of. */
+    static const char *const endings[][2] = {
+        {"s", ""},    {"es", ""},     {"ies", "y"},  {"ed", ""},   {"ed", "e"},
+        {"ied", "y"}, {"ing", ""},    {"ing", "e"},  {"ings", ""}, {"ings", "e"},
+        {"est", ""},  {"est", "e"},   {"iest", "y"}, {"ly", ""},   {"ily", "y"},
+        {"ness", ""}, {"iness", "y"}, {"less", ""},  {"like", ""}};
+    enum { SHORTEST_STEM = 3, STEM_SIZE = 64 };
+    if (find_line(word, size))
+        return true;
+    for (size_t i = 0; i < TTS_COUNT(endings) && size < STEM_SIZE; i++) {
+        const char *ending = endings[i][0];
+        size_t nkept = size - TTS_MIN(size, strlen(ending));
+        if (nkept < SHORTEST_STEM || memcmp(word + nkept, ending, strlen(ending)) != 0)
+            continue;
+        char stem[STEM_SIZE];
+        snprintf(stem, sizeof stem, "%.*s%s", (int)nkept, word, endings[i][1]);
+        bool is_doubled = word[nkept - 1] == word[nkept - 2]; /* as in "stopped" */
+        if (find_line(stem, strlen(stem)) || (is_doubled && find_line(word, nkept - 1)))
+            return true;
+    }
+    return false;
 }

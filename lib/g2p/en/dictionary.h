@@ -11,5 +11,7 @@ enum { TTS_SOUNDS_SIZE = 33 };
  * espeak-ng reads the word rightly. */
 bool tts_dictionary_find(char sounds[TTS_SOUNDS_SIZE], const char *word, size_t size,
                          bool american);
+/* Whether it has the word, or one of which that is a regular form. */
+bool tts_dictionary_has_form(const char *word, size_t size);
 
 #endif

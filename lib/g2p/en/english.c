@@ -3,9 +3,10 @@
 #include <strings.h>
 
 #include "base/utf8.h"
-#include "g2p/en/dictionary.h"
 #include "g2p/espeak.h"
 #include "voice/spelling.h"
+
+enum { SHORTEST_NAME = 4 }; /* letters. A shorter word is as likely to be an abbreviation */
 
 /* The built-in American voices were trained on the symbols of the British accent. A voice that has
  * marks comes from Piper, and gets exactly what Piper would give it. */
@@ -56,11 +57,11 @@ void tts_english_add_sounds(struct tts_buffer *out, const char *sounds, bool wit
  */
 static size_t make_key(char key[TTS_NOTATED_WORD_MAX], const char *word, const char *end)
 {
-    bool is_name = tts_is_upper(tts_first_char(word));
+    bool has_capital = tts_is_upper(tts_first_char(word));
     size_t size = 0, ncapitals = 0;
     while (word < end) {
         int32_t parts[4] = {tts_utf8_next(&word)};
-        if (is_name && parts[0] >= 0x80)
+        if (has_capital && parts[0] >= 0x80)
             utf8proc_decompose_char(parts[0], parts, 4, UTF8PROC_DECOMPOSE, &(int){});
         if (parts[0] >= 0x80)
             return 0;
@@ -72,21 +73,33 @@ static size_t make_key(char key[TTS_NOTATED_WORD_MAX], const char *word, const c
     return initialism ? 0 : size;
 }
 
-/* Adds the sounds of the word, if the dictionary corrects it, or corrects it without its last s. */
-static void look_up(const struct tts_clause *clause, const char *word, const char *end,
-                    struct tts_buffer *out)
+/* The network is right more often than espeak-ng on names, and less often on other words. */
+static bool is_name(const char *word, size_t size)
+{
+    return size >= SHORTEST_NAME && tts_is_upper(*word) && tts_cnn_knows(word, size);
+}
+
+/* Adds the sounds of the word, if the dictionary corrects it, or corrects it without its last s; or
+ * if it is a name that the dictionary lacks. */
+static enum tts_status look_up(struct tts_clause *clause, struct tts_stage *stage, const char *word,
+                               const char *end, struct tts_buffer *out)
 {
     bool with_s = end - word > 2 && end[-2] == '\'',
          american = tts_english_is_american(clause->accent);
+    const char *stem_end = with_s ? end - 2 : end;
     char key[TTS_NOTATED_WORD_MAX], sounds[TTS_SOUNDS_SIZE];
-    size_t size = make_key(key, word, with_s ? end - 2 : end);
+    size_t size = make_key(key, word, stem_end);
     if (size < 2)
-        return;
+        return TTS_OK;
     bool found = tts_dictionary_find(sounds, key, size, american);
     if (!found && !with_s && key[size - 1] == 's' && key[size - 2] != 's')
-        with_s = tts_dictionary_find(sounds, key, size - 1, american);
+        found = with_s = tts_dictionary_find(sounds, key, size - 1, american);
+    if (!found && !clause->cnn && is_name(word, (size_t)(stem_end - word)) &&
+        !tts_dictionary_has_form(key, size))
+        TTS_TRY(tts_english_guess(clause, stage, word, (size_t)(stem_end - word), sounds));
     if (*sounds)
         tts_english_add_sounds(out, sounds, with_s);
+    return TTS_OK;
 }
 
 /* Adds the letters from word to end, or else their sounds if we know better than espeak-ng. */
@@ -99,7 +112,7 @@ static enum tts_status read_word(struct tts_clause *clause, struct tts_stage *st
     /* A voice that has marks comes from Piper, and learnt espeak-ng's readings, right or wrong. */
     if (out->size == before && !clause->notation.marks &&
         !tts_interjection_read(word, (size_t)(end - word), out))
-        look_up(clause, word, end, out);
+        TTS_TRY(look_up(clause, stage, word, end, out));
     if (out->size == before)
         tts_buffer_add(out, word, (size_t)(end - word));
     return TTS_OK;

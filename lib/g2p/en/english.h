@@ -2,6 +2,7 @@
 #ifndef TTS_G2P_EN_ENGLISH_H
 #define TTS_G2P_EN_ENGLISH_H
 
+#include "g2p/en/dictionary.h"
 #include "g2p/language.h"
 
 extern const struct tts_g2p_language tts_g2p_english;
@@ -16,6 +17,10 @@ void tts_english_add_sounds(struct tts_buffer *out, const char *sounds, bool wit
 enum tts_status tts_homograph_read(struct tts_clause *clause, struct tts_stage *stage,
                                    const struct tts_line *line, const char *word, const char *end,
                                    struct tts_buffer *out);
+
+/* For a word that tts_cnn_knows. Leaves `sounds` empty if the network is in doubt. */
+enum tts_status tts_english_guess(struct tts_clause *clause, struct tts_stage *stage,
+                                  const char *word, size_t size, char sounds[TTS_SOUNDS_SIZE]);
 
 /* A longer word goes to espeak-ng in parts, which could split its notation for phonemes. */
 enum { TTS_NOTATED_WORD_MAX = 28 };

@@ -7,7 +7,6 @@
 
 #include "base/utf8.h"
 
-/* voices/english/homographs.net, which make turns into C. */
 alignas(TTS_NET_ALIGNMENT) static const unsigned char network_file[] = {
 #embed "english/homographs.net"
 };

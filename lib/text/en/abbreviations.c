@@ -1,6 +1,8 @@
 /* Rules for abbreviations and initials. */
 #include "text/en/english.h"
 
+#include <pthread.h>
+
 /* Where two are written alike, the first that fits its context is used. */
 static const struct tts_abbreviation abbreviations[] = {
 #include "text/en/abbreviations.def"
@@ -120,14 +122,28 @@ static bool fits_context(const struct tts_abbreviation *entry, const char *text,
     }
 }
 
+/* The entries are chained by their first two letters, each chain in the order of the table. */
+static const struct tts_abbreviation *chains[32][32], *next_in_chain[TTS_COUNT(abbreviations)];
+
+static const struct tts_abbreviation **chain_of(const char *text)
+{
+    return &chains[text[0] & 31][tts_is_lower(text[1] | 0x20) ? text[1] & 31 : 0];
+}
+
+static void make_chains()
+{
+    for (size_t i = TTS_COUNT(abbreviations); i--;) {
+        next_in_chain[i] = *chain_of(abbreviations[i].written);
+        *chain_of(abbreviations[i].written) = &abbreviations[i];
+    }
+}
+
 const struct tts_abbreviation *tts_abbreviation_find(const char *text)
 {
-    if (!*text || (tts_is_lower(text[1]) && strspn(text + 1, "abcdefghijklmnopqrstuvwxyz") > 5))
-        return nullptr;
-    for (size_t i = 0; i < TTS_COUNT(abbreviations); i++) {
-        const struct tts_abbreviation *entry = &abbreviations[i];
-        if (entry->written[0] != (text[0] | 0x20))
-            continue;
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, make_chains);
+    for (const struct tts_abbreviation *entry = *text ? *chain_of(text) : nullptr; entry;
+         entry = next_in_chain[entry - abbreviations]) {
         size_t size = strlen(entry->written);
         if (strncasecmp(text, entry->written, size) != 0)
             continue;

@@ -200,6 +200,10 @@ bool tts_read_word(struct tts_reading *r)
     size_t ncapitals = count_capitals(r->at);
     const char *end = r->at + ncapitals, *second = r->at;
     bool more = tts_is_letter(tts_first_char(end)), plural = *end == 's' && tts_word_ends(end + 1);
+    if (ncapitals > 1 && *end == 'v' && tts_is_digit(end[1])) { /* "IPv6" */
+        read_capitals(r, end);
+        return true;
+    }
     /* The last capital of "HTMLParser" belongs to what follows. */
     if (ncapitals > 1 && (!more || plural || (ncapitals > 2 && tts_is_lower(*end)))) {
         read_capitals(r, more && !plural ? end - 1 : end);
@@ -220,10 +224,13 @@ bool tts_read_word(struct tts_reading *r)
     for (const char *at = r->at; at < end; at++)
         vowel |= tts_is_vowel(*at) || !tts_is_lower(*at | 0x20);
     if (!vowel && size <= 5 && !tts_word_in(r->at, tts_interjections) &&
-        !(size == 2 && tts_word_in(r->at, " mc ng ")))
-        tts_spell(r, end);
-    else
+        !(size == 2 && tts_word_in(r->at, " mc ng "))) {
+        plural = size > 3 && end[-1] == 's' && tts_is_upper(end[-2]); /* "PhDs" */
+        tts_spell(r, plural ? end - 1 : end);
+        tts_buffer_string(&r->said, plural ? "'s" : "");
+    } else {
         tts_say_part(r, r->at, size);
+    }
     r->at = end;
     return true;
 }

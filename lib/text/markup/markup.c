@@ -89,6 +89,11 @@ static enum tts_status end_line(struct tts_markup *m)
     return is_sentence ? tts_markup_end_sentence(m) : TTS_OK;
 }
 
+static inline bool is_skipping(const struct tts_markup *m)
+{
+    return m->in_thought || (m->fence_size && m->level == TTS_BLOCK_MARKUP);
+}
+
 /* Hands a character to the tokenizer, unless it is in a block that is not read. */
 static inline enum tts_status pass(struct tts_markup *m, int32_t c, uint64_t begin_byte,
                                    uint64_t end_byte)
@@ -96,7 +101,7 @@ static inline enum tts_status pass(struct tts_markup *m, int32_t c, uint64_t beg
     if (!tts_is_line_break(c)) {
         m->line_has_text |= c > ' ' && c != 0xFEFF;
         m->past_margin = m->past_margin || (c != 0xFEFF && !tts_is_any(c, " \t>-*+.)0123456789"));
-        if (m->in_thought || (m->fence_size && m->level == TTS_BLOCK_MARKUP))
+        if (is_skipping(m))
             return TTS_OK;
     } else if (c != '\n' || tts_markup_previous(m) != '\r') {
         TTS_TRY(end_line(m));
@@ -200,6 +205,14 @@ enum tts_status tts_markup_add(struct tts_markup *m, int32_t c, uint64_t begin_b
     /* Most of what is held is decided by the end of its word. */
     bool first_word_ends = c <= ' ' && !m->waiting;
     return first_word_ends || m->size >= TTS_MARKUP_ROOM ? tts_markup_drain(m, false) : TTS_OK;
+}
+
+size_t tts_markup_add_letters(struct tts_markup *m, const char *text, size_t size,
+                              uint64_t begin_byte)
+{
+    if (m->size || !m->line_has_text || !m->past_margin || is_skipping(m))
+        return 0;
+    return tts_tokenizer_add_letters(&m->gatherer->tokenizer, text, size, begin_byte);
 }
 
 void tts_markup_init(struct tts_markup *m, struct tts_gatherer *gatherer)

@@ -11,10 +11,10 @@ import onnx
 import onnxruntime
 import soundfile
 import torch
-from piper.phoneme_ids import DEFAULT_PHONEME_ID_MAP
+from piper_tts.phoneme_ids import DEFAULT_PHONEME_ID_MAP
 
 torch.jit.script = lambda function: function  # Piper asks for it, and PyTorch has dropped it
-from piper.train.vits.models import SynthesizerTrn  # noqa: E402
+from piper_tts.train.vits.models import SynthesizerTrn  # noqa: E402
 
 HERE = Path(__file__).parent
 IPA = "haɪ, ɪç bɪn."
