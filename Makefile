@@ -43,7 +43,7 @@ endif
 # Every link is offered the same libraries, and keeps those that it uses. With LAZY_LOAD, those that
 # are slow to load are left to TTS_LIBRARY_BIND, in lib/base/system.h.
 LIBTTS_LIBS = -lutf8proc -lprotobuf-c -ljansson -lexpat \
-    $(call enabled,LAZY_LOAD,,-licui18n -licuuc -lsndfile -lsoxr -lopusenc -lcubeb) $(SYSTEM_LIBS)
+    $(call enabled,LAZY_LOAD,,-licui18n -licuuc -lsndfile -lsoxr -lopus -logg -lmp3lame -lcubeb) $(SYSTEM_LIBS)
 PROGRAM_LIBS = -lpng $(call enabled,SERVERS,-lmicrohttpd) $(call enabled,DOWNLOADS,-lcurl -lmd) \
     $(call enabled,BOOKS,-lzip -lxml2 -lgumbo -lmd4c-html -lebur128 -lmd)
 LEFT_OUT = $(call enabled,BOOKS,,cmd/tts-book.c man/tts-book.%) \
@@ -85,7 +85,8 @@ $(BUILD)/config.h: config.mk Makefile $(BUILD)/folders
 	@mkdir -p $(@D)
 	printf '#define TTS_%s "%s"\n' VERSION $(VERSION) VOICE_FOLDER '$(VOICEDIR)' \
 	    SNDFILE_LIBRARY $(call soname,sndfile,1) SOXR_LIBRARY $(call soname,soxr,0) \
-	    CUBEB_LIBRARY $(call soname,cubeb,0) OPUSENC_LIBRARY $(call soname,opusenc,0) \
+	    CUBEB_LIBRARY $(call soname,cubeb,0) OPUS_LIBRARY $(call soname,opus,0) \
+	    OGG_LIBRARY $(call soname,ogg,0) LAME_LIBRARY $(call soname,mp3lame,0) \
 	    ICU_LIBRARY $(call soname,icui18n,$(ICU_VERSION)) >$@
 	printf '#define TTS_%s %s\n' $(foreach switch,$(SWITCHES),$(switch) $($(switch))) >>$@
 

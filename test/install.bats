@@ -86,7 +86,7 @@ embed() {
     make -C source -j2 install DESTDIR="$PWD"
     is_empty "$(find usr -name 'tts-book*' -o -name 'tts-serve*')"
     same "$(grep ^Libs: usr/lib64/pkgconfig/tts.pc)" "Libs: -L\${libdir} -ltts"
-    same "$(needed usr/bin/*)" 'cubeb espeak-ng expat icui18n icuuc jansson opusenc png16 protobuf-c sndfile soxr utf8proc'
+    same "$(needed usr/bin/*)" 'cubeb espeak-ng expat icui18n icuuc jansson mp3lame ogg opus png16 protobuf-c sndfile soxr utf8proc'
     [[ $(needed usr/bin/tts-acoustic) != *@(icu|espeak|cubeb)* ]]
     is_empty "$(nm -Du usr/bin/* usr/lib64/libtts.so | sed -n /dlopen/p)"
     readelf -d usr/lib64/libtts.so usr/bin/tts-say | grep -c BIND_NOW | agree - <(echo 2)

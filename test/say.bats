@@ -58,6 +58,27 @@ load helper
     fails 2 'opus cannot be at 22050 Hz' tts-say -o said.opus --sample-rate 22050 Hello
 }
 
+@test "Opus and MP3 have the same bytes at any number of threads, the right length, and no seams" {
+    # With no pauses, the joins between segments have to fall in the speech.
+    options=(-f "$DATA/sentences.txt" --sentence-pause 0 --sample-rate 24000)
+    tts-say "${options[@]}" -o said.wav
+    holds "$(soxi -D said.wav) > 50"
+    for format in opus mp3; do
+        tts-say "${options[@]}" --threads 1 -o one.$format && tts-say "${options[@]}" --threads 3 -o three.$format
+        agree one.$format three.$format
+        ffmpeg -v error -y -i one.$format -ar 24000 file.wav
+        same "$(soxi -s file.wav)" "$(soxi -s said.wav)"
+        # A stream is one segment, so its error is that of the codec alone. MP3's is not trimmed.
+        tts-say "${options[@]}" --format $format | cat >stream.$format
+        ffmpeg -v error -y -i stream.$format -ar 24000 whole.wav
+        sox whole.wav stream.wav trim "$([ $format = mp3 ] && echo 1681 || echo 0)s"
+        for kind in file stream; do sox -m -v 1 said.wav -v -1 $kind.wav $kind-error.wav; done
+        holds "$(level file-error.wav RMS.*amp) < 1.05 * $(level stream-error.wav RMS.*amp)"
+        holds "$(level file-error.wav Maximum.amp) < 1.5 * $(level stream-error.wav Maximum.amp)"
+        holds "$(level file-error.wav RMS.*amp) < 0.5 * $(level said.wav RMS.*amp)"
+    done
+}
+
 @test "--sample-rate keeps the length and the times" {
     tts-say -o usual.wav --timings usual.json 'One two. Three.'
     tts-say -o high.wav --timings high.json --sample-rate 48000 'One two. Three.'

@@ -20,11 +20,6 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
                                    const char *path, const struct tts_file_format *format,
                                    const struct tts_tags *tags, struct tts_error *err);
 
-/* The same, for Opus alone. */
-enum tts_status tts_opus_file_new(struct tts_stage **out, const struct tts_setup *setup,
-                                  const char *path, const struct tts_tags *tags,
-                                  struct tts_error *err);
-
 /* Writes each word's times as a line of JSON. */
 enum tts_status tts_timings_new(struct tts_stage **out, const struct tts_setup *setup,
                                 const char *path, struct tts_error *err);

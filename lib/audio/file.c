@@ -4,7 +4,7 @@
 #include <sndfile.h>
 #include <string.h>
 
-#include "audio/audio.h"
+#include "audio/codec.h"
 #include "base/system.h"
 #include "stream/wav.h"
 #include "stream/writer.h"
@@ -65,59 +65,10 @@ static sf_count_t write_bytes(const void *data, sf_count_t size, void *self)
     return size;
 }
 
-static void add_id3_size(struct tts_buffer *out, size_t size)
+static void suit_speech(struct encoder *e)
 {
-    for (int shift = 21; shift >= 0; shift -= 7)
-        tts_buffer_add(out, &(char){(char)(size >> shift & 0x7F)}, 1);
-}
-
-/* libsndfile would label UTF-8 as Latin-1. The encoder's file then begins after the tag. */
-static enum tts_status write_id3(struct encoder *e)
-{
-    static const char *const frames[TTS_TAGS] = {"TIT2", "TPE1", "TALB", "TRCK", "TCON"};
-    enum { HEADER = 10, UTF8 = 3 };
-    struct tts_buffer *out = &e->base.pending;
-    size_t size = 0;
-    for (size_t i = 0; i < TTS_TAGS; i++)
-        size += *e->tags->values[i] ? HEADER + 1 + strlen(e->tags->values[i]) : 0;
-    tts_buffer_add(out, "ID3\4\0\0", 6);
-    add_id3_size(out, size);
-    for (size_t i = 0; i < TTS_TAGS; i++) {
-        if (!*e->tags->values[i])
-            continue;
-        tts_buffer_string(out, frames[i]);
-        add_id3_size(out, 1 + strlen(e->tags->values[i]));
-        tts_buffer_add(out, (char[]){0, 0, UTF8}, 3);
-        tts_buffer_string(out, e->tags->values[i]);
-    }
-    TTS_TRY(tts_writer_flush(&e->base));
-    e->base.file.origin += e->base.file.size;
-    e->base.file.size = 0;
-    return TTS_OK;
-}
-
-/* libsndfile sets a bit rate by a level from 0, for the highest that the format has, to 1. MP3's
- * range of bit rates depends on the sample rate. */
-static double mp3_level(unsigned rate_hz)
-{
-    enum { WANTED_KBPS = 48 };
-    double most_kbps = rate_hz >= 16000 ? 160 : 64, least_kbps = 8;
-    if (rate_hz >= 32000) {
-        most_kbps = 320;
-        least_kbps = 32;
-    }
-    return (most_kbps - WANTED_KBPS - 0.01) / (most_kbps - least_kbps);
-}
-
-static void suit_speech(struct encoder *e, unsigned rate_hz)
-{
-    int codec = e->format->code & SF_FORMAT_SUBMASK, mode = SF_BITRATE_MODE_CONSTANT;
-    double level = codec == SF_FORMAT_VORBIS ? 0.7 : 0.375;
-    if (codec == SF_FORMAT_MPEG_LAYER_III)
-        level = mp3_level(rate_hz);
+    double level = (e->format->code & SF_FORMAT_SUBMASK) == SF_FORMAT_VORBIS ? 0.7 : 0.375;
     e->lib.sf_command(e->file, SFC_SET_COMPRESSION_LEVEL, &level, sizeof level);
-    if (codec == SF_FORMAT_MPEG_LAYER_III)
-        e->lib.sf_command(e->file, SFC_SET_BITRATE_MODE, &mode, sizeof mode);
 }
 
 static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_format *format)
@@ -128,9 +79,6 @@ static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_fo
     SF_INFO info = {.samplerate = (int)format->rate_hz,
                     .channels = (int)format->nchannels,
                     .format = e->format->code};
-    bool mp3 = (info.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG;
-    if (mp3 && e->tags)
-        TTS_TRY(write_id3(e));
     /* libsndfile keeps the fault of the last opening, and some of its codecs' tables, in globals.
      */
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
@@ -141,8 +89,8 @@ static enum tts_status open_encoder(struct encoder *e, const struct tts_audio_fo
         return TTS_FAIL(&e->base.stage.error, "cannot encode %s: %s", e->format->name,
                         e->lib.sf_strerror(nullptr));
     if (e->tags)
-        suit_speech(e, format->rate_hz);
-    for (size_t i = 0; e->tags && i < TTS_TAGS && !mp3; i++)
+        suit_speech(e);
+    for (size_t i = 0; e->tags && i < TTS_TAGS; i++)
         if (*e->tags->values[i])
             e->lib.sf_set_string(e->file, codes[i], e->tags->values[i]);
     return e->failed ? TTS_FAILED : TTS_OK;
@@ -169,7 +117,7 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
 static enum tts_status finish(struct tts_stage *stage)
 {
     struct encoder *e = (struct encoder *)stage;
-    /* Left alone, a FLAC or MP3 file with no samples has no header either. */
+    /* Left alone, a FLAC file with no samples has no header either. */
     if (e->file && !e->base.file.size && (e->format->code & SF_FORMAT_TYPEMASK) != SF_FORMAT_OGG)
         e->lib.sf_command(e->file, SFC_UPDATE_HEADER_NOW, nullptr, 0);
     /* sf_close drops its codec's faults. Our callback has seen those in writing. */
@@ -198,8 +146,8 @@ enum tts_status tts_audio_file_new(struct tts_stage **out, const struct tts_setu
 {
     static const struct tts_stage_ops ops = {sizeof(struct encoder), push, .finish = finish,
                                              .release = release};
-    if ((format->code & SF_FORMAT_SUBMASK) == SF_FORMAT_OPUS)
-        return tts_opus_file_new(out, setup, path, tags, err);
+    if (format->codec)
+        return tts_coded_file_new(out, setup, path, format->codec, tags, err);
     /* What may be read as it is written gets a header that suits a stream. */
     if (format->code == SF_FORMAT_RAW || (format->code == WAV && !tts_outfile_is_regular(path)))
         return tts_wav_writer_new(out, setup, path, format->code == SF_FORMAT_RAW, err);

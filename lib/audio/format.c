@@ -4,21 +4,24 @@
 #include <stdio.h>
 #include <strings.h>
 
+#include "audio/codec.h"
+
 #define STREAMS (FOR_VOCODE | FOR_SAY | FOR_SERVE)
 #define MPEG_RATES_HZ 22050, 8000, 11025, 12000, 16000, 24000, 32000, 44100, 48000
 
 const struct tts_file_format tts_file_formats[] = {
     // clang-format off
-    {"wav",  STREAMS | FOR_BOOK, SF_FORMAT_WAV | SF_FORMAT_PCM_16, {}, "wav", "audio/wav", 2, 0},
-    {"rf64", FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_RF64 | SF_FORMAT_PCM_16, {}, nullptr, nullptr, 2, 0},
-    {"raw",  STREAMS, SF_FORMAT_RAW, {}, "pcm", "audio/pcm", 2, 0},
-    {"flac", STREAMS | FOR_BOOK, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {}, "flac", "audio/flac", 1.3, 0},
-    {"ogg",  FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_VORBIS, {}, nullptr, nullptr, 0, 7000},
-    {"opus", STREAMS | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_OPUS, {24000, 8000, 12000, 16000, 48000},
-     "opus", "audio/ogg", 0, 4200},
-    {"mp3",  STREAMS | FOR_BOOK, SF_FORMAT_MPEG | SF_FORMAT_MPEG_LAYER_III, {MPEG_RATES_HZ},
-     "mp3", "audio/mpeg", 0, 6100},
-    {"m4b",  FOR_BOOK, 0 /* ffmpeg writes it */, {MPEG_RATES_HZ}, nullptr, nullptr, 0, 6400},
+    {"wav",  STREAMS | FOR_BOOK, SF_FORMAT_WAV | SF_FORMAT_PCM_16, {}, "wav", "audio/wav", .bytes_per_sample = 2},
+    {"rf64", FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_RF64 | SF_FORMAT_PCM_16, .bytes_per_sample = 2},
+    {"raw",  STREAMS, SF_FORMAT_RAW, {}, "pcm", "audio/pcm", .bytes_per_sample = 2},
+    {"flac", STREAMS | FOR_BOOK, SF_FORMAT_FLAC | SF_FORMAT_PCM_16, {}, "flac", "audio/flac", .bytes_per_sample = 1.3},
+    {"ogg",  FOR_VOCODE | FOR_SAY | FOR_BOOK, SF_FORMAT_OGG | SF_FORMAT_VORBIS, .bytes_per_s = 7000},
+    {"opus", STREAMS | FOR_BOOK, 0, {24000, 8000, 12000, 16000, 48000}, "opus", "audio/ogg",
+     .bytes_per_s = 4200, &tts_opus_codec},
+    {"mp3",  STREAMS | FOR_BOOK, 0, {MPEG_RATES_HZ}, "mp3", "audio/mpeg", .bytes_per_s = 6100, &tts_mp3_codec},
+    /* tts-book writes these two itself. */
+    {"m4b",  FOR_BOOK, 0, {MPEG_RATES_HZ}, .bytes_per_s = 6400},
+    {"epub", FOR_BOOK, 0, {MPEG_RATES_HZ}, .bytes_per_s = 6400},
     {}
     // clang-format on
 };

@@ -7,10 +7,11 @@
 struct tts_file_format {
     const char *name;
     unsigned programs;     /* that write it */
-    int code;              /* libsndfile's */
+    int code;              /* libsndfile's, if it is that which writes it */
     unsigned rates_hz[10]; /* the only ones it takes, its default first; or none, if it takes any */
     const char *openai_name, *media_type; /* for tts-serve */
     double bytes_per_sample, bytes_per_s; /* a book takes about the sum of these */
+    const struct tts_codec *codec;        /* if it is encoded in segments; or null */
 };
 
 /* It ends with a row that has no name. */

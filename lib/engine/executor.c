@@ -181,13 +181,13 @@ void tts_executor_share(const struct tts_setup *setup, size_t count, tts_piece_f
 {
     struct tts_executor *e = setup->executor;
     struct shared_job shared = {
-        {has_pieces, do_piece, TTS_AWAITED, .priority = INT_MAX}, e, function, job, .count = count};
+        {has_pieces, do_piece, .demand = TTS_AWAITED}, e, function, job, .count = count};
     shared.task.heeds_power = tts_executor_heeds_power(setup);
     pthread_cond_init(&shared.piece_done, nullptr);
     pthread_mutex_lock(&e->lock);
-    /* Where every thread has a sentence of its own, it is better left to that. */
-    if (has_spare_thread(e))
-        tts_executor_add(e, &shared.task);
+    /* Where every thread has a sentence of its own, it is better left to that while it lasts. */
+    shared.task.priority = has_spare_thread(e) ? INT_MAX : INT_MIN;
+    tts_executor_add(e, &shared.task);
     while (has_pieces(&shared.task))
         do_piece(&shared.task);
     tts_executor_remove(e, &shared.task);
