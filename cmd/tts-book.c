@@ -1,63 +1,28 @@
 #include <libxml/xmlmemory.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
+#include <strings.h>
 
 #include "base/utf8.h"
 #include "book/layout.h"
 #include "book/meter.h"
 #include "book/readers.h"
+#include "book/reports.h"
+#include "book/words.h"
 #include "common/command.h"
 #include "voice/voice.h"
 
-/* For the lengths of a book whose language has no voice yet. */
-enum { USUAL_WORDS_PER_MINUTE = 175 };
-
-static void list(const struct command *command, const struct tts_book *book,
-                 double words_per_minute)
+static bool is_preview(const struct command *command)
 {
-    static const char *const omissions[TTS_OMISSIONS] = {"Project Gutenberg's header",
-                                                         "Project Gutenberg's licence",
-                                                         "tables of contents",
-                                                         "page numbers",
-                                                         "note markers",
-                                                         "notes",
-                                                         "line and verse numbers",
-                                                         "front matter",
-                                                         "hidden text",
-                                                         "descriptions of pictures",
-                                                         "other forms of the text",
-                                                         "scripts, styles and comments",
-                                                         "chapters with no text"};
-    char length[32];
-    for (size_t i = 0; i < book->nchapters; i++) {
-        const struct tts_chapter *chapter = &book->chapters[i];
-        if (chapter->chosen)
-            printf("%zu\t%s\t%zu words\t%s\n", i + 1,
-                   meter_duration(length, tts_chapter_seconds(chapter, &command->setup.options,
-                                                              words_per_minute)),
-                   chapter->nwords, chapter->title);
-    }
-    for (size_t i = 0; i < TTS_OMISSIONS; i++)
-        if (book->omitted[i].count)
-            printf("# left out: %s (%zu, with %zu words)\n", omissions[i], book->omitted[i].count,
-                   book->omitted[i].nwords);
+    return command->book.play || (command->output && strcmp(command->output, "-") == 0);
 }
 
-static enum tts_status write_export(const struct tts_book *book, const char *path,
-                                    struct tts_error *err)
+static bool writes_epub(const struct command *command)
 {
-    struct stat about;
-    if (tts_outfile_is_regular(path) && stat(path, &about) == 0)
-        return TTS_FAIL(err, "%s is in the way: move it, or choose another name", path);
-    struct tts_outfile file;
-    struct tts_buffer text = {};
-    TTS_TRY(tts_outfile_open(&file, path, false, err));
-    tts_book_export(book, &text);
-    enum tts_status status =
-        text.failed ? TTS_NO_MEMORY(err) : tts_outfile_write(&file, text.data, text.size, err);
-    tts_buffer_free(&text);
-    return tts_outfile_end(&file, status, err);
+    const struct book_options *o = &command->book;
+    const char *dot = command->output ? strrchr(command->output, '.') : nullptr;
+    const char *format = command->format || !dot ? command->format : dot + 1;
+    return format && strcasecmp(format, "epub") == 0 && !o->list && !o->words && !o->export;
 }
 
 /* What the options say of it overrides what the book does. */
@@ -70,8 +35,8 @@ static enum tts_status read_book(struct command *command, struct tts_book *book)
            nshards = *end == '/' ? strtoul(end + 1, &end, 10) : !o->shard;
     if (*end || !shard || shard > nshards || nshards > TTS_CHAPTERS_MAX)
         command_misused(command, "--shard takes I/N, with I from 1 to N, and not '%s'", o->shard);
-    *book = (struct tts_book){command->setup.options.encoding, o->keep_all,
-                              .skip_notes = o->skip_notes};
+    *book = (struct tts_book){command->setup.options.encoding, o->keep_all, o->skip_notes,
+                              .keeps_source = writes_epub(command)};
     command->setup.options.encoding = nullptr;
     TTS_TRY(tts_book_read(book, command->input, err));
     if (tts_book_choose(book, o->chapters, err) != TTS_OK)
@@ -102,18 +67,23 @@ static enum tts_status render(struct command *command, const struct tts_book *bo
     else
         snprintf(folder, sizeof folder, "%s-audio/", file);
     snprintf(shard, sizeof shard, "shard-%lu", o->shard ? strtoul(o->shard, nullptr, 10) : 0);
-    struct meter meter = meter_new(o->quiet);
+    struct meter meter = meter_new(o->quiet || is_preview(command));
     const char *output = command->output ? command->output : folder;
-    struct tts_render_options options = {command->input,
-                                         output,
-                                         command->format,
-                                         o->shard ? shard : nullptr,
-                                         o->loudness_lufs,
-                                         o->srt,
-                                         o->vtt,
-                                         voice_named,
-                                         &meter};
-    enum tts_status status = tts_book_render(book, &command->setup, &options, &command->error);
+    struct tts_render_options options = {
+        command->input,    output,           command->format, o->shard ? shard : nullptr,
+        o->dialogue_voice, o->loudness_lufs, o->srt,          o->vtt,
+        o->play,           command->device,  voice_named,     &meter};
+    struct tts_setup *setup = &command->setup;
+    const struct tts_lexicon *whole_lexicon = setup->lexicon;
+    struct tts_lexicon lexicon;
+    enum tts_status status = tts_words_drop_unedited(&lexicon, book, setup, &command->error);
+    setup->lexicon = &lexicon;
+    if (status == TTS_OK && is_preview(command))
+        status = tts_book_preview(book, setup, &options, &command->error);
+    else if (status == TTS_OK)
+        status = tts_book_render(book, setup, &options, &command->error);
+    setup->lexicon = whole_lexicon;
+    free(lexicon.entries);
     meter_end(&meter);
     if (status == TTS_OK && command->stats)
         command_print_stats(command, meter.first_output_s, 0, meter.audio_s);
@@ -127,13 +97,13 @@ static enum tts_status run(struct command *command, struct tts_book *book)
     bool voice_named = options->voice || tts_voice_of_user();
     TTS_TRY(read_book(command, book));
     if (command->book.export)
-        return write_export(book, command->book.export, &command->error);
+        return tts_report_export(book, command->book.export, &command->error);
     command->needs = command->book.list ? TTS_NEEDS_VOICE : TTS_NEEDS_ALL;
     command->setup.formulas_only = true;
     TTS_TRY(tts_setup_open(&command->setup, command->needs, &command->error));
     const struct tts_voice *voice = command->setup.voice;
     if (command->book.list) {
-        list(command, book, voice ? voice->words_per_minute : USUAL_WORDS_PER_MINUTE);
+        tts_report_chapters(book, &command->setup);
         return TTS_OK;
     }
     /* A book may declare the wrong language, so naming a voice overrules that. */
@@ -141,6 +111,8 @@ static enum tts_status run(struct command *command, struct tts_book *book)
         TTS_TRY(tts_book_check_language(book, voice->asked, voice->language, &command->error));
     if (!options->language)
         TTS_TRY(tts_book_check_script(book, voice->asked, voice->language, &command->error));
+    if (command->book.words)
+        return tts_report_words(book, &command->setup, &command->error);
     return render(command, book, voice_named);
 }
 
@@ -149,17 +121,32 @@ static char *copy_string(const char *text)
     return memcpy(command_malloc(strlen(text) + 1), text, strlen(text) + 1);
 }
 
+static void check_usage(const struct command *command)
+{
+    const struct book_options *o = &command->book;
+    if (o->list && o->export)
+        command_misused(command, "give --list or --export, not both");
+    if (o->words && (o->list || o->export))
+        command_misused(command, "give --words without --list or --export");
+    if (o->play && (command->output || command->format))
+        command_misused(command, "--play writes nothing, so give it without --output or --format");
+    if (command->device && !o->play)
+        command_misused(command, "--device needs --play");
+    if (is_preview(command) && (o->srt || o->vtt || o->shard))
+        command_misused(command, "--srt, --vtt and --shard need a folder or a file as the output");
+}
+
 int main(int argc, char **argv)
 {
-    struct command command = {"tts-book", "BOOK",
-                              "Turn an EPUB, Markdown, HTML or text file into an audiobook.",
-                              .user = FOR_BOOK, .book = {.loudness_lufs = -19}};
+    struct command command = {
+        "tts-book", "BOOK",
+        "Turn an EPUB, PDF, DOCX, Markdown, HTML or text file into an audiobook.", .user = FOR_BOOK,
+        .book = {.loudness_lufs = -19}};
     command_parse(&command, argc, argv);
     xmlMemSetup(free, command_malloc, command_realloc, copy_string);
     if (!command.input)
         command_misused(&command, "name a book, or - for standard input");
-    if (command.book.list && command.book.export)
-        command_misused(&command, "give --list or --export, not both");
+    check_usage(&command);
     struct tts_book book = {};
     enum tts_status status = run(&command, &book);
     tts_book_free(&book);

@@ -183,7 +183,7 @@ teardown() {
     mkdir inner && cd inner
     echo Hello. | tee ...txt >..txt
     for output in x.m4a x.AAC x.raw; do
-        fails 1 'wav, rf64, flac, ogg, opus, mp3 or m4b' tts-book ..txt -o $output
+        fails 1 'wav, rf64, flac, ogg, opus, mp3, m4b or epub' tts-book ..txt -o $output
     done
     for output in 'Vol. 2' x.m4a/; do tts-book ..txt -o "$output"; done
     tts-book ...txt && tts-book ..txt

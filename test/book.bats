@@ -38,7 +38,7 @@ load helper
 @test "Markdown and HTML have chapters at the highest heading that comes twice" {
     printf '%s\n' '---' 'title: "Doors"' '---' '# Doors' '## Red' 'It is **very** [red](http://x.org)[^a].' '### Hinge' '- one' '- `a[1]`' '' \
         '[^a]: Crimson' '' '## Blue' 'a < b &amp; c' >book.md
-    same "$(text book.md)" '# Doors|# Red|It is very red.|## Hinge|one|a[1]|Crimson|# Blue|a < b & c'
+    same "$(text book.md)" '# Doors|# Red|It is *very* red.|## Hinge|one|a[1]|Crimson|# Blue|a < b & c'
     printf '<meta charset=windows-1252><title>T</title><h2>Caf\xe9</h2>one<br>two<table><tr><td>a<td>b</table><h2>End</h2><p>a < b</p></html>more' >book.html
     same "$(text book.html)" '# Café|one|two|a|b|# End|a < b|more'
 }
@@ -96,8 +96,8 @@ load helper
     fails 1 'expands past the limit of 64 MiB' tts-book book.epub
     epub 's/>en</>de</' OPS/book.opf
     fails 1 'the book is in de, .* -v' tts-book book.epub
-    echo '%PDF-1.7' >book.txt
-    fails 1 'is a PDF' tts-book book.txt
+    echo '%!PS-Adobe-3.0' >book.txt
+    fails 1 'is PostScript' tts-book book.txt
     echo '* * *' >book.txt
     fails 1 'has no text' tts-book book.txt
     printf 'Hi\ncaf\xe9' >book.txt
@@ -137,10 +137,8 @@ load helper
         printf '\xef\xbb\xbfA “café”.\r\n' | iconv -t UTF-16BE >book.$kind
         same "$(text book.$kind)" 'A “café”.'
     done
-    printf '%s\n' '{\rtf1\ansi Hello}' >book.rtf
-    fails 1 'it is RTF' tts-book book.rtf
-    echo '<?xml version="1.0"?><FictionBook><p>Hello</p></FictionBook>' >book.fb2
-    fails 1 'XML of the kind <FictionBook>' tts-book book.fb2
+    echo '<?xml version="1.0"?><TEI><p>Hello</p></TEI>' >book.xml
+    fails 1 'XML of the kind <TEI>' tts-book book.xml
 }
 
 @test "brackets after a word are a marker only if the book has that note" {

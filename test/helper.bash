@@ -28,7 +28,7 @@ setup() {
 # there. So the trap leaves a note, and each of the helpers that compare fails if there is one.
 begin_test() {
     case ${BATS_TEST_FILENAME##*/} in
-    book.bats | audiobook.bats | markup.bats) needs BOOKS ;;
+    book.bats | audiobook.bats | cast.bats | markup.bats | readalong.bats | sources.bats) needs BOOKS ;;
     serve.bats) needs SERVERS ;;
     esac
     set -o pipefail

@@ -16,7 +16,7 @@ reads() {
     reads md 'Write <title>Home</title> or `<b>`, <?php and <!-- this.' 'Write <title>Home</title> or <b>, <?php and <!-- this.'
     reads md '<script> opens.\n\nSo does </script>' '<script> opens.|So does </script>'
     reads md '<!-- open\n\n# Still here' '<!-- open|# Still here'
-    reads md '<div align="center">\n\nA <b>b</b><br>c <kbd>Del</kbd> <https://x.org>\n\n</div>' 'A b|c Del https://x.org'
+    reads md '<div align="center">\n\nA <b>b</b><br>c <kbd>Del</kbd> <https://x.org>\n\n</div>' 'A *b*|c Del https://x.org'
     reads md '<style>\np { color: red }\n</style>\n\n<!-- a\n\nb -->\nText' Text
 }
 
@@ -86,7 +86,7 @@ END
 }
 
 @test "styles hide text and part lines, and formulas and SVG are read" {
-    same "$(text "$DATA/awkward.xhtml")" 'The door—shut.|One|two|3. Three|7. Seven|(a minus 1) over (√(x sub n))|Up|down|out'
+    same "$(text "$DATA/awkward.xhtml")" 'The *door*—shut.|One|two|3. Three|7. Seven|(a minus 1) over (√(x sub n))|Up|down|out'
     epub 's|<style>|<link rel="stylesheet" href="../s.css"/>&|; s/<p>It lay/<p class="x">It lay/' OPS/text/first.xhtml
     echo '.x { display: none }' >tree/OPS/s.css
     echo '<svg xmlns="http://www.w3.org/2000/svg"><text>A</text><text>plate</text></svg>' >tree/OPS/text/picture.xhtml

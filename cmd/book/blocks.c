@@ -17,8 +17,10 @@ void tts_book_write(struct tts_book *book, const char *text, size_t size)
             at = next;
         if (at > first && book->space_due && book->text.size > book->open.begin)
             tts_buffer_string(&book->text, " ");
-        if (at > first)
+        if (at > first) {
+            tts_book_mark_run(book, first);
             tts_buffer_add(&book->text, first, (size_t)(at - first));
+        }
         book->space_due = at < end;
         at = next;
     }
@@ -70,6 +72,9 @@ void tts_book_begin_chapter(struct tts_book *book, const char *title)
     struct tts_block_of_text block = {(uint32_t)begin, (uint32_t)size, .kind = TTS_BLOCK_CHAPTER};
     tts_buffer_add(&book->blocks, &block, sizeof block);
     book->open.begin += (uint32_t)size + 1;
+    struct tts_run *end;
+    for (struct tts_run *run = tts_book_runs_from(book, begin, &end); run < end; run++)
+        run->begin += (uint32_t)size + 1;
 }
 
 size_t tts_count_words(const char *text, size_t size)

@@ -6,12 +6,14 @@
 #include "base/encoding.h"
 #include "base/file.h"
 #include "base/utf8.h"
+#include "book/formats/archive.h"
+#include "book/formats/epub.h"
 #include "book/readers.h"
 
 static bool begins_with(const struct tts_buffer *bytes, size_t offset, const char *magic)
 {
     return bytes->size >= offset + strlen(magic) &&
-           memcmp(tts_buffer_text(bytes) + offset, magic, strlen(magic)) == 0;
+           memcmp(bytes->data + offset, magic, strlen(magic)) == 0;
 }
 
 /* Normalises line endings, and drops ANSI colour codes, whose brackets would look like markup. */
@@ -31,23 +33,60 @@ static void clean_controls(struct tts_buffer *text)
         tts_buffer_cut(text, (size_t)(to - text->data));
 }
 
+static bool contains(const struct tts_buffer *bytes, const char *part, size_t size)
+{
+    for (size_t i = 0; i + size <= bytes->size; i++)
+        if (bytes->data[i] == *part && memcmp(bytes->data + i, part, size) == 0)
+            return true;
+    return false;
+}
+
 static enum tts_status refuse_other_formats(const struct tts_buffer *bytes, struct tts_error *err)
 {
-    static const struct {
-        const char *magic, *name, *advice;
-    } formats[] = {
-        {"%PDF-", "a PDF", "pdftotext makes text of one"},
-        {"%!PS", "PostScript", "ps2ascii makes text of it"},
-        {"{\\rtf", "RTF", "save it as plain text or HTML"},
-        {"\xD0\xCF\x11\xE0", "a Word document", "save it as plain text or HTML"},
-    };
-    for (size_t i = 0; i < TTS_COUNT(formats); i++)
-        if (begins_with(bytes, begins_with(bytes, 0, "\uFEFF") ? 3 : 0, formats[i].magic))
-            return TTS_FAIL(err, "it is %s, which cannot be read; %s", formats[i].name,
-                            formats[i].advice);
+    /* Word keeps an encrypted DOCX in its older kind of file, under this name in UTF-16. */
+    static const char encrypted[] = "E\0n\0c\0r\0y\0p\0t\0e\0d\0P\0a\0c\0k";
+    bool is_old_word = begins_with(bytes, 0, "\xD0\xCF\x11\xE0");
+    if (is_old_word && contains(bytes, encrypted, sizeof encrypted))
+        return TTS_FAIL(err, "the DOCX is encrypted, and needs a password");
+    if (is_old_word)
+        return TTS_FAIL(
+            err, "it is a Word document of the old kind, which cannot be read; save it as DOCX");
+    if (begins_with(bytes, begins_with(bytes, 0, "\uFEFF") ? 3 : 0, "%!PS"))
+        return TTS_FAIL(err, "it is PostScript, which cannot be read; ps2pdf makes a PDF of it");
     if (begins_with(bytes, 60, "BOOKMOBI") && memchr(bytes->data, '\0', 60))
         return TTS_FAIL(err, "it is a Kindle book, which cannot be read; convert it to EPUB");
     return TTS_OK;
+}
+
+/* What it holds tells its kind; or its extension, if it cannot be opened. */
+static tts_binary_reader *reader_of_archive(const struct tts_buffer *bytes, const char *extension)
+{
+    struct tts_archive archive;
+    bool opened = tts_archive_open(&archive, bytes, &(struct tts_error){}) == TTS_OK;
+    tts_binary_reader *reader = tts_read_epub;
+    if (!opened || !tts_archive_has(&archive, "META-INF/container.xml")) {
+        if (tts_word_in(extension, " docx ") ||
+            (opened && tts_archive_has(&archive, "word/document.xml")))
+            reader = tts_read_docx;
+        else if (tts_word_in(extension, " odt ") ||
+                 (opened && tts_archive_has(&archive, "content.xml")))
+            reader = tts_read_odt;
+    }
+    tts_archive_close(&archive);
+    return reader;
+}
+
+/* Null if it is text or markup. */
+static tts_binary_reader *reader_of(const struct tts_buffer *bytes, const char *extension)
+{
+    size_t offset = begins_with(bytes, 0, "\uFEFF") ? 3 : 0;
+    if (begins_with(bytes, offset, "{\\rtf"))
+        return tts_read_rtf;
+    if (begins_with(bytes, offset, "%PDF-") || tts_word_in(extension, " pdf "))
+        return tts_read_pdf;
+    if (begins_with(bytes, 0, "PK\3\4") || tts_word_in(extension, " docx epub odt "))
+        return reader_of_archive(bytes, extension);
+    return nullptr;
 }
 
 static enum tts_status decode(const struct tts_book *book, struct tts_buffer *bytes, bool html,
@@ -70,12 +109,17 @@ static enum tts_status read_markup(struct tts_book *book, const struct tts_buffe
     TTS_TRY(xml ? tts_xml_parse(&page, bytes, book->encoding, err)
                 : tts_html_parse(&page, bytes, err));
     const xmlNode *root = xmlDocGetRootElement(page);
-    enum tts_status status =
-        tts_xml_is(root, " html svg ")
-            ? tts_read_page(book, page, nullptr, err)
-            : TTS_FAIL(err,
-                       "it is XML of the kind <%.40s>, which cannot be read; convert it to EPUB",
-                       tts_xml_name(root));
+    if (tts_xml_is(root, " html ") && !book->keep_all)
+        tts_keep_article(book, page);
+    enum tts_status status;
+    if (tts_xml_is(root, " html svg "))
+        status = tts_read_page(book, page, nullptr, err);
+    else if (tts_xml_is(root, " FictionBook "))
+        status = tts_read_fb2(book, page, err);
+    else
+        status =
+            TTS_FAIL(err, "it is XML of the kind <%.40s>, which cannot be read; convert it to EPUB",
+                     tts_xml_name(root));
     xmlFreeDoc(page);
     return status;
 }
@@ -92,13 +136,17 @@ static enum tts_status read_format(struct tts_book *book, struct tts_buffer *byt
                                    const char *extension, struct tts_error *err)
 {
     TTS_TRY(refuse_other_formats(bytes, err));
-    if (begins_with(bytes, 0, "PK\3\4") || tts_word_in(extension, " epub "))
-        return tts_read_epub(book, bytes, err);
+    tts_binary_reader *reader = reader_of(bytes, extension);
+    if (book->keeps_source && reader != tts_read_epub)
+        return TTS_FAIL(err, "a read-along edition is made from an EPUB, and this is not one; "
+                             "pandoc or calibre can convert it");
+    if (reader)
+        return reader(book, bytes, err);
     if (bytes->size > TTS_BOOK_TEXT_MAX)
         return TTS_FAIL(err, "it is over %d MiB", TTS_BOOK_TEXT_MAX >> 20);
     bool markdown = tts_word_in(extension, TTS_MARKDOWN_EXTENSIONS),
          html = tts_word_in(extension, " htm html ");
-    if (tts_word_in(extension, " svg xht xhtml ") ||
+    if (tts_word_in(extension, " svg xht xhtml ") || strcasecmp(extension, "fb2") == 0 ||
         (!html && !markdown && begins_with(bytes, 0, "<?xml version")))
         return read_markup(book, bytes, true, err);
     TTS_TRY(decode(book, bytes, html || opens_as_html(bytes), err));
@@ -116,7 +164,7 @@ static enum tts_status read_all(struct tts_book *book, struct tts_buffer *bytes,
     const char *name = tts_base_name(path), *dot = strrchr(name, '.');
     TTS_TRY(read_format(book, bytes, dot ? dot + 1 : "", err));
     tts_book_break(book, TTS_BLOCK_PARAGRAPH, 0);
-    if (book->text.failed || book->blocks.failed)
+    if (book->text.failed || book->blocks.failed || book->runs.failed || book->names.failed)
         return TTS_NO_MEMORY(err);
     if (book->text.size > TTS_BOOK_TEXT_MAX)
         return TTS_FAIL(err, "its text is over %d MiB", TTS_BOOK_TEXT_MAX >> 20);
@@ -138,9 +186,9 @@ enum tts_status tts_book_read(struct tts_book *book, const char *path, struct tt
 {
     struct tts_mapping file;
     struct tts_buffer bytes = {};
-    /* An archive is mapped, as most of a large one is pictures that will never be read. */
-    if (tts_mapping_open(&file, path, err) == TTS_OK && file.size > 4 &&
-        memcmp(file.data, "PK\3\4", 4) == 0) {
+    /* These are mapped, as most of a large one is pictures that will never be read. */
+    if (tts_mapping_open(&file, path, err) == TTS_OK && file.size > 5 &&
+        (memcmp(file.data, "PK\3\4", 4) == 0 || memcmp(file.data, "%PDF-", 5) == 0)) {
         enum tts_status status = tts_book_parse(
             book, &(struct tts_buffer){(char *)file.data, .size = file.size}, path, err);
         tts_mapping_close(&file);
@@ -161,5 +209,8 @@ void tts_book_free(struct tts_book *book)
     tts_buffer_free(&book->cover);
     tts_buffer_free(&book->text);
     tts_buffer_free(&book->blocks);
+    tts_buffer_free(&book->runs);
+    tts_buffer_free(&book->names);
+    tts_epub_source_free(book->source);
     free(book->chapters);
 }

@@ -8,15 +8,15 @@ static enum tts_status count_words(const struct tts_book *book, const struct tts
                                    struct tts_buffer *counts, struct tts_error *err)
 {
     struct tts_plan plan = {};
-    enum tts_status status = TTS_OK;
+    struct tts_cast cast;
+    enum tts_status status = tts_cast_open(&cast, book, setup, nullptr, err);
     for (size_t i = 0; status == TTS_OK && i < book->nchapters; i++) {
-        SHA2_CTX unused;
-        SHA256Init(&unused);
-        status = tts_plan_make(&plan, book, &book->chapters[i], setup, &unused, err);
+        status = tts_plan_make(&plan, &cast, &book->chapters[i], nullptr, err);
         tts_buffer_add(counts, &(size_t){plan.words.size / sizeof(struct tts_planned_word)},
                        sizeof(size_t));
     }
     tts_plan_free(&plan);
+    tts_cast_close(&cast);
     return status == TTS_OK && counts->failed ? TTS_NO_MEMORY(err) : status;
 }
 

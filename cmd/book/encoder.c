@@ -4,18 +4,22 @@
 
 #include "engine/pipeline.h"
 
-/* The packet is a struct tts_spoken_chapter, and then its words' times. A fault goes out as a
- * packet of its message, so that the chapters after it are still stored, and their files deleted.
+/* The packet is a struct tts_spoken_chapter, its steps of gain, and its words' times. A fault goes
+ * out as a packet of its message, so that the chapters after it are still stored, and their files
+ * deleted.
  */
 static enum tts_status store(struct tts_stage *stage, const struct tts_packet *packet)
 {
     const struct tts_spoken_chapter *spoken = packet->data;
-    struct tts_buffer times = {(char *)(spoken + 1), .size = packet->size - sizeof *spoken};
+    const struct tts_gain_step *steps = (const void *)(spoken + 1);
+    struct tts_buffer times = {(char *)(steps + spoken->nsteps),
+                               .size =
+                                   packet->size - sizeof *spoken - spoken->nsteps * sizeof *steps};
     struct tts_track track = spoken->track;
     struct tts_error fault = {"it was cancelled"};
     track.contents.times = &times;
     enum tts_status status = tts_layout_store(spoken->layout, spoken->chapter, &track, spoken->raw,
-                                              spoken->gain, &fault);
+                                              steps, spoken->nsteps, &fault);
     unlink(spoken->raw);
     return status == TTS_OK ? TTS_OK : tts_stage_emit(stage, TTS_PACKET_TASK, &fault, sizeof fault);
 }
@@ -53,10 +57,12 @@ static enum tts_status start(struct tts_encoder *e, const struct tts_setup *setu
 }
 
 enum tts_status tts_encoder_add(struct tts_encoder *e, const struct tts_spoken_chapter *spoken,
-                                const struct tts_buffer *times, struct tts_error *err)
+                                const struct tts_gain_step *steps, const struct tts_buffer *times,
+                                struct tts_error *err)
 {
     struct tts_buffer task = {};
     tts_buffer_add(&task, spoken, sizeof *spoken);
+    tts_buffer_add(&task, steps, spoken->nsteps * sizeof *steps);
     tts_buffer_add(&task, times->data, times->size);
     enum tts_status status = task.failed || times->failed ? TTS_NO_MEMORY(err) : TTS_OK;
     if (status == TTS_OK && !e->stage)

@@ -11,7 +11,7 @@ struct tts_spoken_chapter {
     size_t chapter;
     struct tts_track track;
     char raw[TTS_PATH_MAX]; /* the file of its samples, which is deleted once they are encoded */
-    float gain;
+    size_t nsteps;          /* of gain */
 };
 
 /* All zero is a new one. */
@@ -24,7 +24,8 @@ struct tts_encoder {
 /* Returns once there is room for another chapter. The fault may be that of an earlier one. */
 enum tts_status tts_encoder_add(struct tts_encoder *encoder,
                                 const struct tts_spoken_chapter *spoken,
-                                const struct tts_buffer *times, struct tts_error *err);
+                                const struct tts_gain_step *steps, const struct tts_buffer *times,
+                                struct tts_error *err);
 /* Waits for all, and frees its memory. */
 enum tts_status tts_encoder_end(struct tts_encoder *encoder, struct tts_error *err);
 

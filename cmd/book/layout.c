@@ -7,11 +7,9 @@
 
 #include "audio/audio.h"
 #include "base/utf8.h"
-#include "dsp/limiter.h"
+#include "book/readalong/readalong.h"
 #include "voice/voice.h"
 
-/* -2.6 dB, so that a finer meter than ours still finds under -2 dBTP. */
-constexpr float CEILING = 0.74f;
 enum { STEM_MAX = 80 };
 
 /* Appends a title's letters and digits, which are safe in a shell, a playlist or a file system. */
@@ -85,13 +83,14 @@ static enum tts_status choose_paths(struct tts_layout *layout,
     if (!layout->format)
         return TTS_FAIL(err, "there is no format '%s' for a book: give --format %s",
                         options->format, tts_file_format_names(names, FOR_BOOK));
-    if (strcmp(output, "-") == 0 || strlen(output) > TTS_PATH_MAX / 2 ||
-        (names_file && strlen(file) > 240))
+    if (strlen(output) > TTS_PATH_MAX / 2 || (names_file && strlen(file) > 240))
         return TTS_FAIL(err, "a book goes to a folder or a file, whose name is of up to 240 bytes");
     layout->m4b = strcmp(layout->format->name, "m4b") == 0;
-    layout->one_file = names_file || layout->m4b;
-    const char *part_extension = layout->m4b ? "aac" : "raw";
-    layout->extension = layout->one_file ? part_extension : layout->format->name;
+    layout->epub = strcmp(layout->format->name, "epub") == 0;
+    layout->one_file = names_file || layout->m4b || layout->epub;
+    layout->extension = layout->one_file ? "raw" : layout->format->name;
+    if (layout->m4b || layout->epub)
+        layout->extension = layout->m4b ? "aac" : "mp3";
     int length = (int)strlen(output);
     while (length > 1 && output[length - 1] == '/')
         length--;
@@ -100,18 +99,26 @@ static enum tts_status choose_paths(struct tts_layout *layout,
     if (names_file) {
         snprintf(layout->name, sizeof layout->name, "../%.250s", file);
         snprintf(folder, TTS_PATH_MAX, "%.*s.progress", length, output);
-    } else if (layout->m4b) {
-        snprintf(layout->name, sizeof layout->name, "../%.250s.m4b", title);
-        snprintf(folder, TTS_PATH_MAX, "%.*s/%.250s.m4b.progress", length, output, title);
+    } else if (layout->one_file) {
+        snprintf(layout->name, sizeof layout->name, "../%.250s.%.4s", title, layout->format->name);
+        snprintf(folder, TTS_PATH_MAX, "%.*s/%s.progress", length, output,
+                 tts_base_name(layout->name));
     } else {
         snprintf(layout->name, sizeof layout->name, "%.250s.m3u8", title);
         snprintf(folder, TTS_PATH_MAX, "%.*s/tts-book.progress", length, output);
     }
     snprintf(base, TTS_PATH_MAX, "%.*s", layout->one_file ? TTS_PATH_MAX - 1 : length,
              layout->one_file ? folder : output);
-    layout->bytes_per_s = layout->format->bytes_per_s +
-                          layout->format->bytes_per_sample * layout->setup->options.rate_hz;
     return TTS_OK;
+}
+
+enum tts_status tts_layout_choose_rate(struct tts_setup *setup,
+                                       const struct tts_file_format *format, struct tts_error *err)
+{
+    unsigned *rate_hz = &setup->options.rate_hz, voice_hz = setup->voice->rate_hz;
+    if (!*rate_hz && tts_file_format_fit(format, &voice_hz, err) == TTS_OK)
+        *rate_hz = voice_hz;
+    return tts_file_format_fit(format, rate_hz, err);
 }
 
 enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book *book,
@@ -119,15 +126,14 @@ enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book
                                 struct tts_error *err)
 {
     char base[TTS_PATH_MAX], folder[TTS_PATH_MAX];
-    unsigned asked_hz = setup->options.rate_hz;
     layout->book = book;
     layout->setup = setup;
-    setup->options.rate_hz = asked_hz ? asked_hz : setup->voice->rate_hz;
     TTS_TRY(choose_paths(layout, options, base, folder, err));
-    if (tts_file_format_fit(layout->format, &setup->options.rate_hz, err) != TTS_OK) {
-        setup->options.rate_hz = asked_hz;
-        TTS_TRY(tts_file_format_fit(layout->format, &setup->options.rate_hz, err));
-    }
+    TTS_TRY(tts_layout_choose_rate(setup, layout->format, err));
+    layout->bytes_per_s =
+        layout->format->bytes_per_s + layout->format->bytes_per_sample * setup->options.rate_hz;
+    if (layout->epub)
+        TTS_TRY(tts_readalong_check(book, err));
     if (layout->m4b)
         TTS_TRY(tts_ffmpeg_check(err));
     TTS_TRY(tts_records_open(&layout->records, base, folder,
@@ -135,90 +141,36 @@ enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book
     return layout->m4b && !options->shard ? tts_m4b_check_cover(layout, err) : TTS_OK;
 }
 
-/* Encodes raw 16-bit samples into an audio file, through an optional limiter. */
-struct writer {
-    struct tts_stage *file;
-    struct tts_limiter *limiter; /* or null */
-    struct tts_buffer floats, samples;
-};
-
-static enum tts_status writer_open(struct writer *w, const struct tts_layout *layout,
+static enum tts_status open_writer(struct tts_book_writer *writer, const struct tts_layout *layout,
                                    const char *path, const char *name, uint64_t nsamples,
                                    const struct tts_tags *tags, struct tts_error *err)
 {
-    struct tts_audio_format audio = {layout->setup->options.rate_hz, 1};
     bool needs_rf64 = strcmp(name, "wav") == 0 && 2 * nsamples > UINT32_MAX - 4096;
     const struct tts_file_format *format =
         tts_file_format_find(needs_rf64 ? "rf64" : name, FOR_SAY);
-    TTS_TRY(tts_audio_file_new(&w->file, layout->setup, path, format, tags, err));
-    tts_stage_push(w->file, &(struct tts_packet){TTS_PACKET_FORMAT, &audio, .size = sizeof audio});
-    return TTS_OK;
-}
-
-/* A size of 0 flushes the limiter. */
-static enum tts_status writer_write(void *self, const void *data, size_t size,
-                                    struct tts_error *err)
-{
-    struct writer *w = self;
-    if (atomic_load(&w->file->setup->cancel))
-        return TTS_CANCELLED;
-    if (w->limiter) {
-        tts_buffer_cut(&w->floats, 0);
-        tts_buffer_cut(&w->samples, 0);
-        const int16_t *in = data;
-        float *floats = tts_buffer_grow(&w->floats, 2 * size);
-        for (size_t i = 0; floats && i < size / 2; i++)
-            floats[i] = (float)in[i] * (1.0f / INT16_MAX);
-        size_t count = floats ? tts_limiter_add(w->limiter, floats, size / 2, !size) : 0;
-        if (!floats || w->limiter->held.failed || !tts_buffer_grow(&w->samples, 2 * count))
-            return TTS_NO_MEMORY(err);
-        tts_limiter_take(w->limiter, (int16_t *)w->samples.data, count, !size);
-        data = w->samples.data;
-        size = w->samples.size;
-    }
-    if (!size || tts_stage_push(w->file, &(struct tts_packet){TTS_PACKET_SAMPLES, data,
-                                                              .size = size}) == TTS_OK)
-        return TTS_OK;
-    *err = w->file->error;
-    return TTS_FAILED;
-}
-
-static enum tts_status writer_close(struct writer *w, enum tts_status status, struct tts_error *err)
-{
-    if (status == TTS_OK)
-        status = writer_write(w, "", 0, err);
-    if (status == TTS_OK) {
-        status = tts_stage_finish(w->file);
-        if (status != TTS_OK)
-            *err = w->file->error;
-    }
-    tts_stage_free(w->file);
-    tts_buffer_free(&w->floats);
-    tts_buffer_free(&w->samples);
-    if (w->limiter)
-        tts_buffer_free(&w->limiter->held);
-    return status;
+    TTS_TRY(tts_audio_file_new(&writer->sink, layout->setup, path, format, tags, err));
+    return tts_book_writer_start(writer, err);
 }
 
 enum tts_status tts_layout_store(struct tts_layout *layout, size_t chapter,
-                                 const struct tts_track *track, const char *raw, float gain,
+                                 const struct tts_track *track, const char *raw,
+                                 const struct tts_gain_step *steps, size_t nsteps,
                                  struct tts_error *err)
 {
-    char path[TTS_PATH_MAX];
-    struct tts_limiter limiter = {.gain = gain, .true_peak_ceiling = CEILING};
-    struct writer writer = {.limiter = &limiter};
-    char number[24];
+    char path[TTS_PATH_MAX], number[24];
     snprintf(number, sizeof number, "%zu", chapter + 1);
     struct tts_tags tags = {{layout->book->chapters[chapter].title, layout->book->author,
                              layout->book->title, number, TTS_GENRE}};
-    TTS_TRY(tts_kernels_choose(&limiter.kernels, err));
+    if (layout->epub)
+        tags = (struct tts_tags){{"", "", "", "", TTS_GENRE}};
+    struct tts_book_writer writer = {nullptr, steps, .steps_end = steps + nsteps};
     enum tts_status status =
-        writer_open(&writer, layout, tts_records_scratch(&layout->records, path),
-                    layout->one_file ? "raw" : layout->format->name, track->contents.nsamples,
-                    tts_layout_tags_chapters(layout) ? &tags : nullptr, err);
+        open_writer(&writer, layout, tts_records_scratch(&layout->records, path),
+                    layout->m4b ? "raw" : layout->extension, track->contents.nsamples,
+                    tts_layout_tags_chapters(layout) || layout->epub ? &tags : nullptr, err);
     if (status == TTS_OK)
-        status = tts_file_scan(raw, writer_write, &writer, err);
-    TTS_TRY(writer_close(&writer, status, err));
+        status = tts_file_scan(raw, tts_book_writer_take, &writer, err);
+    TTS_TRY(tts_book_writer_end(&writer, status, err));
     if (layout->m4b) { /* the AAC overwrites `raw`, which is no longer needed */
         status = tts_aac_encode(layout, path, raw, err);
         unlink(path);
@@ -278,6 +230,8 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
     hash_string(&hash, book->title);
     hash_string(&hash, book->author);
     SHA256Update(&hash, (const uint8_t *)tts_buffer_text(&book->cover), book->cover.size);
+    if (layout->epub)
+        SHA256Update(&hash, (const uint8_t *)book->source->bytes.data, book->source->bytes.size);
     for (size_t i = 0; i < book->nchapters; i++) {
         hash_string(&hash, tracks[i].name);
         hash_string(&hash, book->chapters[i].title);
@@ -292,14 +246,16 @@ enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_tr
     tts_records_scratch(&layout->records, path);
     if (layout->m4b) {
         TTS_TRY(tts_m4b_write(layout, tracks, path, err));
+    } else if (layout->epub) {
+        TTS_TRY(tts_readalong_write(layout, tracks, path, err));
     } else {
-        struct writer writer = {};
+        struct tts_book_writer writer = {};
         struct tts_tags tags = {{book->title, book->author, book->title, "", TTS_GENRE}};
         status =
-            writer_open(&writer, layout, path, layout->format->name, contents.nsamples, &tags, err);
+            open_writer(&writer, layout, path, layout->format->name, contents.nsamples, &tags, err);
         if (status == TTS_OK)
-            status = tts_layout_scan(layout, tracks, writer_write, &writer, err);
-        TTS_TRY(writer_close(&writer, status, err));
+            status = tts_layout_scan(layout, tracks, tts_book_writer_take, &writer, err);
+        TTS_TRY(tts_book_writer_end(&writer, status, err));
     }
     struct tts_buffer numbers = {};
     for (uint32_t number = 1; number <= book->nchapters; number++)

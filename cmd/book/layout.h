@@ -7,6 +7,7 @@
 #include "book/identity.h"
 #include "book/records.h"
 #include "book/render.h"
+#include "book/writer.h"
 
 #define TTS_GENRE "Audiobook"
 
@@ -16,7 +17,7 @@ struct tts_layout {
     const struct tts_setup *setup;
     const struct tts_file_format *format; /* of the result */
     const char *extension;                /* of a chapter's file or part */
-    bool one_file, m4b;
+    bool one_file, m4b, epub;
     char name[TTS_FILE_NAME_SIZE]; /* of the one file or the playlist, relative to records.base */
     double bytes_per_s;            /* an estimate, for the result */
     struct tts_records records;
@@ -26,9 +27,13 @@ struct tts_layout {
 struct tts_track {
     char name[TTS_FILE_NAME_SIZE];
     struct tts_contents contents;
+    struct tts_buffer clips; /* for an EPUB: struct tts_clip */
 };
 
-/* Also sets the setup's sample rate: the one asked for, or the voice's if the format allows. */
+/* Sets the setup's sample rate: the one asked for, or the voice's if the format allows. */
+enum tts_status tts_layout_choose_rate(struct tts_setup *setup,
+                                       const struct tts_file_format *format, struct tts_error *err);
+/* Also chooses the rate. */
 enum tts_status tts_layout_open(struct tts_layout *layout, const struct tts_book *book,
                                 struct tts_setup *setup, const struct tts_render_options *options,
                                 struct tts_error *err);
@@ -42,7 +47,8 @@ uint64_t tts_layout_span(const struct tts_layout *layout, uint64_t nsamples, uin
 
 /* Applies gain and limiting to the samples in the file `raw`, and stores them. Thread-safe. */
 enum tts_status tts_layout_store(struct tts_layout *layout, size_t chapter,
-                                 const struct tts_track *track, const char *raw, float gain,
+                                 const struct tts_track *track, const char *raw,
+                                 const struct tts_gain_step *steps, size_t nsteps,
                                  struct tts_error *err);
 /* Writes the playlist, or the one file. A track with no name was not chosen. */
 enum tts_status tts_layout_finish(struct tts_layout *layout, const struct tts_track *tracks,

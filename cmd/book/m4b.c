@@ -1,18 +1,12 @@
-/* Writes M4B audiobooks by running ffmpeg. No text from the book is ever among its arguments. */
-#include <errno.h>
-#include <fcntl.h>
-#include <spawn.h>
+/* Writes M4B audiobooks by running ffmpeg. */
 #include <stdio.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "base/utf8.h"
 #include "book/layout.h"
+#include "book/programs.h"
 #include "book/readers.h"
 
-extern char **environ;
-
-enum { LOG_MAX = 1 << 20 };
 #define FFMPEG "ffmpeg", "-nostdin", "-v", "error", "-y"
 /* So that no path is taken for an option or a protocol. */
 #define FILE_ARGUMENT(path) as_argument((char[TTS_PATH_MAX + 8]){}, path)
@@ -34,54 +28,39 @@ static const char *first_error(const char *line)
     return line;
 }
 
-/* Runs ffmpeg with its output in the temporary file `log`, or discarded if that is null. */
-static enum tts_status run(const char *const *arguments, const char *log, struct tts_error *err)
+static enum tts_status run(const char *const *arguments, struct tts_error *err)
 {
-    posix_spawn_file_actions_t actions;
-    posix_spawn_file_actions_init(&actions);
-    posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, log ? log : "/dev/null",
-                                     O_WRONLY | O_CREAT, 0666);
-    posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
-    pid_t child;
-    int status = 0, fault = posix_spawnp(&child, *arguments, &actions, nullptr,
-                                         (char *const *)arguments, environ);
-    posix_spawn_file_actions_destroy(&actions);
-    if (fault)
-        return TTS_FAIL(err, "M4B needs the program ffmpeg, which cannot be run: %s",
-                        strerror(fault));
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
-        ;
+    struct tts_program_run ffmpeg = {arguments, .needed_for = "M4B"};
+    enum tts_status status = tts_program_run(&ffmpeg, err);
     /* ffmpeg can exit with 0 after a failed write, so any message counts as a failure too. */
-    struct tts_buffer output = {};
-    if (log) {
-        tts_file_read(&output, log, LOG_MAX);
-        unlink(log);
-    }
-    const char *message = first_error(tts_buffer_text(&output));
-    bool done = status == 0 && !*message;
-    if (!*message)
-        message = "it gave no reason, as when the disk is full";
-    if (!done)
-        tts_error_set(err, "ffmpeg failed: %.*s", (int)strcspn(message, "\n"), message);
-    tts_buffer_free(&output);
-    return done ? TTS_OK : TTS_FAILED;
+    const char *message = first_error(tts_buffer_text(&ffmpeg.messages));
+    if (status == TTS_OK && *message)
+        status = TTS_FAIL(err, "ffmpeg failed: %.*s", (int)strcspn(message, "\n"), message);
+    else if (status == TTS_OK && !ffmpeg.succeeded)
+        status = TTS_FAIL(err, "ffmpeg failed: it gave no reason, as when the disk is full");
+    tts_program_free(&ffmpeg);
+    return status;
 }
 
 enum tts_status tts_ffmpeg_check(struct tts_error *err)
 {
-    return run((const char *[]){"ffmpeg", "-version", nullptr}, nullptr, err);
+    struct tts_program_run ffmpeg = {(const char *[]){"ffmpeg", "-version", nullptr},
+                                     .needed_for = "M4B"};
+    enum tts_status status = tts_program_run(&ffmpeg, err);
+    tts_program_free(&ffmpeg);
+    return status;
 }
 
 enum tts_status tts_aac_encode(struct tts_layout *layout, const char *raw, const char *path,
                                struct tts_error *err)
 {
-    char rate[16], log[TTS_PATH_MAX];
+    char rate[16];
     snprintf(rate, sizeof rate, "%u", layout->setup->options.rate_hz);
     const char *arguments[] = {
         FFMPEG, "-f",  "s16le",      "-ar",  rate,   "-ac", "1",  "-i",   FILE_ARGUMENT(raw),
         "-c:a", "aac", "-aac_coder", "fast", "-b:a", "48k", "-f", "adts", FILE_ARGUMENT(path),
         nullptr};
-    return run(arguments, tts_records_scratch(&layout->records, log), err);
+    return run(arguments, err);
 }
 
 static void add_field(struct tts_buffer *out, const char *key, const char *value)
@@ -114,7 +93,7 @@ static void write_metadata(const struct tts_layout *layout, const struct tts_tra
 }
 
 struct inputs {
-    char audio[TTS_PATH_MAX], metadata[TTS_PATH_MAX], cover[TTS_PATH_MAX], log[TTS_PATH_MAX];
+    char audio[TTS_PATH_MAX], metadata[TTS_PATH_MAX], cover[TTS_PATH_MAX];
     struct tts_buffer text;
 };
 
@@ -146,7 +125,7 @@ static enum tts_status mux(struct tts_layout *layout, const struct tts_track *tr
     memcpy(arguments, first, sizeof first);
     memcpy(arguments + TTS_COUNT(first), of_cover, sizeof of_cover);
     memcpy(arguments + TTS_COUNT(first) + (picture ? TTS_COUNT(of_cover) : 0), last, sizeof last);
-    return run(arguments, in->log, err);
+    return run(arguments, err);
 }
 
 const char *tts_picture_format(const struct tts_buffer *bytes)
@@ -161,7 +140,7 @@ enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error 
 {
     const struct tts_buffer *cover = &layout->book->cover;
     const char *picture = tts_picture_format(cover);
-    char path[TTS_PATH_MAX], log[TTS_PATH_MAX];
+    char path[TTS_PATH_MAX];
     if (!picture)
         return TTS_OK;
     TTS_TRY(
@@ -169,7 +148,7 @@ enum tts_status tts_m4b_check_cover(struct tts_layout *layout, struct tts_error 
     const char *arguments[] = {
         FFMPEG,           "-f",           picture, "-i",   FILE_ARGUMENT(path), "-c",   "copy",
         "-disposition:v", "attached_pic", "-f",    "ipod", "/dev/null",         nullptr};
-    enum tts_status status = run(arguments, tts_records_scratch(&layout->records, log), err);
+    enum tts_status status = run(arguments, err);
     unlink(path);
     return status == TTS_OK ? TTS_OK
                             : TTS_FAIL(err, "the cover is damaged; give another with --cover (%s)",
@@ -180,7 +159,7 @@ enum tts_status tts_m4b_write(struct tts_layout *layout, const struct tts_track 
                               const char *path, struct tts_error *err)
 {
     struct inputs in = {};
-    char *paths[] = {in.audio, in.metadata, in.cover, in.log};
+    char *paths[] = {in.audio, in.metadata, in.cover};
     for (size_t i = 0; i < TTS_COUNT(paths); i++)
         tts_records_scratch(&layout->records, paths[i]);
     enum tts_status status = mux(layout, tracks, &in, path, err);

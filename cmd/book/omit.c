@@ -147,7 +147,12 @@ static void omit_markers(struct tts_book *book, struct tts_block_of_text *block,
                          const bool has_note[NOTES_MAX])
 {
     char *text = book->text.data + block->begin, *out = text;
+    struct tts_run *runs_end, *run = tts_book_runs_from(book, block->begin, &runs_end);
     for (const char *at = text; *at;) {
+        for (; run < runs_end && book->text.data + run->begin <= at; run++) {
+            run->offset += (uint32_t)(at - book->text.data) - run->begin;
+            run->begin = (uint32_t)(out - book->text.data);
+        }
         enum tts_omission why;
         size_t size = *at == '[' ? marker_size(text, out, at, has_note, &why) : 0;
         if (size) {

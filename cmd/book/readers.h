@@ -37,12 +37,29 @@ static inline struct tts_block_of_text *tts_book_blocks(const struct tts_book *b
     return blocks;
 }
 
+/* styles.c */
+
+/* Returns its place, for a style. Each call gives a new one, unless the name is empty. */
+uint32_t tts_book_add_name(struct tts_book *book, const char *name);
+/* Notes the book's present style, and the source, for text that is about to be added. */
+void tts_book_mark_run(struct tts_book *book, const char *text);
+/* The first run that begins at that place in the text, or later. *end follows the last of all. */
+struct tts_run *tts_book_runs_from(const struct tts_book *book, size_t offset,
+                                   struct tts_run **end);
+
 /* The readers. Text is UTF-8 with no carriage returns, and is followed by a NUL. */
 
 void tts_read_plain(struct tts_book *book, const char *text);
 enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err);
-enum tts_status tts_read_epub(struct tts_book *book, const struct tts_buffer *bytes,
-                              struct tts_error *err);
+typedef enum tts_status tts_binary_reader(struct tts_book *book, const struct tts_buffer *bytes,
+                                          struct tts_error *err);
+tts_binary_reader tts_read_epub, tts_read_pdf, tts_read_docx, tts_read_odt, tts_read_rtf;
+enum tts_status tts_read_fb2(struct tts_book *book, xmlDoc *document, struct tts_error *err);
+/* Adds the RTF to out, with its characters in the one form that pandoc reads rightly. */
+enum tts_status tts_rtf_mend(struct tts_buffer *out, const struct tts_buffer *bytes,
+                             struct tts_error *err);
+/* If a page has a main part or an article, removes the rest, and any notices about cookies. */
+void tts_keep_article(struct tts_book *book, xmlDoc *page);
 
 static inline const char *tts_next_line(const char *line)
 {
@@ -81,6 +98,8 @@ void tts_markdown_keep_lines(struct tts_buffer *out, const char *text);
 bool tts_ends_sentence_part(int32_t c);
 /* Whether a line has the form of a chapter's title: "Chapter 3", "IV. THE WHALE", "Epilogue". */
 bool tts_is_chapter_title(const char *text);
+/* In a book that marks no chapters, makes a heading of each paragraph that has that form. */
+void tts_book_find_titles(struct tts_book *book);
 /* The size of the Roman numeral in capitals that text begins with, as a word; or 0. */
 size_t tts_numeral_size(const char *text);
 

@@ -2,23 +2,27 @@
  * comes. Only then is its gain known, so it is read back to be levelled and encoded. */
 #include "book/render.h"
 
-#include <ebur128.h>
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/statvfs.h>
 
-#include "acoustic/acoustic.h"
 #include "base/utf8.h"
 #include "book/encoder.h"
 #include "book/narrator.h"
-#include "book/plan.h"
-#include "engine/speech.h"
-#include "vocoder/vocoder.h"
+#include "book/readalong/readalong.h"
+#include "book/speaker.h"
+#include "engine/executor.h"
 #include "voice/voice.h"
 
 enum { SRT, VTT, NSUBTITLES };
 static const char *const subtitle_extensions[] = {"srt", "vtt"};
+
+/* Where a voice begins to speak. */
+struct turn {
+    uint64_t sample;
+    size_t voice;
+};
 
 struct render {
     const struct tts_book *book;
@@ -27,6 +31,7 @@ struct render {
     struct tts_error *err;
     double volume;
     SHA2_CTX voice; /* has been given the voice and the options */
+    struct tts_cast cast;
     struct tts_layout layout;
     struct tts_encoder encoder;
     struct tts_track *tracks;
@@ -34,8 +39,7 @@ struct render {
 
     struct tts_plan plan;
     struct tts_outfile raw;
-    ebur128_state *meter;
-    struct tts_buffer samples;        /* that are not yet written to `raw` */
+    struct tts_buffer turns;          /* one for each sentence in `raw` */
     size_t done_before, chapter_size; /* bytes of text: of the earlier chapters, and of this one */
 
     bool wanted[NSUBTITLES];
@@ -54,19 +58,13 @@ double tts_chapter_seconds(const struct tts_chapter *chapter, const struct tts_o
     return 2.5 + nwords * (60 / pace + options->sentence_pause_s / WORDS_A_PAUSE);
 }
 
-/* The voice counts by what it holds and not by where it lies, so that another machine's copy is the
- * same voice. Stored records depend on every byte of this. */
+/* Stored records depend on every byte of this. */
 static enum tts_status hash_voice_and_options(struct render *r)
 {
-    const struct tts_voice *voice = r->setup->voice;
     struct tts_options options = r->setup->options;
     struct tts_buffer key = {};
     options.volume = r->volume;
-    for (size_t i = 0; i < voice->nnets; i++)
-        tts_buffer_add(&key, &voice->nets[i]->checksum, sizeof voice->nets[i]->checksum);
-    for (const struct tts_field *f = voice->fields; f < voice->fields + voice->nfields; f++)
-        if (tts_voice_field_matters(voice, f))
-            tts_buffer_add(&key, f->value, strlen(f->value) + 1);
+    tts_voice_add_key(&key, r->setup->voice);
     tts_buffer_string(&key, r->layout.extension);
     tts_options_add_key(&key, &options, TTS_ON_SOUND, TTS_STRING, TTS_STRING);
     tts_buffer_add(&key, "", 1);
@@ -123,7 +121,7 @@ static enum tts_status check_output(struct render *r)
     double needed = left_s * e->bytes_per_s;
     if (e->one_file) {
         TTS_TRY(check_names(r, SIZE_MAX, &done));
-        double parts = total_s * (e->m4b ? e->bytes_per_s : raw_per_s),
+        double parts = total_s * (e->m4b || e->epub ? e->bytes_per_s : raw_per_s),
                kept = (double)tts_records_bytes(&e->records, e->extension);
         needed = fmax(parts - kept, 0) + (r->options->shard || done ? 0 : needed * (1 + e->m4b));
         longest_s = kept < parts / 2 ? longest_s : 0;
@@ -143,108 +141,58 @@ static enum tts_status check_output(struct render *r)
     return TTS_OK;
 }
 
-/* A word with no sound has no time of its own, and takes the end of the one before. */
-static void time_words(struct render *r, const struct tts_word *word)
+static enum tts_status take_sentence(void *self, const struct tts_spoken_sentence *sentence,
+                                     struct tts_error *err)
 {
-    const struct tts_planned_word *words = (const void *)r->plan.words.data;
-    uint64_t rate_hz = r->setup->options.rate_hz, begin = word ? word->begin : r->raw.size / 2;
-    struct tts_word_time time = {(uint32_t)(begin * 1000 / rate_hz),
-                                 (uint32_t)(begin * 1000 / rate_hz)};
-    for (size_t i = r->plan.times.size / sizeof time;
-         i < r->plan.words.size / sizeof *words && !r->plan.times.failed; i++) {
-        bool found = word && words[i].begin >= word->begin_byte;
-        time.end_ms = found ? (uint32_t)(word->end * 1000 / rate_hz) : time.begin_ms;
-        tts_buffer_add(&r->plan.times, &time, sizeof time);
-        if (found)
-            break;
-    }
-}
-
-/* Metering all would add a sixth to the time, and a voice keeps its level. So past a chapter's
- * first stretches, of some seconds each, one in four is metered. */
-static bool meter(struct render *r, const short *samples, size_t count)
-{
-    enum { STRETCH = 1 << 17, OPENING = 8, EVERY = 4 };
-    for (size_t done = 0, part; done < count; done += part) {
-        uint64_t at = r->raw.size / 2 + done;
-        part = TTS_MIN(count - done, (size_t)(STRETCH - at % STRETCH));
-        if ((at / STRETCH < OPENING || at / STRETCH % EVERY == 0) &&
-            ebur128_add_frames_short(r->meter, samples + done, part) != EBUR128_SUCCESS)
-            return false;
-    }
-    return true;
-}
-
-static enum tts_status write_samples(struct render *r)
-{
-    struct tts_buffer *samples = &r->samples;
-    if (samples->failed || !meter(r, (const short *)samples->data, samples->size / 2))
-        return TTS_NO_MEMORY(r->err);
-    TTS_TRY(tts_outfile_write(&r->raw, samples->data, samples->size, r->err));
-    r->progress.audio_s += (double)samples->size / 2 / r->setup->options.rate_hz;
-    meter_tell(r->options->meter, &r->progress);
-    tts_buffer_cut(samples, 0);
-    return TTS_OK;
-}
-
-static enum tts_status take_sound(void *self, const struct tts_packet *packet,
-                                  struct tts_error *err)
-{
-    enum { WRITE_BYTES = 1 << 18 };
-    (void)err; /* it is r->err */
     struct render *r = self;
-    if (packet->kind == TTS_PACKET_WORD) {
-        const struct tts_word *word = packet->data;
-        time_words(r, word);
-        r->progress.done = r->done_before + TTS_MIN((size_t)word->end_byte, r->chapter_size);
-    } else if (packet->kind == TTS_PACKET_SAMPLES) {
-        tts_buffer_add(&r->samples, packet->data, packet->size);
-    }
-    return r->samples.size < WRITE_BYTES ? TTS_OK : write_samples(r);
-}
-
-static enum tts_status run_route(struct render *r, const struct tts_route *route,
-                                 const struct tts_buffer *input, tts_packet_taker *take)
-{
-    struct tts_stage *stage;
-    enum tts_status status = tts_pipeline_new(&stage, nullptr, r->setup, route, r->err);
-    if (status == TTS_OK)
-        status = tts_stage_run(stage, input->data, input->size, take, r, r->err);
-    tts_stage_free(stage);
-    return status;
-}
-
-static enum tts_status speak(struct render *r)
-{
-    static const struct tts_route from_phonemes = {
-        {&tts_line_reader, &tts_acoustic_loader, &tts_vocoder_loader},
-        {&tts_acoustic_runner, &tts_vocoder_runner},
-        {&tts_joiner}};
-    TTS_TRY(run_route(r, &from_phonemes, &r->plan.lines, take_sound));
-    TTS_TRY(write_samples(r));
-    time_words(r, nullptr);
+    struct turn turn = {r->raw.size / sizeof(int16_t), sentence->voice};
+    tts_buffer_add(&r->turns, &turn, sizeof turn);
+    TTS_TRY(
+        tts_outfile_write(&r->raw, sentence->samples, sentence->nsamples * sizeof(int16_t), err));
+    r->progress.done = r->done_before + TTS_MIN(sentence->end_byte, r->chapter_size);
+    r->progress.audio_s += (double)sentence->nsamples / r->setup->options.rate_hz;
+    meter_tell(r->options->meter, &r->progress);
     return TTS_OK;
+}
+
+/* Each voice is brought to the chapter's loudness by a gain of its own. */
+static void find_gains(const struct render *r, const struct tts_speaker *speaker,
+                       struct tts_buffer *steps)
+{
+    float gains[TTS_CAST_MAX];
+    for (size_t i = 0; i < r->cast.count; i++)
+        gains[i] = (float)r->volume * tts_speaker_gain(speaker, i, r->options->loudness_lufs);
+    const struct turn *turns = (const struct turn *)r->turns.data;
+    for (size_t i = 0; i < r->turns.size / sizeof *turns; i++) {
+        struct tts_gain_step step = {turns[i].sample, gains[turns[i].voice]};
+        if (!i || turns[i].voice != turns[i - 1].voice)
+            tts_buffer_add(steps, &step, sizeof step);
+    }
+    steps->failed |= r->turns.failed;
 }
 
 static enum tts_status record(struct render *r, size_t chapter)
 {
-    enum { MOST_DB = 30 };
     struct tts_spoken_chapter spoken = {&r->layout, .chapter = chapter};
-    double lufs = 0;
+    struct tts_speaker speaker = {r->setup, take_sentence, .self = r};
+    struct tts_buffer steps = {};
     TTS_TRY(tts_outfile_open(&r->raw, tts_records_scratch(&r->layout.records, spoken.raw), true,
                              r->err));
-    r->meter = ebur128_init(1, r->setup->options.rate_hz, EBUR128_MODE_I | EBUR128_MODE_HISTOGRAM);
-    enum tts_status status = r->meter ? speak(r) : TTS_NO_MEMORY(r->err);
-    if (r->meter) {
-        ebur128_loudness_global(r->meter, &lufs);
-        ebur128_destroy(&r->meter);
-    }
-    r->tracks[chapter].contents.nsamples = r->raw.size / 2;
-    TTS_TRY(tts_outfile_end(&r->raw, status, r->err));
+    tts_buffer_cut(&r->turns, 0);
+    enum tts_status status = tts_speaker_run(&speaker, &r->plan, r->err);
+    find_gains(r, &speaker, &steps);
+    if (status == TTS_OK && steps.failed)
+        status = TTS_NO_MEMORY(r->err);
+    r->tracks[chapter].contents.nsamples = speaker.nsamples;
+    tts_speaker_free(&speaker);
+    status = tts_outfile_end(&r->raw, status, r->err);
     spoken.track = r->tracks[chapter];
-    spoken.gain =
-        (float)(r->volume * pow(10, fmin(r->options->loudness_lufs - lufs, MOST_DB) / 20));
-    return tts_encoder_add(&r->encoder, &spoken, &r->plan.times, r->err);
+    spoken.nsteps = steps.size / sizeof(struct tts_gain_step);
+    if (status == TTS_OK)
+        status = tts_encoder_add(&r->encoder, &spoken, (const struct tts_gain_step *)steps.data,
+                                 &r->plan.times, r->err);
+    tts_buffer_free(&steps);
+    return status;
 }
 
 static enum tts_status save_subtitles(struct render *r, size_t chapter)
@@ -267,7 +215,7 @@ static enum tts_status do_chapter(struct render *r, size_t number)
     r->done_before = r->progress.done;
     r->chapter_size = chapter->nbytes;
     SHA2_CTX hash = r->voice;
-    TTS_TRY(tts_plan_make(&r->plan, r->book, chapter, r->setup, &hash, r->err));
+    TTS_TRY(tts_plan_make(&r->plan, &r->cast, chapter, &hash, r->err));
     if (tts_layout_tags_chapters(e)) {
         char tags[4 * TTS_TITLE_MAX];
         snprintf(tags, sizeof tags, "%zu\n%s\n%s\n%s", number, chapter->title, r->book->title,
@@ -284,14 +232,14 @@ static enum tts_status do_chapter(struct render *r, size_t number)
     enum tts_status status = tts_records_reuse(&e->records, track->name, &track->contents, r->err);
     bool fits = r->plan.times.size / sizeof(struct tts_word_time) ==
                 r->plan.words.size / sizeof(struct tts_planned_word);
-    if (status == TTS_AGAIN || (status == TTS_OK && !fits)) {
-        tts_buffer_cut(&r->plan.times, 0);
+    if (status == TTS_AGAIN || (status == TTS_OK && !fits))
         status = record(r, number);
-    } else {
+    else
         r->progress.reused += chapter->nbytes;
-    }
     TTS_TRY(status);
     r->progress.done = r->done_before + chapter->nbytes;
+    if (e->epub)
+        TTS_TRY(tts_clips_find(&track->clips, &r->plan, r->err));
 
     uint64_t lead, span = tts_layout_span(e, track->contents.nsamples, &lead);
     for (size_t i = 0; i < NSUBTITLES; i++)
@@ -304,8 +252,9 @@ static enum tts_status do_chapter(struct render *r, size_t number)
 
 static enum tts_status begin(struct render *r)
 {
-    /* Speaking no text finds any fault in the options, before there is a file. */
-    TTS_TRY(run_route(r, &tts_speech_route, &(struct tts_buffer){}, nullptr));
+    /* These find any fault in the options or the voices, before there is a file. */
+    TTS_TRY(tts_speaker_check(r->setup, r->err));
+    TTS_TRY(tts_cast_open(&r->cast, r->book, r->setup, r->options->dialogue_voice, r->err));
     TTS_TRY(tts_layout_open(&r->layout, r->book, r->setup, r->options, r->err));
     if (!(r->tracks = calloc(r->book->nchapters, sizeof *r->tracks)))
         return TTS_NO_MEMORY(r->err);
@@ -313,6 +262,10 @@ static enum tts_status begin(struct render *r)
     TTS_TRY(tts_claim_records(&r->layout, &identity, r->options->input, r->err));
     if (!r->options->voice_named)
         TTS_TRY(tts_narrator_recall(r->setup, &r->layout.records, r->err));
+    if (r->setup->voice != r->cast.voices[TTS_NARRATOR]) {
+        tts_cast_close(&r->cast);
+        TTS_TRY(tts_cast_open(&r->cast, r->book, r->setup, r->options->dialogue_voice, r->err));
+    }
     TTS_TRY(hash_voice_and_options(r));
     TTS_TRY(check_output(r));
     if (r->layout.one_file && !r->options->shard)
@@ -356,11 +309,14 @@ enum tts_status tts_book_render(const struct tts_book *book, struct tts_setup *s
         status = TTS_FAIL(err, "%s", late.message);
     if (status == TTS_OK)
         status = end(&r);
-    tts_buffer_free(&r.samples);
+    tts_buffer_free(&r.turns);
+    tts_cast_close(&r.cast);
     tts_records_close(&r.layout.records);
     tts_plan_free(&r.plan);
     for (size_t i = 0; i < NSUBTITLES; i++)
         tts_buffer_free(&r.subtitles[i]);
+    for (size_t i = 0; r.tracks && i < book->nchapters; i++)
+        tts_buffer_free(&r.tracks[i].clips);
     free(r.tracks);
     return status;
 }

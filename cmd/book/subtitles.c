@@ -4,18 +4,6 @@
 
 enum { LINE_BYTES = 42, CUE_BYTES = 2 * LINE_BYTES };
 
-/* Where the text of word i begins, with the quotes that open it. */
-static size_t begin_of(const struct tts_plan *plan, size_t i)
-{
-    const struct tts_planned_word *words = (const void *)plan->words.data;
-    if (!i || i == plan->words.size / sizeof *words)
-        return i ? plan->text.size : 0;
-    size_t at = words[i].begin;
-    while (at > words[i - 1].end && (unsigned char)plan->text.data[at - 1] > ' ')
-        at--;
-    return at > words[i - 1].end ? at : TTS_MAX(words[i].begin, words[i - 1].end);
-}
-
 /* Returns the word after the cue that begins at `first`. Long sentences break at punctuation. */
 static size_t cue_end(const struct tts_plan *plan, size_t first)
 {
@@ -79,8 +67,8 @@ void tts_subtitles_add(struct tts_buffer *out, bool vtt, size_t *ncues, const st
         tts_buffer_string(out, " --> ");
         add_time(out, offset_ms + TTS_MAX(times[end - 1].end_ms, times[first].begin_ms + 1), vtt);
         tts_buffer_string(out, "\n");
-        add_text(out, plan->text.data + begin_of(plan, first),
-                 plan->text.data + begin_of(plan, end), vtt);
+        add_text(out, plan->text.data + tts_plan_word_begin(plan, first),
+                 plan->text.data + tts_plan_word_begin(plan, end), vtt);
         tts_buffer_string(out, "\n\n");
     }
 }

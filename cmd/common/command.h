@@ -9,8 +9,8 @@
 enum { EXIT_USAGE = 2 };
 
 struct book_options {
-    const char *chapters, *shard, *export, *title, *author, *cover;
-    bool list, keep_all, skip_notes, srt, vtt, quiet;
+    const char *chapters, *shard, *export, *title, *author, *cover, *dialogue_voice;
+    bool list, words, play, keep_all, skip_notes, srt, vtt, quiet;
     double loudness_lufs;
 };
 

@@ -71,7 +71,7 @@ static bool writes_standard_output(const struct command *command)
     if (command->user & (FOR_PLAY | FOR_SERVE | FOR_MODULE))
         return false;
     if (command->user & FOR_BOOK)
-        return command->book.list;
+        return command->book.list || command->book.words;
     if (command->user & FOR_SAY)
         return !command->output && (command->raw || command->format);
     return !command->output && !command->png && !command->npy;

@@ -6,7 +6,7 @@ _tts() {
     elif [[ $word == = ]]; then
         word=
     fi
-    if [[ $before == -v || $before == --voice || ($1 == *tts-voice && $before =~ ^(info|remove)$) ]]; then
+    if [[ $before == -v || $before == --*voice || ($1 == *tts-voice && $before =~ ^(info|remove)$) ]]; then
         choices=$(tts-voice list --installed | cut -f1)
     elif [[ $word == -* ]]; then
         choices=$("$1" --help | grep -o -- ' --[a-z-]*' | cut -c2- | sort -u)

@@ -82,10 +82,10 @@ void tts_mapping_close(struct tts_mapping *mapping)
     *mapping = (struct tts_mapping){};
 }
 
-int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
+int tts_descriptor_read(struct tts_buffer *out, int fd, size_t most)
 {
     enum { PIECE = 1 << 16 };
-    int fd = tts_input_open(path, 0), fault = fd < 0 ? errno : 0;
+    int fault = 0;
     for (ssize_t count = 1; count && !fault;) {
         size_t size = out->size;
         void *room = tts_buffer_grow(out, PIECE);
@@ -93,6 +93,12 @@ int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
         tts_buffer_cut(out, size + (size_t)TTS_MAX(count, 0));
         fault = !room ? ENOMEM : count < 0 && errno != EINTR ? errno : out->size > most ? EFBIG : 0;
     }
+    return fault;
+}
+
+int tts_file_read(struct tts_buffer *out, const char *path, size_t most)
+{
+    int fd = tts_input_open(path, 0), fault = fd < 0 ? errno : tts_descriptor_read(out, fd, most);
     if (fd >= 0)
         close(fd);
     return fault;

@@ -31,6 +31,8 @@ void tts_mapping_close(struct tts_mapping *mapping);
 /* Adds all of a file or a pipe, or with null standard input, to out. Returns errno's value, which
  * is EFBIG past `most` bytes. */
 int tts_file_read(struct tts_buffer *out, const char *path, size_t most);
+/* The same, for one that is open. */
+int tts_descriptor_read(struct tts_buffer *out, int fd, size_t most);
 
 typedef enum tts_status tts_taker(void *self, const void *data, size_t size, struct tts_error *err);
 /* Hands a regular file over in pieces, which but for the last are of one size, a power of two. */

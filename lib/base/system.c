@@ -158,7 +158,7 @@ void tts_descriptor_path(char path[32], int fd)
 #endif
 }
 
-int tts_memory_file(const char *text)
+int tts_memory_file(const void *data, size_t size)
 {
 #ifdef __linux__
     int fd = memfd_create("tts", MFD_CLOEXEC);
@@ -168,7 +168,7 @@ int tts_memory_file(const char *text)
     if (file)
         fclose(file);
 #endif
-    if (fd >= 0 && pwrite(fd, text, strlen(text), 0) != (ssize_t)strlen(text)) {
+    if (fd >= 0 && pwrite(fd, data, size, 0) != (ssize_t)size) {
         close(fd);
         return -1;
     }

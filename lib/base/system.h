@@ -44,8 +44,9 @@ void tts_map_large_blocks();
 
 /* Closes that descriptor, and all above it. */
 void tts_close_from(int fd);
-/* A file that holds `text`, and is gone when the descriptor that this returns is closed; or -1. */
-int tts_memory_file(const char *text);
+/* A file that holds the data, and is gone when the descriptor that this returns is closed; or -1.
+ */
+int tts_memory_file(const void *data, size_t size);
 /* The path by which an open file can be opened again. */
 void tts_descriptor_path(char path[32], int fd);
 

@@ -285,7 +285,8 @@ static bool load_accent(const char *accent)
     if (strcmp(accent, TTS_AMERICAN_WORDS) == 0) {
         /* Only a voice file can pair one accent's sounds with another's words, which are those
          * that its dictionary marks with the number 3. */
-        if (load_voice_file(tts_memory_file("name us-words\nlanguage en\ndictrules 3\n")))
+        static const char voice[] = "name us-words\nlanguage en\ndictrules 3\n";
+        if (load_voice_file(tts_memory_file(voice, strlen(voice))))
             return true;
         accent = "en"; /* as in a chroot with no /proc */
     }

@@ -15,17 +15,18 @@ enum tts_kind {
     TTS_PACKET_MARK = 7, /* a place between words: as a WORD of no length, with its name */
     TTS_PACKET_GAIN = 8, /* struct tts_gain_change */
 
-    TTS_PACKET_BYTES,   /* input, cut anywhere */
-    TTS_PACKET_LULL,    /* no input has come for a while */
-    TTS_PACKET_LINE,    /* a line of tts-lines(5), without its newline */
-    TTS_PACKET_MODEL,   /* struct tts_model_choice, which opens each sentence of symbols */
-    TTS_PACKET_VOCODER, /* struct tts_vocoder_choice, which opens each sentence for a vocoder */
-    TTS_PACKET_PROSODY, /* struct tts_prosody_change, for the SYMBOLS that follow */
-    TTS_PACKET_RISE,    /* empty: the SYMBOLS that follow end a question, which is to rise */
-    TTS_PACKET_SYMBOLS, /* uint16_t ids: one sentence, as a model takes it; or none, for silence */
-    TTS_PACKET_FORMAT,  /* struct tts_audio_format */
-    TTS_PACKET_SAMPLES, /* int16_t [nsamples][nchannels] */
-    TTS_PACKET_TASK     /* a program's own description of work that stands alone */
+    TTS_PACKET_BYTES,    /* input, cut anywhere */
+    TTS_PACKET_LULL,     /* no input has come for a while */
+    TTS_PACKET_DELIVERY, /* struct tts_delivery [], in order, for the whole text that follows */
+    TTS_PACKET_LINE,     /* a line of tts-lines(5), without its newline */
+    TTS_PACKET_MODEL,    /* struct tts_model_choice, which opens each sentence of symbols */
+    TTS_PACKET_VOCODER,  /* struct tts_vocoder_choice, which opens each sentence for a vocoder */
+    TTS_PACKET_PROSODY,  /* struct tts_prosody_change, for the SYMBOLS that follow */
+    TTS_PACKET_RISE,     /* empty: the SYMBOLS that follow end a question, which is to rise */
+    TTS_PACKET_SYMBOLS,  /* uint16_t ids: one sentence, as a model takes it; or none, for silence */
+    TTS_PACKET_FORMAT,   /* struct tts_audio_format */
+    TTS_PACKET_SAMPLES,  /* int16_t [nsamples][nchannels] */
+    TTS_PACKET_TASK      /* a program's own description of work that stands alone */
 };
 
 /* In a packet that was pulled, data is aligned for any payload and is followed by a NUL. */
@@ -74,12 +75,22 @@ struct tts_prosody {
 };
 #define TTS_USUAL_PROSODY ((struct tts_prosody){.speed = 1, .volume = 1})
 enum { TTS_MAX_EMPHASIS = 3 };
+/* A longer stretch is in italics for another reason, as a quotation or a heading is. */
+enum { TTS_EMPHASIS_WORDS_MAX = 4 };
 
 static inline bool tts_prosody_same(struct tts_prosody a, struct tts_prosody b)
 {
     return a.speed == b.speed && a.semitones == b.semitones && a.volume == b.volume &&
            a.emphasis == b.emphasis;
 }
+
+/* How the words of a text are spoken, from one byte on. It serves where the markup has been read
+ * already. The strings outlast the stage, and an empty voice is the stream's. */
+struct tts_delivery {
+    uint64_t begin_byte;
+    const char *language, *voice;
+    struct tts_prosody prosody;
+};
 
 /* The prosody from one symbol on. */
 struct tts_prosody_change {

@@ -1,9 +1,6 @@
 /* Emphasis that is typed as *this*, **this** or _this_. */
 #include "text/passage.h"
 
-/* A longer stretch is in italics for another reason, as a quotation or a heading is. */
-enum { WORDS_MAX = 4 };
-
 /* The asterisk or underscore that stands before the token's word, or 0. */
 static char opening_mark(const struct tts_token *token)
 {
@@ -35,9 +32,9 @@ void tts_passage_find_emphasis(struct tts_passage *passage)
         if (!mark)
             continue;
         struct tts_token *last = first;
-        while (last < end && last < first + WORDS_MAX && !is_closed_by(last, mark))
+        while (last < end && last < first + TTS_EMPHASIS_WORDS_MAX && !is_closed_by(last, mark))
             last++;
-        if (last == end || last == first + WORDS_MAX)
+        if (last == end || last == first + TTS_EMPHASIS_WORDS_MAX)
             continue;
         for (struct tts_token *token = first; token <= last; token++)
             token->prosody.emphasis = TTS_MAX(token->prosody.emphasis, 1);

@@ -159,9 +159,50 @@ static enum tts_status judge_later(struct tts_gatherer *g, const struct tts_toke
     return ends ? end_sentence_at(g, count) : TTS_OK;
 }
 
-static enum tts_status take_token(void *self, const struct tts_token *token)
+static void set_voice(struct tts_gatherer *g, const struct tts_voice *voice)
 {
-    struct tts_gatherer *g = self;
+    /* Plain lines for which no voice was named are for any reader, and so have words alone. */
+    const struct tts_setup *setup = g->stage->setup;
+    bool for_a_voice = !setup->plain || setup->options.voice;
+    g->reading.all_punctuation = for_a_voice && tts_spelling_of(voice, "").all_punctuation;
+    g->tokenizer.keeps_quotes = g->reading.all_punctuation;
+}
+
+/* A voice that cannot be opened is left for the stages that need it to report. */
+static void follow_voice(struct tts_gatherer *g)
+{
+    struct tts_line line = {};
+    struct tts_line_voice current = {};
+    snprintf(line.language, sizeof line.language, "%s", g->language);
+    snprintf(line.own_voice, sizeof line.own_voice, "%s", g->own_voice);
+    tts_line_voice_set(&current, g->stage->setup, &line, false, &(struct tts_error){});
+    set_voice(g, current.voice);
+    tts_cache_put(current.voice);
+}
+
+static bool is_speaking(const struct tts_gatherer *g, const char *language, const char *own_voice)
+{
+    return strcmp(language, g->language) == 0 && strcmp(own_voice, g->own_voice) == 0;
+}
+
+static enum tts_status change_voice(struct tts_gatherer *g, const char *language,
+                                    const char *own_voice, bool ends_sentence)
+{
+    const struct tts_passage *p = &g->passage;
+    struct tts_pause pause = ends_sentence ? TTS_USUAL_PAUSE : TTS_NO_PAUSE;
+    if (!ends_sentence && p->count &&
+        (tts_ends_clause(&p->tokens[p->count - 1]) || tts_sentence_ends(p, p->count, &g->reading)))
+        pause = TTS_CLAUSE_PAUSE;
+    TTS_TRY(line_for_line(g) ? read_passage(g) : end_sentence(g, pause, false));
+    snprintf(g->language, sizeof g->language, "%s", language);
+    snprintf(g->own_voice, sizeof g->own_voice, "%s", own_voice);
+    tts_reading_set_language(&g->reading, g->language);
+    follow_voice(g);
+    return TTS_OK;
+}
+
+static enum tts_status gather(struct tts_gatherer *g, const struct tts_token *token)
+{
     struct tts_passage *p = &g->passage;
     if (p->count && token->closes_quote && !token->spelling_size && tts_passage_attach(p, token))
         return TTS_OK;
@@ -188,6 +229,35 @@ static enum tts_status take_token(void *self, const struct tts_token *token)
     return TTS_OK;
 }
 
+/* Punctuation that stands alone stays with the voice before it. */
+static enum tts_status follow_delivery(struct tts_gatherer *g, struct tts_token *token)
+{
+    const struct tts_delivery *all = (const struct tts_delivery *)g->deliveries.data;
+    size_t count = g->deliveries.size / sizeof *all;
+    while (token->spelling_size && g->delivery + 1 < count &&
+           all[g->delivery + 1].begin_byte <= token->begin_byte)
+        g->delivery++;
+    const struct tts_delivery *delivery = &all[g->delivery];
+    token->prosody = delivery->prosody;
+    if (is_speaking(g, delivery->language, delivery->voice))
+        return TTS_OK;
+    struct tts_passage *p = &g->passage;
+    tts_passage_add(p, token);
+    bool ends = p->count > 1 && tts_sentence_ends(p, p->count - 1, &g->reading);
+    tts_passage_drop_last(p);
+    return change_voice(g, delivery->language, delivery->voice, ends);
+}
+
+static enum tts_status take_token(void *self, const struct tts_token *token)
+{
+    struct tts_gatherer *g = self;
+    if (!g->deliveries.size)
+        return gather(g, token);
+    struct tts_token delivered = *token;
+    TTS_TRY(follow_delivery(g, &delivered));
+    return gather(g, &delivered);
+}
+
 static enum tts_status check_brackets(struct tts_gatherer *g)
 {
     if (!g->tokenizer.in_brackets)
@@ -211,27 +281,6 @@ static enum tts_status take_line_end(void *self, size_t width)
     return TTS_OK;
 }
 
-static void set_voice(struct tts_gatherer *g, const struct tts_voice *voice)
-{
-    /* Plain lines for which no voice was named are for any reader, and so have words alone. */
-    const struct tts_setup *setup = g->stage->setup;
-    bool for_a_voice = !setup->plain || setup->options.voice;
-    g->reading.all_punctuation = for_a_voice && tts_spelling_of(voice, "").all_punctuation;
-    g->tokenizer.keeps_quotes = g->reading.all_punctuation;
-}
-
-/* A voice that cannot be opened is left for the stages that need it to report. */
-static void follow_voice(struct tts_gatherer *g)
-{
-    struct tts_line line = {};
-    struct tts_line_voice current = {};
-    snprintf(line.language, sizeof line.language, "%s", g->language);
-    snprintf(line.own_voice, sizeof line.own_voice, "%s", g->own_voice);
-    tts_line_voice_set(&current, g->stage->setup, &line, false, &(struct tts_error){});
-    set_voice(g, current.voice);
-    tts_cache_put(current.voice);
-}
-
 void tts_gatherer_init(struct tts_gatherer *g, struct tts_stage *stage, const char *language)
 {
     const struct tts_options *options = &stage->setup->options;
@@ -253,6 +302,7 @@ void tts_gatherer_init(struct tts_gatherer *g, struct tts_stage *stage, const ch
 void tts_gatherer_release(struct tts_gatherer *g)
 {
     tts_buffer_free(&g->sources);
+    tts_buffer_free(&g->deliveries);
     tts_fifo_clear(&g->marks);
     tts_reading_release(&g->reading);
 }
@@ -260,21 +310,12 @@ void tts_gatherer_release(struct tts_gatherer *g)
 enum tts_status tts_gatherer_switch(struct tts_gatherer *g, const char *language,
                                     const char *own_voice)
 {
-    if (strcmp(language, g->language) == 0 && strcmp(own_voice, g->own_voice) == 0)
+    if (is_speaking(g, language, own_voice))
         return TTS_OK;
     TTS_TRY(tts_tokenizer_flush(&g->tokenizer));
     const struct tts_passage *p = &g->passage;
-    struct tts_pause pause = TTS_NO_PAUSE;
-    if (p->count && tts_sentence_ends(p, p->count, &g->reading))
-        pause = TTS_USUAL_PAUSE;
-    else if (p->count && tts_ends_clause(&p->tokens[p->count - 1]))
-        pause = TTS_CLAUSE_PAUSE;
-    TTS_TRY(line_for_line(g) ? read_passage(g) : end_sentence(g, pause, false));
-    snprintf(g->language, sizeof g->language, "%s", language);
-    snprintf(g->own_voice, sizeof g->own_voice, "%s", own_voice);
-    tts_reading_set_language(&g->reading, g->language);
-    follow_voice(g);
-    return TTS_OK;
+    return change_voice(g, language, own_voice,
+                        p->count && tts_sentence_ends(p, p->count, &g->reading));
 }
 
 enum tts_status tts_gatherer_break(struct tts_gatherer *g, struct tts_pause pause, bool given)

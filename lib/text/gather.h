@@ -18,6 +18,8 @@ struct tts_gatherer {
     struct tts_prosody prosody; /* where the line has got to */
     struct tts_fifo marks;      /* not yet in a line */
     struct tts_buffer sources;
+    struct tts_buffer deliveries; /* struct tts_delivery, from the first byte on; or none */
+    size_t delivery;              /* the number of the last word's */
     size_t undecided; /* how many tokens come before a place that may end the sentence; or 0 */
     struct tts_passage passage;
 };

@@ -94,6 +94,10 @@ static enum tts_status push(struct tts_stage *stage, const struct tts_packet *pa
     struct normalizer *n = (struct normalizer *)stage;
     if (packet->kind == TTS_PACKET_LULL)
         return tts_gatherer_lull(&n->gatherer);
+    if (packet->kind == TTS_PACKET_DELIVERY) {
+        tts_buffer_add(&n->gatherer.deliveries, packet->data, packet->size);
+        return n->gatherer.deliveries.failed ? TTS_NO_MEMORY(&stage->error) : TTS_OK;
+    }
     return n->ssml ? tts_ssml_push(n->ssml, packet->data, packet->size)
                    : tts_parser_push(stage, packet, read_characters);
 }

@@ -1,4 +1,5 @@
-/* The first stage: BYTES of text and LULL in; one LINE of spoken words for each sentence out. */
+/* The first stage: DELIVERY, BYTES of text and LULL in; one LINE of spoken words for each sentence
+ * out. */
 #ifndef TTS_TEXT_NORMALIZE_H
 #define TTS_TEXT_NORMALIZE_H
 

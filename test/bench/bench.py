@@ -283,8 +283,11 @@ class Bench:
         import books
 
         books.time_formats(self.book, self.folder)
+        books.time_sources(self.book, self.folder)
         if self.data:
             books.check_words(self.data / "books")
+            alice = self.data / "books" / "alice-pg19033.epub2.epub"
+            self.later.append(lambda: books.check_overlays(alice, self.folder))
             self.later.append(lambda: books.check_subtitles(self.book, self.folder))
 
     def resident(self):

@@ -6,7 +6,9 @@ import re
 import shutil
 import subprocess
 import time
+import unicodedata
 import zipfile
+from collections import Counter
 from xml.etree import ElementTree
 
 import numpy as np
@@ -43,6 +45,9 @@ def time_formats(book, folder):
     }
     commands["wav, one chapter"] = ["tts-book", "-q", folder / "one.txt", "-o", out]
     commands["wav, one file"] = ["tts-book", "-q", source, "-o", out / "one.wav"]
+    for f in "opus", "mp3":
+        commands[f"{f}, one file"] = ["tts-book", "-q", source, "-o", out / f"one.{f}"]
+        commands[f"{f}, tts-say"] = ["tts-say", "-f", source, "-o", out / f"said.{f}"]
     print(f"\nA book of {len(text) // 1000} kB")
     row("", ["one core, s", "two cores, s", "ratio", "peak MB"])
     for name, command in commands.items():
@@ -56,6 +61,60 @@ def time_formats(book, folder):
             best.append(min(runs))
         (one, _), (two, peak) = best
         row(name, [f"{one:.1f}", f"{two:.1f}", f"{one / two:.2f}", f"{peak:.0f}"])
+
+
+def time_sources(book, folder):
+    """pandoc makes each from the book's export, and the PDF through groff."""
+
+    def words(markdown):
+        return Counter(
+            re.findall(r"[^\W_]+", unicodedata.normalize("NFKC", re.sub("<!--.*-->", "", markdown)))
+        )
+
+    export = run("tts-book", "--export", "-", book)
+    wanted = words(export)
+    print(f"\nReading {wanted.total()} words")
+    row("", ["seconds", "words amiss, %"])
+    for kind in "epub", "html", "docx", "odt", "fb2", "rtf", "pdf":
+        path = folder / f"source.{kind}"
+        options = ["--pdf-engine=pdfroff"] if kind == "pdf" else []
+        run("pandoc", "--quiet", "--standalone", "--from=commonmark", *options, "-o", path, text=export)
+        began = time.perf_counter()
+        found = words(run("tts-book", "--export", "-", path))
+        amiss = max((wanted - found).total(), (found - wanted).total())
+        row(kind, [f"{time.perf_counter() - began:.2f}", f"{100 * amiss / wanted.total():.2f}"])
+
+
+def check_overlays(book, folder):
+    """The recogniser hears only a clip of the read-along edition, and is scored on the clip's span."""
+    from voices.train.judge import word_errors
+
+    edition = folder / "read-along.epub"
+    run("tts-book", "-q", book, "-o", edition, "--dialogue-voice", "michael")
+    with zipfile.ZipFile(edition) as archive:
+        archive.extractall(folder / "read-along")
+    overlay = min((folder / "read-along").glob("**/*.smil"))
+    pars = ElementTree.parse(overlay).findall(".//{*}par")
+    page = ElementTree.parse(overlay.parent / pars[0][0].get("src").partition("#")[0])
+    spans = {each.get("id"): "".join(each.itertext()) for each in page.iter()}
+    texts, clips = [], []
+    for text, audio in random.Random(0).sample(pars, min(len(pars), 50)):
+        times = ["-ss", audio.get("clipBegin"), "-to", audio.get("clipEnd")]
+        command = [
+            "ffmpeg",
+            "-v",
+            "error",
+            "-i",
+            overlay.parent / audio.get("src"),
+            *times,
+            "-f",
+            "s16le",
+            "-",
+        ]
+        clips.append(np.frombuffer(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout, "<i2"))
+        texts.append(spans[text.get("src").partition("#")[2]].replace("’", "'"))
+    errors = word_errors(texts, clips, 22050)
+    print(f"\nWord errors in {len(clips)} clips of a read-along edition: {errors:.1f}%")
 
 
 def text_of(element):

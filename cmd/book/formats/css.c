@@ -5,7 +5,7 @@
 
 #include "base/utf8.h"
 
-enum property { DISPLAY, VISIBILITY, FLOAT, LIST_STYLE, NPROPERTIES };
+enum property { DISPLAY, VISIBILITY, FLOAT, LIST_STYLE, FONT_STYLE, FONT_WEIGHT, NPROPERTIES };
 enum { SELECTOR_MAX = 128 };
 
 /* A value for each property, with its priority in the cascade, which is 0 if it is not set. */
@@ -88,6 +88,12 @@ static int display_of(const char *value)
     return tts_word_in(value, " block flex flow grid list table ") ? TTS_DISPLAY_BLOCK : 0;
 }
 
+static bool is_bold(const char *weight)
+{
+    return tts_word_in(weight, " bold bolder ") ||
+           (tts_is_any(*weight, "6789") && weight[1] == '0');
+}
+
 /* Reads up to a closing brace, or the end. */
 static struct rule read_declarations(const char *at)
 {
@@ -107,6 +113,10 @@ static struct rule read_declarations(const char *at)
             declare(&rule, FLOAT, !is_word(value, "none"), priority);
         else if (is_word(at, "list-style") || is_word(at, "list-style-type"))
             declare(&rule, LIST_STYLE, is_word(value, "none"), priority);
+        else if (is_word(at, "font-style"))
+            declare(&rule, FONT_STYLE, tts_word_in(value, " italic oblique "), priority);
+        else if (is_word(at, "font-weight"))
+            declare(&rule, FONT_WEIGHT, is_bold(value), priority);
     }
     return rule;
 }
@@ -215,8 +225,9 @@ struct tts_style tts_style_of(const struct tts_stylesheet *const *sheets, const 
             apply_sheet(&found, sheets[i], element, i * BY_SHEET);
     int display =
         found.properties[VISIBILITY].value ? TTS_DISPLAY_NONE : found.properties[DISPLAY].value;
-    return (struct tts_style){display, found.properties[FLOAT].value,
-                              found.properties[LIST_STYLE].value};
+    return (struct tts_style){
+        display, found.properties[FLOAT].value, found.properties[LIST_STYLE].value,
+        found.properties[FONT_STYLE].value || found.properties[FONT_WEIGHT].value};
 }
 
 void tts_stylesheet_free(struct tts_stylesheet *sheet)

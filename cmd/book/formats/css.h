@@ -1,4 +1,4 @@
-/* The subset of CSS that affects speech: whether an element is shown, and whether it is a block.
+/* The subset of CSS that affects speech: whether an element is shown, is a block, or stands out.
  * Only selectors for a tag, a class or an id (with or without a tag) are supported. */
 #ifndef TTS_BOOK_FORMATS_CSS_H
 #define TTS_BOOK_FORMATS_CSS_H
@@ -12,7 +12,7 @@ enum { TTS_STYLESHEETS_MAX = 32 }; /* for one page */
 /* Each is 0 if no rule says. */
 struct tts_style {
     enum { TTS_DISPLAY_UNSET, TTS_DISPLAY_NONE, TTS_DISPLAY_BLOCK, TTS_DISPLAY_INLINE } display;
-    bool floats, unnumbered;
+    bool floats, unnumbered, stands_out; /* the last: it is in italics or bold */
 };
 
 /* All zero is one with no rules. */

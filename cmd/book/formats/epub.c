@@ -1,4 +1,6 @@
 /* Reads EPUB 2 and 3: the spine's documents in order, split by the table of contents. */
+#include "book/formats/epub.h"
+
 #include <libxml/hash.h>
 #include <stdlib.h>
 
@@ -183,8 +185,13 @@ static enum tts_status read_page(struct epub *e, const xmlNode *item, const char
         tts_book_begin_chapter(e->book, title);
     enum tts_status status = tts_read_page(
         e->book, page, &(struct tts_page_context){title_at, read_stylesheet, e}, e->err);
-    xmlFreeDoc(page);
-    return status;
+    struct tts_epub_source *source = e->book->source;
+    if (source)
+        tts_buffer_add(&source->pages, &(struct tts_epub_page){page, (xmlNode *)item},
+                       sizeof(struct tts_epub_page));
+    if (!source || source->pages.failed)
+        xmlFreeDoc(page);
+    return source && source->pages.failed ? TTS_NO_MEMORY(e->err) : status;
 }
 
 static enum tts_status read_document(struct epub *e, const xmlNode *reference)
@@ -238,6 +245,19 @@ static enum tts_status read_package(struct epub *e)
     return TTS_OK;
 }
 
+static enum tts_status read_and_keep(struct epub *e, const struct tts_buffer *bytes)
+{
+    struct tts_epub_source *source = e->book->source = calloc(1, sizeof *source);
+    if (!source)
+        return TTS_NO_MEMORY(e->err);
+    TTS_TRY(read_package(e));
+    memcpy(source->package_path, e->package_path, sizeof source->package_path);
+    source->package = e->package;
+    e->package = nullptr;
+    tts_buffer_add(&source->bytes, bytes->data, bytes->size);
+    return source->bytes.failed ? TTS_NO_MEMORY(e->err) : TTS_OK;
+}
+
 static enum tts_status read_epub(struct epub *e, const struct tts_buffer *bytes)
 {
     static const char container[] = "META-INF/container.xml";
@@ -252,7 +272,20 @@ static enum tts_status read_epub(struct epub *e, const struct tts_buffer *bytes)
     tts_archive_resolve(e->package_path, "",
                         tts_xml_attribute(tts_xml_next(root, root, "rootfile"), "full-path"));
     TTS_TRY(tts_archive_xml(&e->archive, e->package_path, &e->package, e->err));
-    return read_package(e);
+    return e->book->keeps_source ? read_and_keep(e, bytes) : read_package(e);
+}
+
+void tts_epub_source_free(struct tts_epub_source *source)
+{
+    if (!source)
+        return;
+    const struct tts_epub_page *pages = (const struct tts_epub_page *)source->pages.data;
+    for (size_t i = 0; i < source->pages.size / sizeof *pages; i++)
+        xmlFreeDoc(pages[i].document);
+    xmlFreeDoc(source->package);
+    tts_buffer_free(&source->pages);
+    tts_buffer_free(&source->bytes);
+    free(source);
 }
 
 enum tts_status tts_read_epub(struct tts_book *book, const struct tts_buffer *bytes,

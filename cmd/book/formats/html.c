@@ -5,11 +5,7 @@
 
 #include "base/utf8.h"
 #include "book/formats/html_omit.h"
-
-#define BLOCKS                                                                                     \
-    " address article aside blockquote body caption center dd details dialog div dl dt fieldset "  \
-    "figcaption figure footer form header hgroup legend li main menu nav ol option p pre section " \
-    "summary table td textarea th tr ul "
+#include "book/formats/html_style.h"
 
 struct walker {
     struct tts_book *book;
@@ -24,6 +20,7 @@ struct walker {
 };
 
 static void walk(struct walker *w, xmlNode *node);
+static void walk_content(struct walker *w, xmlNode *node, struct tts_style style);
 
 /* A heading stays on one line, so a break inside it becomes a space. */
 static void add_break(struct walker *w, enum tts_block_kind kind)
@@ -99,20 +96,9 @@ const char *tts_page_anchor(const xmlNode *element)
         element, tts_xml_has(element, "id") || !tts_xml_is(element, " a ") ? "id" : "name");
 }
 
-static size_t count_words(const xmlNode *node)
-{
-    const char *text = node->type == XML_TEXT_NODE || node->type == XML_COMMENT_NODE
-                           ? (const char *)node->content
-                           : tts_xml_attribute(node, "alt");
-    size_t count = text ? tts_count_words(text, strlen(text)) : 0;
-    for (node = node->type == XML_ELEMENT_NODE ? node->children : nullptr; node; node = node->next)
-        count += count_words(node);
-    return count;
-}
-
 static void omit_element(struct walker *w, xmlNode *node, enum tts_omission why)
 {
-    tts_book_omit(w->book, why, count_words(node));
+    tts_book_omit(w->book, why, tts_count_node_words(node));
     if (why == TTS_OMIT_CONTENTS || why == TTS_OMIT_NOTE)
         add_break(w, TTS_BLOCK_PARAGRAPH);
     /* A marker may hold the only space between two words, and a verse's number stands for one. */
@@ -161,7 +147,7 @@ static void walk_ordered_list(struct walker *w, xmlNode *list)
     }
 }
 
-static void walk_heading(struct walker *w, const xmlNode *node, unsigned level)
+static void walk_heading(struct walker *w, xmlNode *node, unsigned level)
 {
     if (level == 1 && w->book->exported) {
         tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
@@ -170,7 +156,7 @@ static void walk_heading(struct walker *w, const xmlNode *node, unsigned level)
     tts_book_break(w->book, TTS_BLOCK_HEADING, level);
     begin_any_chapter(w, node);
     w->in_heading = true;
-    walk_children(w, node);
+    walk_content(w, node, (struct tts_style){});
     w->in_heading = false;
     tts_book_break(w->book, TTS_BLOCK_PARAGRAPH, 0);
 }
@@ -245,6 +231,8 @@ static void walk_formula(struct walker *w, xmlNode *math)
 static void walk_content(struct walker *w, xmlNode *node, struct tts_style style)
 {
     bool in_pre = w->in_pre, in_link = w->place.in_link;
+    struct tts_text_style outer = w->book->style;
+    tts_style_follow(w->book, node, style, w->in_heading);
     w->in_pre |= tts_xml_is(node, " pre ");
     w->place.in_link |= tts_is_link_within(node);
     w->book->open.is_code |= tts_xml_is(node, " code ");
@@ -258,12 +246,15 @@ static void walk_content(struct walker *w, xmlNode *node, struct tts_style style
         walk_children(w, node);
     w->in_pre = in_pre;
     w->place.in_link = in_link;
+    w->book->style = outer;
+    if (!outer.voice_is_inline)
+        w->book->style.voice = w->book->standing_voice;
 }
 
 /* Breaks before or after an element that stands on lines of its own. */
 static void break_at(struct walker *w, const xmlNode *node, struct tts_style style)
 {
-    if (style.display != TTS_DISPLAY_INLINE && tts_xml_is(node, BLOCKS)) {
+    if (style.display != TTS_DISPLAY_INLINE && tts_xml_is(node, TTS_HTML_BLOCKS)) {
         add_break(w, TTS_BLOCK_PARAGRAPH);
         w->book->open.is_code = false;
         return;
@@ -312,8 +303,11 @@ static void walk_element(struct walker *w, xmlNode *node)
 }
 
 /* Our own export keeps its titles in comments. */
-static void walk_comment(struct walker *w, const char *text)
+static void walk_comment(struct walker *w, const xmlNode *comment)
 {
+    const char *text = (const char *)comment->content;
+    if (tts_style_read_comment(w->book, comment))
+        return;
     char chapter[TTS_TITLE_MAX];
     const char *at = text;
     char *field = nullptr;
@@ -329,13 +323,24 @@ static void walk_comment(struct walker *w, const char *text)
     }
 }
 
+static void walk_text(struct walker *w, xmlNode *node)
+{
+    const char *text = (const char *)node->content;
+    if (w->book->keeps_source) {
+        w->book->node = node;
+        w->book->node_size = strlen(text);
+    }
+    write_text(w, text);
+    w->book->node = nullptr;
+}
+
 /* The head of a page is about the page, and is no part of its text. */
 static void walk(struct walker *w, xmlNode *node)
 {
     if (node->type == XML_TEXT_NODE && node->content)
-        write_text(w, (const char *)node->content);
+        walk_text(w, node);
     else if (node->type == XML_COMMENT_NODE && node->content)
-        walk_comment(w, (const char *)node->content);
+        walk_comment(w, node);
     else if (node->type == XML_ELEMENT_NODE && !tts_xml_is(node, " head "))
         walk_element(w, node);
 }

@@ -21,6 +21,17 @@ bool tts_short_text_add(char text[TTS_MARKER_MAX + 1], const xmlNode *element)
     return true;
 }
 
+size_t tts_count_node_words(const xmlNode *node)
+{
+    const char *text = node->type == XML_TEXT_NODE || node->type == XML_COMMENT_NODE
+                           ? (const char *)node->content
+                           : tts_xml_attribute(node, "alt");
+    size_t count = text ? tts_count_words(text, strlen(text)) : 0;
+    for (node = node->type == XML_ELEMENT_NODE ? node->children : nullptr; node; node = node->next)
+        count += tts_count_node_words(node);
+    return count;
+}
+
 static bool is_typed(const xmlNode *node, const char *types, const char *classes)
 {
     return tts_has_name(tts_xml_attribute(node, "epub:type"), types) ||

@@ -19,6 +19,8 @@ enum tts_omission tts_unseen_kind(const xmlNode *node, struct tts_style style);
  * Returns TTS_OMISSIONS if it is ordinary text. */
 enum tts_omission tts_apparatus_kind(struct tts_reading_place *place, xmlNode *node);
 
+/* Those in comments and in the descriptions of pictures count too. */
+size_t tts_count_node_words(const xmlNode *node);
 /* Whether it is a link to a place in a page. */
 bool tts_is_link_within(const xmlNode *node);
 /* Adds an element's text to a string, and is false if that would pass TTS_MARKER_MAX. */

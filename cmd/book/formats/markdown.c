@@ -1,4 +1,4 @@
-/* Reads Markdown by converting it to HTML, and exports a book as Markdown for the user to edit. */
+/* Reads Markdown by converting it to HTML. */
 #include <md4c-html.h>
 
 #include "base/utf8.h"
@@ -76,6 +76,7 @@ static const char *read_front_matter(struct tts_book *book, const char *text)
 enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struct tts_error *err)
 {
     struct tts_buffer shielded = {}, source = {}, html = {};
+    book->is_markdown = true;
     book->exported = tts_skip(&(const char *){text}, "<!-- title:");
     tts_markdown_shield_text(&shielded, read_front_matter(book, text));
     tts_markdown_keep_lines(&source, tts_buffer_text(&shielded));
@@ -92,59 +93,4 @@ enum tts_status tts_read_markdown(struct tts_book *book, const char *text, struc
         status = tts_read_page(book, page, nullptr, err);
     xmlFreeDoc(page);
     return status;
-}
-
-static void add_escaped(struct tts_buffer *out, const char *text)
-{
-    const char *first_mark = text + strspn(text, "0123456789");
-    for (const char *at = text; *at; at++) {
-        if (tts_is_any(*at, "\\*_`[]<&#|~") ||
-            (at == first_mark && tts_is_any(*at, at == text ? "-+>=" : ".)")))
-            tts_buffer_string(out, "\\");
-        tts_buffer_add(out, at, 1);
-    }
-}
-
-static void add_comment(struct tts_buffer *out, const char *key, const char *value)
-{
-    tts_buffer_format(out, "<!-- %s: ", key);
-    for (; *value; value++) /* two hyphens could end it */
-        tts_buffer_format(out, value[0] == '-' && value[1] == '-' ? "%c " : "%c", *value);
-    tts_buffer_string(out, " -->");
-}
-
-static void export_chapter(const struct tts_book *book, const struct tts_chapter *chapter,
-                           struct tts_buffer *out)
-{
-    bool begun = false;
-    for (const struct tts_block_of_text *block = chapter->blocks; block < chapter->end; block++) {
-        if (block->kind >= TTS_BLOCK_CHAPTER)
-            continue;
-        bool heading = block->kind == TTS_BLOCK_HEADING,
-             title = !begun && heading && strcmp(tts_block_text(book, block), chapter->title) == 0;
-        if (!begun && !title) {
-            tts_buffer_string(out, "\n\n");
-            add_comment(out, "chapter", chapter->title);
-        }
-        tts_buffer_string(out, block->kind == TTS_BLOCK_LINE && begun ? "\n" : "\n\n");
-        if (heading)
-            tts_buffer_string(out, title ? "# " : "## ");
-        else if (block->kind == TTS_BLOCK_SCENE)
-            tts_buffer_string(out, "***");
-        add_escaped(out, tts_block_text(book, block));
-        begun = true;
-    }
-}
-
-void tts_book_export(const struct tts_book *book, struct tts_buffer *out)
-{
-    add_comment(out, "title", book->title);
-    tts_buffer_string(out, "\n");
-    add_comment(out, "author", book->author);
-    tts_buffer_string(out, "\n");
-    add_comment(out, "language", book->language);
-    for (size_t i = 0; i < book->nchapters; i++)
-        if (book->chapters[i].chosen)
-            export_chapter(book, &book->chapters[i], out);
-    tts_buffer_string(out, "\n");
 }

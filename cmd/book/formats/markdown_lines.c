@@ -1,4 +1,4 @@
-/* Rewrites the lines of Markdown whose words md4c would drop. */
+/* Rewrites the lines of Markdown whose words md4c would drop or misread. */
 #include "base/utf8.h"
 #include "book/readers.h"
 
@@ -18,6 +18,21 @@ static void add_row(struct tts_buffer *out, const char *line, const char *end, s
     }
 }
 
+/* Such a line would be raw HTML and no part of a paragraph, unless something comes before it. */
+static bool opens_with_comment(const char *line)
+{
+    const char *end = line + strcspn(line, "\n");
+    if (!tts_skip(&line, "<!--"))
+        return false;
+    while (tts_skip(&line, " ") || tts_skip(&line, "\u00A0"))
+        ;
+    if (!tts_skip(&line, "voice:"))
+        return false;
+    while (line < end && !tts_skip(&line, "-->"))
+        line++;
+    return line + strspn(line, " \t") < end;
+}
+
 void tts_markdown_keep_lines(struct tts_buffer *out, const char *text)
 {
     size_t fence = 0, ncolumns = 0;
@@ -35,6 +50,7 @@ void tts_markdown_keep_lines(struct tts_buffer *out, const char *text)
         } else if (ncolumns) {
             add_row(out, line, next, ncolumns);
         } else {
+            tts_buffer_string(out, !fence && opens_with_comment(line) ? "<span></span>" : "");
             tts_buffer_string(out, definition && !tts_is_link_target(definition) ? "\\" : "");
             tts_buffer_add(out, line, (size_t)(next - line));
             ncolumns = fence ? 0 : tts_count_columns(line);

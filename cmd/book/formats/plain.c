@@ -102,6 +102,25 @@ static void demote_contents(struct tts_book *book)
     }
 }
 
+void tts_book_find_titles(struct tts_book *book)
+{
+    struct tts_block_of_text *end, *first = tts_book_blocks(book, &end);
+    size_t nheadings = 0;
+    for (const struct tts_block_of_text *block = first; block < end; block++) {
+        if (block->kind == TTS_BLOCK_CHAPTER ||
+            (block->kind == TTS_BLOCK_HEADING && ++nheadings > 2))
+            return;
+    }
+    for (struct tts_block_of_text *block = first; block < end; block++) {
+        if (block->kind == TTS_BLOCK_PARAGRAPH && block->size <= HEADING_MAX &&
+            tts_is_chapter_title(tts_block_text(book, block))) {
+            block->kind = TTS_BLOCK_HEADING;
+            block->level = TITLED;
+        }
+    }
+    demote_contents(book);
+}
+
 static bool is_blank(const char *line)
 {
     line += strspn(line, " \t\f");

@@ -29,6 +29,11 @@ bool tts_has_name(const char *list, const char *names);
 
 /* html_parser.c */
 
+#define TTS_HTML_BLOCKS                                                                            \
+    " address article aside blockquote body caption center dd details dialog div dl dt fieldset "  \
+    "figcaption figure footer form header hgroup legend li main menu nav ol option p pre section " \
+    "summary table td textarea th tr ul "
+
 /* Makes the bytes of a page UTF-8, in the encoding that a browser would take. */
 enum tts_status tts_html_decode(struct tts_buffer *bytes, struct tts_error *err);
 /* The text is UTF-8. */
