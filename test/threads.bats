@@ -32,6 +32,15 @@ load helper
     done
 }
 
+@test "nor when they encode the segments of one file" {
+    for format in opus mp3; do
+        for threads in 1 3; do
+            tts-say -v "$BUILD/test/tiny.voice" --threads $threads --sentence-pause 20 -o $threads.$format 'One. Two. Six.'
+        done
+        agree 1.$format 3.$format
+    done
+}
+
 @test "a slow reader loses nothing" {
     export TTS_VOICE=$BUILD/test/tiny.voice
     cat "$DATA/prose.txt" "$DATA/prose.txt" "$DATA/prose.txt" >text

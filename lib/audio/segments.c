@@ -13,7 +13,7 @@ enum { SHORTEST_S = 8, LONGEST_S = 16 };
  * each side of a join. */
 enum { OVERLAP = 8, QUIET = 3 };
 /* Threads wait for one another at the end of each batch of segments. */
-enum { SEGMENTS_PER_THREAD = 6, BATCH_MAX = 128 };
+enum { SEGMENTS_PER_THREAD = 12, BATCH_MAX = 128 };
 
 /* Frames and packets are counted from the start of the file. */
 struct segment {

@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 import numpy as np
 from measure import CPUS, row
 
-from voices.train.programs import run
+from voices.train.programs import run, run_binary
 
 BLOCKS = {"aside", "br", "div", "h1", "h2", "h3", "h4", "header", "li", "p"}
 
@@ -77,8 +77,12 @@ def time_sources(book, folder):
     row("", ["seconds", "words amiss, %"])
     for kind in "epub", "html", "docx", "odt", "fb2", "rtf", "pdf":
         path = folder / f"source.{kind}"
-        options = ["--pdf-engine=pdfroff"] if kind == "pdf" else []
-        run("pandoc", "--quiet", "--standalone", "--from=commonmark", *options, "-o", path, text=export)
+        pandoc = "pandoc", "--quiet", "--standalone", "--from=commonmark"
+        if kind == "pdf":
+            roff = run(*pandoc, "--to=ms", "--variable=fontfamily:T", text=export)
+            path.write_bytes(run_binary("groff", "-k", "-t", "-ms", "-Tpdf", "-Ww", given=roff.encode()))
+        else:
+            run(*pandoc, "-o", path, text=export)
         began = time.perf_counter()
         found = words(run("tts-book", "--export", "-", path))
         amiss = max((wanted - found).total(), (found - wanted).total())
