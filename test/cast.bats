@@ -153,8 +153,9 @@ fresh() {
     { printf 'Chapter 1\n\nRed.\n\nChapter 2\n\n' && cat "$DATA/prose.txt"; } >book.txt
     tts-book book.txt --chapters 2 -o - >heard.wav
     tts-book book.txt --chapters 1 --play --device null
-    tts-book book.txt --chapters 1 -o - --format opus | ffprobe -v error -
-    same "$(echo *)" 'book.txt heard.wav'
+    tts-book book.txt --chapters 1 -o - --format opus >heard.opus
+    ffprobe -v error heard.opus
+    same "$(echo *)" 'book.txt heard.opus heard.wav'
     tts-book -q book.txt --chapters 2 -o whole.wav
     same "$(soxi -s heard.wav)" "$(soxi -s whole.wav)"
     holds "($(level heard.wav RMS.*amp) / $(level whole.wav RMS.*amp) - 1) ^ 2 < 0.1 ^ 2"
