@@ -6,10 +6,11 @@
 
 #include "audio/codec.h"
 
-#define FUNCTIONS(X)                                                                       \
-    X(lame_init) X(lame_set_in_samplerate) X(lame_set_out_samplerate) X(lame_set_num_channels) \
-    X(lame_set_brate) X(lame_set_quality) X(lame_set_disable_reservoir) X(lame_set_bWriteVbrTag) \
-    X(lame_init_params) X(lame_encode_buffer) X(lame_close)
+#define FUNCTIONS(X)                                                              \
+    X(lame_init)                                                                  \
+    X(lame_set_in_samplerate) X(lame_set_out_samplerate) X(lame_set_num_channels) \
+        X(lame_set_brate) X(lame_set_quality) X(lame_set_disable_reservoir)       \
+            X(lame_set_bWriteVbrTag) X(lame_init_params) X(lame_encode_buffer) X(lame_close)
 
 enum { BOOK_KBPS = 48, KBPS = 64, MPEG_1_KBPS = 96, QUALITY = 5 };
 enum { MPEG_1_LEAST_HZ = 32000 };
@@ -208,6 +209,5 @@ static enum tts_status write_packet(struct tts_coded_file *file, const void *dat
     return tts_outfile_patch(&writer->file, mp3->info_offset, info, frame_bytes(file, info), err);
 }
 
-const struct tts_codec tts_mp3_codec = {sizeof(struct mp3), load,         open_file,
-                                        encoder_new,        encode,       encoder_free,
-                                        .write = write_packet};
+const struct tts_codec tts_mp3_codec = {
+    sizeof(struct mp3), load, open_file, encoder_new, encode, encoder_free, .write = write_packet};

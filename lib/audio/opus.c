@@ -105,8 +105,8 @@ static void make_head(struct tts_buffer *out, const struct tts_coded_file *file)
 static void make_tags(struct tts_buffer *out, const struct tts_coded_file *file)
 {
     static const char vendor[] = "libopus";
-    static const char *const names[TTS_TAGS] = {"TITLE=", "ARTIST=", "ALBUM=", "TRACKNUMBER=",
-                                                "GENRE="};
+    static const char *const names[TTS_TAGS] = {
+        "TITLE=", "ARTIST=", "ALBUM=", "TRACKNUMBER=", "GENRE="};
     tts_buffer_string(out, "OpusTags");
     add_little_endian(out, strlen(vendor), 4);
     tts_buffer_string(out, vendor);
@@ -170,5 +170,5 @@ static void release(struct tts_coded_file *file)
         opus->ogg.ogg_stream_clear(&opus->stream);
 }
 
-const struct tts_codec tts_opus_codec = {sizeof(struct opus), load,         open_file, encoder_new,
-                                         encode, encoder_free, write_packet, release};
+const struct tts_codec tts_opus_codec = {
+    sizeof(struct opus), load, open_file, encoder_new, encode, encoder_free, write_packet, release};

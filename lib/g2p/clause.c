@@ -196,8 +196,8 @@ enum tts_status tts_clause_say(struct tts_clause *c, struct tts_buffer *out, uin
 
 void tts_clause_free(struct tts_clause *c)
 {
-    struct tts_buffer *buffers[] = {&c->text,    &c->given, &c->spoken,
-                                    &c->aligned, &c->alone, &c->guess, &c->scratch};
+    struct tts_buffer *buffers[] = {&c->text,  &c->given, &c->spoken, &c->aligned,
+                                    &c->alone, &c->guess, &c->scratch};
     for (size_t i = 0; i < TTS_COUNT(buffers); i++)
         tts_buffer_free(buffers[i]);
     tts_cache_put(c->homographs);

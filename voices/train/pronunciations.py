@@ -66,7 +66,7 @@ def read_cmudict(path: Path) -> Entries:
 
 def read_misaki(path: Path) -> Entries:
     """A common word comes before a name that is spelt alike. Words in capitals are left out."""
-    entries = defaultdict(list)
+    entries: Entries = defaultdict(list)
     for word, entry in sorted(json.loads(path.read_text(encoding="utf-8")).items(), reverse=True):
         by_part = entry if isinstance(entry, dict) else {"DEFAULT": entry}
         if WORD.fullmatch(word.lower()) and not word.isupper():

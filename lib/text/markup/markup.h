@@ -47,7 +47,8 @@ void tts_markup_release(struct tts_markup *markup);
 enum tts_status tts_markup_add(struct tts_markup *markup, int32_t c, uint64_t begin_byte,
                                uint64_t end_byte);
 /* As tts_tokenizer_add_letters, for letters that cannot be part of any markup. */
-size_t tts_markup_add_letters(struct tts_markup *m, const char *text, size_t size, uint64_t begin_byte);
+size_t tts_markup_add_letters(struct tts_markup *m, const char *text, size_t size,
+                              uint64_t begin_byte);
 /* Hands on all that can be decided; which is all, if the text has `ended`. */
 enum tts_status tts_markup_drain(struct tts_markup *markup, bool ended);
 
