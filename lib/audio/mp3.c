@@ -6,11 +6,12 @@
 
 #include "audio/codec.h"
 
-#define FUNCTIONS(X)                                                              \
-    X(lame_init)                                                                  \
+// clang-format off
+#define FUNCTIONS(X) \
+    X(lame_init) X(lame_init_params) X(lame_encode_buffer) X(lame_close) \
     X(lame_set_in_samplerate) X(lame_set_out_samplerate) X(lame_set_num_channels) \
-        X(lame_set_brate) X(lame_set_quality) X(lame_set_disable_reservoir)       \
-            X(lame_set_bWriteVbrTag) X(lame_init_params) X(lame_encode_buffer) X(lame_close)
+    X(lame_set_brate) X(lame_set_quality) X(lame_set_disable_reservoir) X(lame_set_bWriteVbrTag)
+// clang-format on
 
 enum { BOOK_KBPS = 48, KBPS = 64, MPEG_1_KBPS = 96, QUALITY = 5 };
 enum { MPEG_1_LEAST_HZ = 32000 };
