@@ -154,7 +154,7 @@ static bool is_term(const struct finder *f, const char *opener, const char *end)
     const char *closer = tts_utf8_back(end);
     if (opener - f->text < 2 || !tts_is_any(opener[-1], " \n") ||
         !tts_is_alnum(char_before(f, opener - 1)) ||
-        tts_is_among(char_before(f, closer - (closer[-1] == ' ')), "!?…"))
+        tts_is_among(char_before(f, closer[-1] == ' ' ? closer - 1 : closer), "!?…"))
         return false;
     const char *word = opener - 1;
     while (word > f->text && tts_is_lower(word[-1] | 0x20))
@@ -255,12 +255,15 @@ void tts_find_asides(uint8_t *roles, const char *text)
         const char *opener = nullptr;
         size_t depth = 0;
         for (const char *end = paragraph_end(at); at < end; at++) {
-            if (*at == '(' && !depth++)
-                opener = at;
-            if (*at != ')' || !depth || --depth)
-                continue;
-            if (!tts_is_alnum(char_before(&f, opener)) && has_word(opener, at))
-                mark(&f, opener, at + 1, TTS_ROLE_ASIDE);
+            if (*at == '(') {
+                if (depth == 0)
+                    opener = at;
+                depth++;
+            } else if (*at == ')' && depth > 0) {
+                depth--;
+                if (depth == 0 && !tts_is_alnum(char_before(&f, opener)) && has_word(opener, at))
+                    mark(&f, opener, at + 1, TTS_ROLE_ASIDE);
+            }
         }
     }
 }

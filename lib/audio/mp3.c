@@ -170,6 +170,8 @@ static void make_info_frame(uint8_t frame[FRAME_BYTES_MAX], const struct tts_cod
                             uint64_t nbytes)
 {
     enum { HAS_FRAMES = 1, HAS_BYTES = 2, CONSTANT_RATE = 1 };
+    /* Byte offsets of the fields in LAME's extension, which begins with the version. */
+    enum { METHOD_AT = 9, BITRATE_AT = 20, GAPS_AT = 21, LENGTH_AT = 28, CRC_AT = 34 };
     static const uint8_t signature[] = {'I', 'n', 'f', 'o'},
                          version[] = {'L', 'A', 'M', 'E', '3', '.', '1', '0', '0'};
     const struct mp3 *mp3 = file->state;
@@ -182,11 +184,11 @@ static void make_info_frame(uint8_t frame[FRAME_BYTES_MAX], const struct tts_cod
     at = put_big_endian(at, mp3->nframes, 4);
     at = put_big_endian(at, nbytes, 4);
     memcpy(at, version, sizeof version);
-    at[9] = CONSTANT_RATE;
-    at[20] = (uint8_t)mp3->kbps;
-    put_big_endian(at + 21, ENCODER_DELAY << 12 | padding, 3);
-    put_big_endian(at + 28, nbytes, 4);
-    put_big_endian(at + 34, crc_16(frame, at + 34), 2);
+    at[METHOD_AT] = CONSTANT_RATE;
+    at[BITRATE_AT] = (uint8_t)mp3->kbps;
+    put_big_endian(at + GAPS_AT, ENCODER_DELAY << 12 | padding, 3);
+    put_big_endian(at + LENGTH_AT, nbytes, 4);
+    put_big_endian(at + CRC_AT, crc_16(frame, at + CRC_AT), 2);
 }
 
 static enum tts_status write_packet(struct tts_coded_file *file, const void *data, size_t size,

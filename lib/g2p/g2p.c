@@ -196,14 +196,17 @@ static enum tts_status read_clauses(struct g2p *g, const struct tts_line *line, 
     return TTS_OK;
 }
 
+static bool is_mandarin(const char *language)
+{
+    return strcmp(language, "cmn") == 0 || strcasecmp(language, "zh") == 0 ||
+           strcasecmp(language, "zh-CN") == 0;
+}
+
 /* `asked` means that the user named the language, which overrides the voice's own accent. */
 static const char *choose_accent(const struct tts_voice *voice, const char *language, bool asked)
 {
     if (asked || !voice || !tts_language_same(language, voice->language))
-        return strcmp(language, "cmn") == 0 || strcasecmp(language, "zh") == 0 ||
-                       strcasecmp(language, "zh-CN") == 0
-                   ? TTS_MANDARIN
-                   : language;
+        return is_mandarin(language) ? TTS_MANDARIN : language;
     const struct tts_g2p_language *hooks = tts_g2p_language_find(language);
     return hooks->voice_accent ? hooks->voice_accent(voice) : voice->accent;
 }

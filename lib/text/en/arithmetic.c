@@ -60,9 +60,10 @@ static bool read_spaced_dash(struct tts_reading *r)
         !tts_scan_number(&(const char *){next}, &second))
         return false;
     bool is_range = second.value > r->value && second.value / 10 <= r->value;
-    if (!tts_in_equation(next) && !is_range)
+    bool is_minus = tts_in_equation(next);
+    if (!is_minus && !is_range)
         return false;
-    tts_say(r, tts_in_equation(next) ? "minus" : "to");
+    tts_say(r, is_minus ? "minus" : "to");
     r->at = next;
     return true;
 }

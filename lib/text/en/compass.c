@@ -10,7 +10,8 @@ static const char placed[] = " breeze coast corner edge entrance gale gales gust
 static const char *name_of(char letter)
 {
     static const char *const names[] = {"north", "south", "east", "west"};
-    return names[strchr("NSEW", letter) - "NSEW"];
+    static const char letters[] = "NSEW";
+    return names[strchr(letters, letter) - letters];
 }
 
 /* Whether the number of a road ends there, as in "I-95" or "Route 9". */
